@@ -1,0 +1,1 @@
+"""From checked input to a report: cross-validation, diagnostics, retraining, simulation."""

@@ -1,0 +1,1 @@
+"""Validation, and the mapping of labels and indexes to codes and positions."""

@@ -1,0 +1,1 @@
+"""Decisions, their store, row identity, table queries and export."""

@@ -1,0 +1,1 @@
+"""The anywidget classes and their message protocol."""
