@@ -1,0 +1,116 @@
+"""From labels and probabilities to findings, in passes over blocks of rows."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from clwidgets.core import joint, pruning
+from clwidgets.core.arrays import CODE, Floats, Ints, Mask
+from clwidgets.core.contest import Contest, contest, rival_classes
+from clwidgets.core.findings import Findings
+from clwidgets.core.scores import SCORES
+from clwidgets.inputs.probabilities import Probabilities
+
+PAPER_METHODS = (
+    "confident_joint",
+    "prune_by_class",
+    "prune_by_noise_rate",
+    "both",
+    "predicted_neq_given",
+)
+# With fewer rows than this, a class can go unpredicted by chance.
+ROWS_TO_JUDGE_A_MODEL = 50
+VALUES_PER_BATCH = 1 << 22
+
+
+def compute_findings(
+    probabilities: Probabilities,
+    codes: Ints,
+    *,
+    method: str = "confident_joint",
+    score: str = "normalized_margin",
+    checkable: Mask | None = None,
+) -> Findings:
+    """Run the method. Rows with a code of -1, or outside `checkable`, are left unscored."""
+    n_classes = probabilities.shape[1]
+    checked = codes if checkable is None else np.where(checkable, codes, CODE(-1))
+    rows = Contest(*probabilities.map(_contest, codes))
+    thresholds = joint.class_thresholds(rows.given, checked, n_classes)
+    judge = partial(_judge, marks=joint.pass_marks(thresholds), score=score)
+    likely, suggested, quality, is_issue = probabilities.map(judge, checked, *rows)
+    counts = joint.count_pairs(checked, likely, n_classes)
+    sizes = joint.class_sizes(codes, n_classes)
+    if len(withheld := _unrecognised_rows(codes, rows.top, counts, sizes, checkable)):
+        quality[withheld], is_issue[withheld], suggested[withheld] = np.nan, False, codes[withheld]
+    findings = Findings(likely, suggested, rows.top, quality, is_issue, thresholds, counts, sizes)
+    if method == "confident_joint":
+        return findings
+    flags = _paper_flags(method, probabilities, checked, rows, findings)
+    return with_flags(findings, flags, probabilities, codes)
+
+
+def with_flags(
+    findings: Findings, flags: Mask, probabilities: Probabilities, codes: Ints
+) -> Findings:
+    """The findings under other flags. A flagged row is never suggested its given label."""
+    flags = flags & ~np.isnan(findings.quality)
+    suggested = findings.suggested
+    if (unchanged := flags & (suggested == codes)).any():
+        suggested = np.where(unchanged, probabilities.map(rival_classes, codes), suggested)
+    return replace(findings, is_issue=flags, suggested=suggested)
+
+
+def _contest(block: Floats, codes: Ints) -> tuple[Floats, Floats, Ints]:
+    # Standing in for a missing label, the first class wins just the ties that it would anyway.
+    return contest(block, np.maximum(codes, 0))
+
+
+def _judge(
+    block: Floats, codes: Ints, given: Floats, rival: Floats, top: Ints, marks: Floats, score: str
+) -> tuple[Ints, Ints, Floats, Mask]:
+    likely = joint.likely_classes(block, given, rival, top, marks)
+    quality = SCORES[score](block, given, rival)
+    if codes.min() < 0:
+        likely[codes < 0], quality[codes < 0] = -1, np.nan
+    is_issue = (likely >= 0) & (likely != codes)
+    return likely, np.where(is_issue, likely, top), quality, is_issue
+
+
+def _unrecognised_rows(
+    codes: Ints, top: Ints, counts: Ints, sizes: Ints, checkable: Mask | None
+) -> Ints:
+    """The labelled rows that the model has nothing to say about.
+
+    Those are the rows outside `checkable`, and the rows of a class that the model neither predicts
+    nor ever counts on the diagonal: it would condemn the class whole.
+    """
+    is_unknown = (counts.diagonal() == 0) & (sizes > 0) & (sizes.sum() >= ROWS_TO_JUDGE_A_MODEL)
+    if not is_unknown.any() and checkable is None:
+        return np.empty(0, dtype=np.intp)
+    is_unknown &= joint.class_sizes(top, len(sizes)) == 0
+    withheld = is_unknown[codes] if checkable is None else is_unknown[codes] | ~checkable
+    return np.flatnonzero(withheld & (codes >= 0))
+
+
+def _paper_flags(
+    method: str, probabilities: Probabilities, codes: Ints, rows: Contest, findings: Findings
+) -> Mask:
+    flags = rows.top != codes
+    if method == "predicted_neq_given":
+        return flags
+    calibrated = joint.calibrate(findings.counts, joint.class_sizes(codes, len(findings.sizes)))
+    if method in ("prune_by_class", "both"):
+        flags &= pruning.prune_by_class(rows.given, codes, calibrated)
+    if method in ("prune_by_noise_rate", "both"):
+        flags &= _prune_by_noise_rate(probabilities, codes, calibrated)
+    return pruning.spare_last_rows(flags, rows.given, codes)
+
+
+def _prune_by_noise_rate(probabilities: Probabilities, codes: Ints, calibrated: Ints) -> Mask:
+    """Rank a few whole classes at a time, so that only their rows are in memory."""
+    flags = np.zeros(len(codes), dtype=bool)
+    batch_of_class = np.cumsum(calibrated.sum(axis=1)) * len(calibrated) // VALUES_PER_BATCH
+    for _, rows in pruning.rows_by_class(np.where(codes < 0, -1, batch_of_class[codes])):
+        flags[rows] = pruning.prune_by_noise_rate(probabilities.take(rows), codes[rows], calibrated)
+    return flags

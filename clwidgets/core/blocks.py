@@ -1,0 +1,35 @@
+"""Work through a tall array in blocks of rows that fit the processor's cache."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+VALUES_PER_BLOCK = 1 << 17
+
+
+def row_blocks(n_rows: int, n_columns: int) -> Iterator[slice]:
+    step = max(1, VALUES_PER_BLOCK // max(1, n_columns))
+    return (slice(start, start + step) for start in range(0, max(n_rows, 1), step))
+
+
+def map_blocks(function: Callable[..., Any], array: Any, *row_arrays: Any) -> Any:
+    """Call `function(block, *slices of row_arrays)` on each block, and join the results.
+
+    The function returns an array with one entry for each row, or a tuple of such arrays.
+    """
+    outputs: list[Any] = []
+    for rows in row_blocks(*array.shape):
+        result = function(array[rows], *(values[rows] for values in row_arrays))
+        parts = result if isinstance(result, tuple) else (result,)
+        outputs = outputs or [np.empty((len(array), *p.shape[1:]), p.dtype) for p in parts]
+        for output, part in zip(outputs, parts, strict=True):
+            output[rows] = part
+    return tuple(outputs) if isinstance(result, tuple) else outputs[0]
+
+
+def join_results(results: Sequence[Any]) -> Any:
+    """Join what `map_blocks` returned for consecutive stretches of rows."""
+    if isinstance(results[0], tuple):
+        return tuple(np.concatenate(parts) for parts in zip(*results, strict=True))
+    return np.concatenate(results)

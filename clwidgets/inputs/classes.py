@@ -1,0 +1,107 @@
+"""Settle what the classes are, and in which order."""
+
+from collections.abc import Iterable, Sequence
+from numbers import Real
+from typing import Any
+
+import pandas as pd
+
+from clwidgets.errors import InputError
+from clwidgets.inputs.wording import did_you_mean, listed, plain
+
+MAX_CLASSES = 5_000
+
+
+def is_missing(value: Any) -> bool:
+    return not value.strip() if isinstance(value, str) else pd.isna(value) is True
+
+
+def sorted_classes(values: Iterable[Any]) -> list[Any]:
+    values = list(values)
+    try:
+        return sorted(values)
+    except TypeError:
+        return sorted(values, key=lambda value: (isinstance(value, str), str(value)))
+
+
+def read_classes(classes: Any) -> list[Any]:
+    """The user's `classes=` as a list of plain values."""
+    if isinstance(classes, set | frozenset | dict) or not pd.api.types.is_list_like(classes):
+        raise InputError(
+            f"classes must be a list, in the order of the columns, not a {type(classes).__name__}."
+        )
+    values = [plain(value) for value in classes]
+    check_class_count(len(values))
+    if any(map(is_missing, values)):
+        raise InputError("classes holds a missing value. Rows with no label need no class.")
+    if len(repeated := pd.Index(values, dtype=object)[pd.Index(values).duplicated()]):
+        raise InputError(f"classes repeats {listed(repeated)}. List each class once.")
+    return values
+
+
+def check_class_count(n_classes: int) -> None:
+    if n_classes > MAX_CLASSES:
+        raise InputError(
+            f"There are {n_classes:,} classes, and the limit is {MAX_CLASSES:,}. Usually this "
+            "means that an id column or a continuous target was given as the label."
+        )
+
+
+def check_label_values(values: Sequence[Any], *, are_declared: bool) -> None:
+    """Refuse distinct labels that cannot be classes. Fractions can, if the user says so."""
+    numbers = [value for value in values if isinstance(value, Real)]
+    fractions = [number for number in numbers if not float(number).is_integer()]
+    if fractions and not are_declared:
+        raise InputError(
+            f"The labels look continuous ({listed(fractions, 3)}), and only classes can be "
+            "checked. Bin them with pd.cut or, if they are classes, list them in classes=."
+        )
+    check_class_count(len(values))
+    texts = [value for value in values if isinstance(value, str) and _number(value) is not None]
+    if numbers and texts:
+        raise InputError(
+            f"The labels mix numbers ({listed(numbers, 3)}) and numbers as text "
+            f"({listed(texts, 3)}). Give them one type, for example with pd.to_numeric."
+        )
+
+
+def code_of(value: Any, codes: dict[Any, int], noun: str = "class") -> int:
+    try:
+        return codes[value]
+    except (KeyError, TypeError):
+        raise InputError(
+            f"{plain(value)!r} is not a {noun}. {did_you_mean(value, codes)}"
+        ) from None
+
+
+def match_headers(headers: Sequence[Any], classes: Sequence[Any]) -> dict[int, Any]:
+    """The class that each column is named for, by column number. A CSV makes headers text."""
+    exact = {value: value for value in classes}
+    loose = {_as_saved(value): value for value in classes}
+    found = {
+        column: exact.get(header, loose.get(_as_saved(header)))
+        for column, header in enumerate(headers)
+    }
+    return {column: value for column, value in found.items() if value is not None}
+
+
+def header_as_class(header: Any, classes: Sequence[Any]) -> Any:
+    """The class for a column that no label names, in the type of the other classes."""
+    number = _number(header)
+    if number is None or isinstance(classes[0], str):
+        return header
+    return int(number) if isinstance(classes[0], int) and number.is_integer() else number
+
+
+def _as_saved(value: Any) -> Any:
+    text = str(value).strip()
+    number = _number(text)
+    return text.casefold() if number is None else number
+
+
+def _number(value: Any) -> float | None:
+    try:
+        number = float(value)
+    except (TypeError, ValueError):
+        return None
+    return number if number - number == 0 else None

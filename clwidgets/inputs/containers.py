@@ -1,0 +1,105 @@
+"""The kinds of container that users bring, and the way from each to pandas and back."""
+
+import copy
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+
+def _comes_from(value: Any, library: str) -> bool:
+    return any(kind.__module__.partition(".")[0] == library for kind in type(value).__mro__)
+
+
+def is_dask(value: Any) -> bool:
+    return _comes_from(value, "dask")
+
+
+def is_sparse(value: Any) -> bool:
+    return _comes_from(value, "scipy") and hasattr(value, "tocsr")
+
+
+def is_foreign(value: Any) -> bool:
+    """Whether this is a frame or series of polars or Arrow."""
+    return _comes_from(value, "polars") or _comes_from(value, "pyarrow")
+
+
+def snapshot(value: Any) -> Any:
+    """A copy that later edits in place do not reach."""
+    if is_foreign(value):
+        return value.clone() if hasattr(value, "clone") else value
+    return value.copy() if hasattr(value, "copy") else copy.copy(value)
+
+
+def as_pandas(value: Any) -> Any:
+    """A polars or Arrow frame or series as pandas. Anything else comes back as it is."""
+    if not is_foreign(value):
+        return value
+    import narwhals as nw
+
+    wrapped = nw.from_native(value, allow_series=True)
+    if isinstance(wrapped, nw.Series):
+        return _column_as_pandas(wrapped)
+    frame = wrapped.lazy().collect()
+    return pd.DataFrame({name: _column_as_pandas(frame[name]) for name in frame.columns})
+
+
+def _column_as_pandas(column: Any) -> pd.Series:
+    # Column by column, since the libraries' own conversion needs pyarrow.
+    import narwhals as nw
+
+    dtype, name = column.dtype, column.name or None
+    if dtype.is_float() or (dtype.is_integer() and not column.null_count()):
+        return pd.Series(column.to_numpy(), name=name)
+    if dtype.is_integer() or (dtype == nw.Boolean and column.null_count()):
+        return pd.Series(pd.array(column.to_list()), name=name)
+    is_category = dtype in (nw.Categorical, nw.Enum)
+    return pd.Series(column.to_list(), name=name, dtype="category" if is_category else None)
+
+
+def with_values(container: Any, positions: Any, values: list[Any]) -> Any:
+    """A copy of a list, array, series or one-column frame, with new values in some rows."""
+    if is_foreign(container):
+        return _foreign_with_values(container, positions, values)
+    if isinstance(container, pd.DataFrame):
+        frame = container.copy()
+        frame.isetitem(0, with_values(container.iloc[:, 0], positions, values).array)
+        return frame
+    if isinstance(container, pd.Series):
+        array = container.to_numpy() if isinstance(container.dtype, np.dtype) else container.array
+        changed = with_values(array, positions, values)
+        return pd.Series(changed, container.index, changed.dtype, container.name)
+    if isinstance(container, pd.Index):
+        return pd.Index(with_values(container.to_series(), positions, values), name=container.name)
+    if isinstance(container, np.ndarray | pd.api.extensions.ExtensionArray):
+        return _array_with_values(container, positions, values)
+    items = list(container)
+    for position, value in zip(positions, values, strict=True):
+        items[position] = value
+    return tuple(items) if isinstance(container, tuple) else items
+
+
+def _array_with_values(array: Any, positions: Any, values: list[Any]) -> Any:
+    array = array.copy()
+    if isinstance(array, pd.Categorical):
+        array = array.add_categories(
+            [v for v in dict.fromkeys(values) if v not in array.categories]
+        )
+    elif isinstance(array, np.ndarray) and array.dtype.kind in "US" and values:
+        array = array.astype(np.result_type(array, np.array(values)))
+    if len(values):
+        # Through a Series, which keeps a list of lists one-dimensional.
+        new = pd.Series(values, dtype=object).to_numpy()
+        flat = array.flat if isinstance(array, np.ndarray) else array
+        flat[np.asarray(positions)] = new if array.dtype == object else values
+    return array
+
+
+def _foreign_with_values(container: Any, positions: Any, values: list[Any]) -> Any:
+    import narwhals as nw
+
+    wrapped: Any = nw.from_native(container, allow_series=True)
+    column = wrapped if isinstance(wrapped, nw.Series) else wrapped[wrapped.columns[0]]
+    items = with_values(column.to_list(), positions, values)
+    changed = nw.new_series(column.name, items, column.dtype, backend=column.implementation)
+    return (changed if wrapped is column else changed.to_frame()).to_native()
