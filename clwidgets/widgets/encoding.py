@@ -1,0 +1,62 @@
+"""Values as the page receives them.
+
+Hosts mangle or silently drop a message that holds NaN, a NumPy scalar or a lone surrogate, and
+round large integers. So users' values travel as text, and everything else as plain JSON.
+"""
+
+import datetime
+import math
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+Json: TypeAlias = "bool | int | float | str | list[Json] | dict[str, Json] | None"
+
+NAME_LENGTH = 120
+
+
+def to_json(value: Any) -> Json:
+    """Plain JSON from nested containers and arrays. NaN and infinity become null."""
+    if isinstance(value, str):
+        return value.encode(errors="replace").decode()
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
+    if value is None or isinstance(value, int):
+        return value
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist() if value.dtype.kind in "biu" else to_json(value.tolist())
+    if isinstance(value, Mapping):
+        return {str(key): to_json(item) for key, item in value.items()}
+    return [to_json(item) for item in value]
+
+
+def to_text(value: object, limit: int = 2_000) -> str:
+    """One of the user's values as they would expect to read it; empty where it is missing."""
+    text = _readable(value)
+    if len(text) > limit:
+        text = text[: limit - 1] + "…"
+    return text.encode(errors="replace").decode()
+
+
+def class_names(classes: list[Any]) -> list[str]:
+    return [to_text(str(name), NAME_LENGTH) for name in classes]
+
+
+def _readable(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, tuple):
+        return ", ".join(map(_readable, value))
+    if pd.isna(value) is True:
+        return ""
+    if isinstance(value, float | np.floating):
+        return (
+            f"{value:.6g}"
+            if abs(value) < 1e4 or abs(value) > 1e16
+            else str(value).removesuffix(".0")
+        )
+    if isinstance(value, datetime.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return str(value)

@@ -1,0 +1,24 @@
+import { readFile } from "node:fs/promises";
+import { build, transform } from "esbuild";
+
+// Styles go into each view's shadow root, so the bundle carries them as strings.
+const stylesAsText = {
+  name: "styles-as-text",
+  setup({ onLoad }) {
+    onLoad({ filter: /\.css$/ }, async ({ path }) => {
+      const { code } = await transform(await readFile(path), { loader: "css", minify: true });
+      return { contents: code.trim(), loader: "text" };
+    });
+  },
+};
+
+await build({
+  entryPoints: ["src/index.ts"],
+  outfile: "../clwidgets/static/widgets.js",
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: "es2022",
+  banner: { js: "/* Includes Preact and Preact Signals: see THIRD_PARTY_LICENSES.txt. */" },
+  plugins: [stylesAsText],
+});

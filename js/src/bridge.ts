@@ -1,0 +1,149 @@
+/** Requests, replies and events over the anywidget model, which no other file touches. */
+
+import { signal } from "@preact/signals";
+
+export interface Model {
+  get(name: string): unknown;
+  send(content: unknown): void;
+  on(name: string, callback: (message: Incoming) => void): void;
+  off(name: string, callback: (message: Incoming) => void): void;
+  widget_manager?: { get_model(id: unknown): Promise<{ comm: Comm }> };
+}
+
+interface Comm {
+  on_msg(handler: unknown): void;
+}
+
+interface Incoming {
+  view?: string;
+  id?: number;
+  result?: unknown;
+  error?: string;
+  event?: string;
+  data?: unknown;
+}
+
+interface Waiting {
+  method: string;
+  params: object;
+  resolve(result: never): void;
+  reject(error: Error): void;
+}
+
+/** `slow` means that a request has waited a while: the kernel is busy, or gone without a word. */
+export type Connection = "live" | "slow" | "lost";
+
+const PATIENCE_MS = 2500;
+const LONGEST_WAIT_MS = 30_000;
+
+export function uniqueId(): string {
+  // crypto.randomUUID is missing on plain-HTTP servers.
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+export class Bridge {
+  readonly connection = signal<Connection>("live");
+  readonly #model: Model;
+  /** Replies reach every view of a model, so each view marks its own requests. */
+  readonly #view = uniqueId();
+  readonly #waiting = new Map<number, Waiting>();
+  readonly #listeners = new Set<(message: Incoming) => void>();
+  #lastId = 0;
+  #hasHeard = false;
+  #watchdog: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(model: Model) {
+    this.#model = model;
+    model.on("msg:custom", this.#receive);
+    model.on("comm_live_update", this.#lose);
+  }
+
+  get kind(): string {
+    return String(this.#model.get("_kind"));
+  }
+
+  /** A request whose reply goes missing is sent again, so every method must bear repeating. */
+  request<Result>(method: string, params: object = {}): Promise<Result> {
+    return new Promise((resolve, reject) => this.#send({ method, params, resolve, reject }));
+  }
+
+  /** Listens for an event that the kernel sends unasked. Returns the way to stop. */
+  on<Data>(event: string, callback: (data: Data) => void): () => void {
+    const listener = (message: Incoming) => {
+      if (message.event === event) callback(message.data as Data);
+    };
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  close(): void {
+    clearTimeout(this.#watchdog);
+    this.#model.off("msg:custom", this.#receive);
+    this.#model.off("comm_live_update", this.#lose);
+  }
+
+  #send(request: Waiting): void {
+    const id = ++this.#lastId;
+    this.#waiting.set(id, request);
+    if (this.#watchdog === undefined) this.#watch(PATIENCE_MS);
+    try {
+      this.#model.send({ view: this.#view, id, method: request.method, params: request.params });
+    } catch {
+      this.#lose();
+    }
+  }
+
+  #receive = (message: Incoming): void => {
+    for (const listener of this.#listeners) listener(message);
+    if (message.view !== this.#view || message.id === undefined) return;
+    this.#hasHeard = true;
+    this.connection.value = "live";
+    const request = this.#waiting.get(message.id);
+    this.#waiting.delete(message.id);
+    this.#resendBefore(message.id);
+    this.#watch(PATIENCE_MS);
+    if (message.error === undefined) request?.resolve(message.result as never);
+    else request?.reject(new Error(message.error));
+  };
+
+  /** The kernel answers in order, so an older request that still waits was dropped on the way. */
+  #resendBefore(answered: number): void {
+    for (const [id, request] of [...this.#waiting]) {
+      if (id > answered) break;
+      this.#waiting.delete(id);
+      if (request.method !== "ping") this.#send(request);
+    }
+  }
+
+  #watch(delay: number): void {
+    clearTimeout(this.#watchdog);
+    this.#watchdog = undefined;
+    if (this.#waiting.size === 0) return;
+    this.#watchdog = setTimeout(async () => {
+      if (this.connection.value === "lost") return;
+      this.connection.value = "slow";
+      this.#watch(Math.min(2 * delay, LONGEST_WAIT_MS));
+      if (!this.#hasHeard) await this.#reattach();
+      this.request("ping");
+    }, delay);
+  }
+
+  /**
+   * A model that misses anywidget's two-second start-up deadline sends but never receives. Handing
+   * its messages to the base class's handler mends that, and is harmless to a sound model.
+   */
+  async #reattach(): Promise<void> {
+    try {
+      const real = await this.#model.widget_manager?.get_model(this.#model.get("_comm_id"));
+      const base = Object.getPrototypeOf(Object.getPrototypeOf(real));
+      real?.comm.on_msg(base._handle_comm_msg.bind(real));
+    } catch {
+      // This is private API. Where it is missing, the view's advice to reload still stands.
+    }
+  }
+
+  #lose = (): void => {
+    this.connection.value = "lost";
+  };
+}

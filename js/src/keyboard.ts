@@ -1,0 +1,39 @@
+/** Keeps the keyboard inside the widget. Unguarded, A, R and X edit the user's notebook. */
+
+function belongsToHost(event: KeyboardEvent): boolean {
+  const command = event.ctrlKey || event.metaKey;
+  const saves = command && event.key === "s";
+  const runsCell = event.key === "Enter" && (command || event.shiftKey);
+  return saves || runsCell;
+}
+
+/** Returns the way to stop. */
+export function guardKeyboard(root: HTMLElement): () => void {
+  root.tabIndex = -1;
+  root.addEventListener("keydown", (event) => {
+    if (!belongsToHost(event)) event.stopPropagation();
+  });
+
+  // Removing the focused element would drop the focus on the page, and the next key with it.
+  let focused: Element | undefined;
+  root.addEventListener("focusin", (event) => {
+    focused = event.target as Element;
+  });
+  const observer = new MutationObserver(() => {
+    if (!focused || focused.isConnected) return;
+    focused = undefined;
+    if (document.activeElement === document.body) focusHome(root);
+  });
+  observer.observe(root, { childList: true, subtree: true });
+  return () => observer.disconnect();
+}
+
+/** Focuses the part marked `data-home` in the widget around this element, or else the widget. */
+export function focusHome(inside: Element): void {
+  const root = inside.closest<HTMLElement>(".root");
+  (root?.querySelector<HTMLElement>("[data-home]") ?? root)?.focus({ preventScroll: true });
+}
+
+export function isTyping(event: KeyboardEvent): boolean {
+  return (event.target as Element).matches("input:not([type=checkbox]), select, textarea");
+}

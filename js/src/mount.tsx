@@ -1,0 +1,32 @@
+import { type FunctionComponent, render } from "preact";
+import type { Bridge } from "./bridge";
+import { guardKeyboard } from "./keyboard";
+import { followTheme } from "./theme";
+import theme from "./theme.css";
+import controls from "./ui/controls.css";
+
+export interface View {
+  Component: FunctionComponent<{ bridge: Bridge }>;
+  styles: string[];
+}
+
+/** Draws a view in a shadow root of its own, out of reach of the host's CSS. Returns the cleanup. */
+export function mount(parent: HTMLElement, bridge: Bridge, view: View): () => void {
+  const host = parent.appendChild(document.createElement("div"));
+  host.className = "clwidgets";
+  // In an HBox a container that is sized by queries would otherwise shrink to nothing.
+  parent.style.flex ||= "1 1 auto";
+  const style = document.createElement("style");
+  style.textContent = [theme, controls, ...view.styles].join("");
+  const root = document.createElement("div");
+  root.className = "root";
+  host.attachShadow({ mode: "open" }).append(style, root);
+
+  const cleanups = [followTheme(root), guardKeyboard(root)];
+  render(<view.Component bridge={bridge} />, root);
+  return () => {
+    render(null, root);
+    for (const cleanup of cleanups) cleanup();
+    host.remove();
+  };
+}
