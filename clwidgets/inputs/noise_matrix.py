@@ -10,6 +10,8 @@ import pandas as pd
 from clwidgets.core.arrays import Floats
 from clwidgets.core.noise import uniform, with_diagonal
 from clwidgets.errors import InputError
+from clwidgets.inputs.classes import match_headers
+from clwidgets.inputs.wording import listed
 
 # Lets through shares that were typed to two decimals, such as 0.33 three times.
 _ROUNDING = 0.015
@@ -46,7 +48,7 @@ def _as_square(value: Any, classes: Sequence[Any]) -> Floats:
     if matrix.shape != (size, size):
         raise InputError(
             f"The noise matrix has shape {matrix.shape}, but the {size} classes "
-            f"{_some(classes)} need ({size}, {size}). "
+            f"{listed(classes)} need ({size}, {size}). "
             "If it covers classes that no row has, list them all in classes=."
         )
     return matrix
@@ -63,16 +65,14 @@ def _in_class_order(matrix: Floats, frame: Any, classes: Sequence[Any]) -> Float
 
 def _order(names: list[Any], classes: Sequence[Any], axis: str) -> list[int] | None:
     """Where each class is among the names, or None if they are a frame's default names."""
-    places = {str(name): place for place, name in enumerate(names)}
-    places |= {name: place for place, name in enumerate(names)}
-    order = [places.get(label, places.get(str(label), -1)) for label in classes]
-    if -1 not in order:
-        return order
+    places = {label: place for place, label in match_headers(names, classes).items()}
+    if len(places) == len(classes):
+        return [places[label] for label in classes]
     if [str(name).removeprefix("column_") for name in names] == list(map(str, range(len(names)))):
         return None
     raise InputError(
-        f"The {axis} of the noise matrix are named {_some(names)}, but the classes are "
-        f"{_some(classes)}. Rename them, or pass an array in class order."
+        f"The {axis} of the noise matrix are named {listed(names)}, but the classes are "
+        f"{listed(classes)}. Rename them, or pass an array in class order."
     )
 
 
@@ -106,7 +106,3 @@ def _check_sums(matrix: Floats, classes: Sequence[Any]) -> None:
             f"Each column of the noise matrix must sum to 1, but that of class {classes[worst]!r} "
             f"sums to {columns[worst]:g}. {_LAYOUT}."
         )
-
-
-def _some(values: Sequence[Any]) -> str:
-    return ", ".join(map(repr, values[:6])) + (", …" if len(values) > 6 else "")
