@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from clwidgets.analysis.estimators import renamed_classes, seeded
 from clwidgets.analysis.folds import Fold, make_folds
 from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.core.joint import class_sizes
@@ -67,24 +68,6 @@ def rows_needed(folds: Sequence[Fold], n_rows: int) -> int:
     return max(2, n_folds) if n_folds <= 20 else 5
 
 
-def seeded(estimator: Any, random_state: int | None) -> Any:
-    """An unfitted copy in which every `random_state` left at None has the given seed."""
-    from sklearn.base import clone
-
-    try:
-        model = clone(estimator)
-    except TypeError as error:
-        raise InputError(
-            f"estimator must be a scikit-learn classifier, such as LogisticRegression(). {error}"
-        ) from None
-    unset = [
-        name
-        for name, value in model.get_params().items()
-        if name.rpartition("__")[2] == "random_state" and value is None
-    ]
-    return model.set_params(**dict.fromkeys(unset, random_state))
-
-
 def run_jobs(
     function: Callable[..., Any],
     jobs: Sequence[tuple[Any, ...]],
@@ -113,8 +96,6 @@ def predict_fold(
     fit_params: dict[str, Any],
 ) -> Floats:
     """Probabilities for the fold's test rows, with zero for a class that training lacked."""
-    from sklearn.base import clone
-
     train, test = fold
     # Numbered afresh, since some classifiers insist on 0, 1, 2... with no gaps.
     known, targets = np.unique(codes[train], return_inverse=True)
@@ -126,7 +107,8 @@ def predict_fold(
         name: take_rows(value, train) if np.shape(value)[:1] == codes.shape else value
         for name, value in fit_params.items()
     }
-    model = clone(estimator).fit(take_rows(features, train), targets, **params)
+    model = renamed_classes(estimator, known.tolist())
+    model.fit(take_rows(features, train), targets, **params)
     probabilities[:, known] = model.predict_proba(take_rows(features, test))
     return probabilities
 

@@ -1,16 +1,20 @@
 """Find the rows whose labels are suspect."""
 
+import inspect
 import warnings
-from dataclasses import replace
+from numbers import Integral
 from typing import Any
 
-from clwidgets.analysis.cross_validation import cross_validate
+from clwidgets.analysis.column_order import check_column_order
+from clwidgets.analysis.cross_validation import Progress
+from clwidgets.analysis.diagnostics import diagnose
 from clwidgets.analysis.flagging import PAPER_METHODS, compute_findings, with_flags
+from clwidgets.analysis.predicting import Predictions, predict
+from clwidgets.analysis.progress import progress_bar
 from clwidgets.analysis.report import Report
 from clwidgets.core.scores import SCORES
-from clwidgets.errors import LabelWarning
-from clwidgets.inputs.probabilities import Probabilities
-from clwidgets.inputs.task import read_task
+from clwidgets.errors import InputError, LabelWarning
+from clwidgets.inputs.task import Task, read_task
 from clwidgets.inputs.wording import check_choice
 
 METHODS = (*PAPER_METHODS, "posterior")
@@ -27,42 +31,131 @@ def find_issues(
     groups: Any = None,
     features: Any = None,
     method: str = "confident_joint",
-    score: str = "normalized_margin",
+    score: Any = "normalized_margin",
+    aggregator: Any = None,
     n_jobs: int | None = None,
     random_state: int | None = 0,
+    **unknown: Any,
 ) -> Report:
-    check_choice("method", method, METHODS)
-    check_choice("score", score, SCORES)
-    task = read_task(X, y, y_proba=y_proba, classes=classes, groups=groups, features=features)
-    labels, probabilities, checkable = task.labels, task.probabilities, None
-    if probabilities is None:
-        inputs = task.data.features(tidy=estimator is None)
-        if estimator is None:
-            from clwidgets.analysis.default_model import prepare_features, prepared_model
+    """Find the rows whose labels are suspect, by confident learning.
 
-            inputs = prepare_features(inputs)
-            estimator = prepared_model(random_state)
-        values, checkable, _ = cross_validate(
-            estimator,
-            inputs,
-            labels.codes,
-            len(labels.classes),
+    Parameters
+    ----------
+    X : DataFrame (pandas or polars), array (N, D), images (N, H, W[, C]), sparse matrix or texts
+        What a model learns from and a review shows. Optional with `y_proba`.
+    y : name of a column of X, or N labels
+        For several tags a row: N lists of tags, a 0/1 matrix (N, K), or a list of the names of
+        indicator columns. A row with no label stays in the results, unscored.
+    y_proba : array, DataFrame, memory map or Dask array (N, K); for two classes also (N,)
+        Out-of-sample probabilities. With these, nothing is fitted. Columns are matched to classes
+        by name, else follow `classes`, else are in sorted order.
+    classes : list
+        The classes, in the order of the columns of `y_proba`.
+    estimator : scikit-learn classifier or Pipeline
+        The model to cross-validate. The default reads raw tables, arrays, images and texts.
+    cv : number of folds, scikit-learn splitter, or list of (train, test) positions
+    groups : name of a column of X, or N values
+        Rows of one group stay in one fold. By default, copies of one item do.
+    features : list of names of columns
+        The columns that the model sees. All columns stay on display.
+    method : str
+        How rows are flagged: "confident_joint", "posterior", "prune_by_class",
+        "prune_by_noise_rate", "both" or "predicted_neq_given". Tags take the first two.
+    score : str
+        How rows are ranked: "normalized_margin", "self_confidence" or
+        "confidence_weighted_entropy". Tags also take a `clw.multilabel.MultilabelScorer`.
+    aggregator : str, function or `clw.multilabel.Aggregator`
+        For tags, how a row's K scores become one: "exponential_moving_average" (the default),
+        "softmin", "min" or "mean".
+    n_jobs : int
+        Folds to fit at once, through joblib.
+    random_state : int
+        Seeds the folds, and any part of the model that has no seed of its own.
+
+    Examples
+    --------
+    >>> import clwidgets as clw
+    >>> labels = ["cat", "cat", "cat", "dog", "dog", "dog"]
+    >>> report = clw.find_issues(y=labels, y_proba=[0.1, 0.2, 0.3, 0.8, 0.25, 0.9])
+    >>> report.issues
+      given_label suggested_label  label_quality  is_issue
+    4         dog             cat           0.25      True
+    """
+    _refuse_keywords(unknown)
+    task = read_task(X, y, y_proba=y_proba, classes=classes, groups=groups, features=features)
+    with progress_bar("Cross-validating") as progress:
+        report = build_report(
+            task,
+            estimator=estimator,
             cv=cv,
-            groups=task.groups,
+            method=method,
+            score=score,
+            aggregator=aggregator,
             n_jobs=n_jobs,
             random_state=random_state,
+            progress=progress,
         )
-        probabilities = Probabilities(values)
-    first = "confident_joint" if method == "posterior" else method
-    findings = compute_findings(
-        probabilities, labels.codes, method=first, score=score, checkable=checkable
-    )
-    report = Report(
-        task.data, labels, probabilities, findings, method, score, task.groups, task.warnings
-    )
-    if method == "posterior":
-        flags = report.error_model.flags()
-        report = replace(report, findings=with_flags(findings, flags, probabilities, labels.codes))
     for message in report.warnings:
         warnings.warn(message, LabelWarning, stacklevel=2)
     return report
+
+
+def build_report(
+    task: Task,
+    *,
+    estimator: Any = None,
+    cv: Any = 5,
+    method: str = "confident_joint",
+    score: Any = "normalized_margin",
+    aggregator: Any = None,
+    n_jobs: int | None = None,
+    random_state: int | None = 0,
+    progress: Progress | None = None,
+    fit_params: dict[str, Any] | None = None,
+) -> Report:
+    """`find_issues` on input that has been read, with no progress bar and no warning raised."""
+    check_choice("method", method, METHODS)
+    check_choice("score", score, SCORES)
+    if aggregator is not None:
+        raise InputError("aggregator= joins the scores of a row's tags, but y has one label a row.")
+    if not isinstance(random_state, Integral | None):
+        raise InputError(f"random_state must be a whole number or None, not {random_state!r}.")
+    if task.probabilities is None:
+        predictions = predict(
+            task,
+            estimator,
+            cv=cv,
+            n_jobs=n_jobs,
+            random_state=random_state,
+            progress=progress,
+            fit_params=fit_params,
+        )
+    else:
+        unused = () if estimator is None else ("estimator= was not used, since y_proba was given.",)
+        predictions = Predictions(task.probabilities, task.groups, warnings=unused)
+    return _report_on_labels(task, predictions, method, score)
+
+
+def _report_on_labels(task: Task, predictions: Predictions, method: str, score: str) -> Report:
+    labels, probabilities = task.labels, predictions.probabilities
+    findings = compute_findings(
+        probabilities,
+        labels.codes,
+        method="confident_joint" if method == "posterior" else method,
+        score=score,
+        checkable=predictions.checkable,
+    )
+    if task.is_order_assumed:
+        check_column_order(findings, labels.codes, labels.classes)
+    report = Report(task.data, labels, probabilities, findings, method, score, predictions.groups)
+    if method == "posterior":
+        findings = with_flags(findings, report.error_model.flags(), probabilities, labels.codes)
+    found = diagnose(findings, labels, predictions.too_small)
+    return report.revised(findings, (*task.warnings, *predictions.warnings, *found))
+
+
+def _refuse_keywords(unknown: dict[str, Any]) -> None:
+    for keyword in unknown:
+        if ours := {"labels": "y", "pred_probs": "y_proba", "filter_by": "method"}.get(keyword):
+            raise InputError(f"Unknown keyword {keyword!r}. Here it is called {ours!r}.")
+        check_choice("keyword", keyword, list(inspect.signature(find_issues).parameters)[:-1])

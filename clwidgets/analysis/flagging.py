@@ -43,7 +43,10 @@ def compute_findings(
     sizes = joint.class_sizes(codes, n_classes)
     if len(withheld := _unrecognised_rows(codes, rows.top, counts, sizes, checkable)):
         quality[withheld], is_issue[withheld], suggested[withheld] = np.nan, False, codes[withheld]
-    findings = Findings(likely, suggested, rows.top, quality, is_issue, thresholds, counts, sizes)
+    agrees = (rows.given > rows.rival) & (codes >= 0)
+    findings = Findings(
+        likely, suggested, rows.top, agrees, quality, is_issue, thresholds, counts, sizes
+    )
     if method == "confident_joint":
         return findings
     flags = _paper_flags(method, probabilities, checked, rows, findings)

@@ -1,8 +1,8 @@
 """The result of `find_issues`."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -43,7 +43,7 @@ class Report:
     score: str
     groups: Ints | None = None
     """The groups that the folds kept together: the user's, or those of identical rows."""
-    _warnings: tuple[str, ...] = field(default=())
+    _warnings: tuple[str, ...] = ()
 
     @property
     def classes(self) -> list[Any]:
@@ -56,9 +56,8 @@ class Report:
 
     @cached_property
     def agreement(self) -> float:
-        """The share of labelled rows whose given label is the most probable class."""
-        agreeing = np.count_nonzero(self.findings.top == self.labels.codes)
-        return float(agreeing / self.findings.sizes.sum())
+        """The share of labelled rows whose given label is more probable than any other."""
+        return float(np.count_nonzero(self.findings.agrees) / self.labels.labelled.sum())
 
     @property
     def rows(self) -> pd.DataFrame:
@@ -152,6 +151,13 @@ class Report:
     def evaluate(self, y_true: Any) -> Evaluation:
         """Compare the flags with known true labels, one for each row; missing where unknown."""
         return evaluate(self, y_true)
+
+    def revised(self, findings: Any, warnings: tuple[str, ...]) -> Self:
+        """This report with other flags and warnings. The error model depends on neither."""
+        report = replace(self, findings=findings, _warnings=warnings)
+        if "error_model" in vars(self):
+            vars(report)["error_model"] = self.error_model
+        return report
 
     def __repr__(self) -> str:
         lines = [self._headline(), *(f"Warning: {warning}" for warning in self._warnings)]

@@ -17,6 +17,8 @@ class Findings:
     """(N,) The label that accepting would give the row."""
     top: Ints
     """(N,) The most probable class."""
+    agrees: Mask
+    """(N,) Whether the given label is more probable than any other."""
     quality: Floats
     """(N,) NaN where the row is unscored."""
     is_issue: Mask

@@ -102,6 +102,6 @@ def _look_up(index: pd.Index, wanted: pd.Index) -> Any:
 def _refuse_ambiguous(repeated: pd.Index) -> None:
     if len(repeated):
         raise InputError(
-            f"The index label {listed(repeated.unique())} is ambiguous: it is repeated, so it names "
-            "more than one row. Pass a boolean mask, or call reset_index() on the data first."
+            f"The index label {listed(repeated.unique())} is ambiguous: it is repeated, so it "
+            "names more than one row. Pass a boolean mask, or call reset_index() on the data first."
         )

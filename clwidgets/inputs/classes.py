@@ -1,4 +1,4 @@
-"""Settle what the classes are, and in which order."""
+"""What may be a class."""
 
 from collections.abc import Iterable, Sequence
 from numbers import Real
@@ -57,7 +57,7 @@ def check_label_values(values: Sequence[Any], *, are_declared: bool) -> None:
             "checked. Bin them with pd.cut or, if they are classes, list them in classes=."
         )
     check_class_count(len(values))
-    texts = [value for value in values if isinstance(value, str) and _number(value) is not None]
+    texts = [value for value in values if isinstance(value, str) and as_number(value) is not None]
     if numbers and texts:
         raise InputError(
             f"The labels mix numbers ({listed(numbers, 3)}) and numbers as text "
@@ -74,32 +74,18 @@ def code_of(value: Any, codes: dict[Any, int], noun: str = "class") -> int:
         ) from None
 
 
-def match_headers(headers: Sequence[Any], classes: Sequence[Any]) -> dict[int, Any]:
-    """The class that each column is named for, by column number. A CSV makes headers text."""
-    exact = {value: value for value in classes}
-    loose = {_as_saved(value): value for value in classes}
-    found = {
-        column: exact.get(header, loose.get(_as_saved(header)))
-        for column, header in enumerate(headers)
-    }
-    return {column: value for column, value in found.items() if value is not None}
+def codes_among(values: Sequence[Any], classes: Sequence[Any]) -> list[int]:
+    """The code of each value, or -1 for a missing one."""
+    codes = {value: code for code, value in enumerate(classes)}
+    if strangers := [value for value in values if value not in codes and not is_missing(value)]:
+        raise InputError(
+            f"The label {listed(strangers)} is not among the classes ({listed(classes, 8)}). "
+            "Add it to classes=, or correct it."
+        )
+    return [codes.get(value, -1) for value in values]
 
 
-def header_as_class(header: Any, classes: Sequence[Any]) -> Any:
-    """The class for a column that no label names, in the type of the other classes."""
-    number = _number(header)
-    if number is None or isinstance(classes[0], str):
-        return header
-    return int(number) if isinstance(classes[0], int) and number.is_integer() else number
-
-
-def _as_saved(value: Any) -> Any:
-    text = str(value).strip()
-    number = _number(text)
-    return text.casefold() if number is None else number
-
-
-def _number(value: Any) -> float | None:
+def as_number(value: Any) -> float | None:
     try:
         number = float(value)
     except (TypeError, ValueError):

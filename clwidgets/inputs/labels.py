@@ -9,21 +9,18 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import CODE, Ints, Mask, freeze
+from clwidgets.core.joint import class_sizes
 from clwidgets.errors import InputError
+from clwidgets.inputs.class_order import match_headers, settle_classes
 from clwidgets.inputs.classes import (
     MAX_CLASSES,
     check_class_count,
-    check_label_values,
     code_of,
-    header_as_class,
+    codes_among,
     is_missing,
-    match_headers,
-    read_classes,
-    sorted_classes,
 )
 from clwidgets.inputs.containers import as_pandas, is_dask, snapshot, with_values
-from clwidgets.inputs.spellings import join_spellings
-from clwidgets.inputs.wording import counted, listed, plain
+from clwidgets.inputs.wording import listed, plain
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +59,7 @@ class Labels:
 
     def read_alike(self, y: Any) -> "Labels":
         """Other labels for the same rows, under the same codes. New classes come last."""
-        raw_codes, values = _factorize(as_column(y, "y_true"))
+        raw_codes, values, _ = _factorize(as_column(y, "y_true"))
         spelt = match_headers(values, self.classes)
         values = [spelt.get(number, value) for number, value in enumerate(values)]
         new = [v for v in values if not is_missing(v) and v not in self._codes_by_class]
@@ -89,25 +86,14 @@ def read_labels(y: Any, classes: Any = None, *, columns: Sequence[Any] | None = 
     """
     original = _own_copy(y)
     column = as_column(original, "y")
-    raw_codes, values = _factorize(column)
-    present = [value for value in values if not is_missing(value)]
-    check_label_values(present, are_declared=classes is not None)
-    joins: dict[Any, Any] = {}
-    warnings: list[str] = []
-    if classes is not None:
-        classes = read_classes(classes)
-    else:
-        classes = sorted_classes(present)
-        if any(isinstance(v, str) for v in present) and len(columns or ()) != len(present):
-            counts = np.bincount(raw_codes + 1, minlength=len(values) + 1)[1:].tolist()
-            used = dict(zip(values, counts, strict=True))
-            joins, warnings = join_spellings({value: used[value] for value in present})
-        _check_several([value for value in classes if value not in joins])
-        classes, joins, warnings = _fit_columns(classes, joins, warnings, columns, column)
-    _check_several(present)
+    raw_codes, values, sizes = _factorize(column)
+    counts = {v: size for v, size in zip(values, sizes, strict=True) if not is_missing(v)}
+    _refuse_saved_lists(values)
+    levels = column.cat.categories if isinstance(column.dtype, pd.CategoricalDtype) else ()
+    classes, joins, warnings = settle_classes(counts, classes, columns, levels, fewest=2)
     codes = _recode(raw_codes, [joins.get(value, value) for value in values], classes)
     name = None if column.name is None else str(column.name)
-    return Labels(classes, codes, name, original, tuple(warnings))
+    return Labels(classes, codes, name, original, warnings)
 
 
 def as_column(values: Any, name: str) -> pd.Series:
@@ -134,8 +120,8 @@ def _own_copy(y: Any) -> Any:
     return np.array(y) if is_tensor or isinstance(y, np.ndarray) else snapshot(y)
 
 
-def _factorize(column: pd.Series) -> tuple[Ints, list[Any]]:
-    """Codes into a list of the distinct values; -1 for a missing one."""
+def _factorize(column: pd.Series) -> tuple[Ints, list[Any], list[int]]:
+    """Codes (-1 for a missing value) into a list of the distinct values, and the rows of each."""
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iu" and len(column):
         numbers = column.to_numpy()
         if numbers.min() >= 0 and numbers.max() < MAX_CLASSES:
@@ -144,69 +130,29 @@ def _factorize(column: pd.Series) -> tuple[Ints, list[Any]]:
         codes, values = pd.factorize(column.astype(float) if column.dtype == np.float16 else column)
     except TypeError as error:
         raise InputError(f"Each label must be a single value, such as a name ({error}).") from None
-    if values.dtype.kind != "f":
-        check_class_count(len(values) - sum(map(is_missing, values[:MAX_CLASSES])))
-    return codes, [plain(value) for value in values[: 2 * MAX_CLASSES]]
+    if len(values) > 2 * MAX_CLASSES:
+        check_class_count(len(values))
+    return codes, [plain(value) for value in values], class_sizes(codes, len(values)).tolist()
 
 
-def _factorize_small_integers(numbers: Ints) -> tuple[Ints, list[Any]]:
+def _factorize_small_integers(numbers: Ints) -> tuple[Ints, list[Any], list[int]]:
     """The usual case at scale, with no hashing."""
-    used = np.bincount(numbers.astype(np.intp, copy=False)) > 0
-    codes = numbers if used.all() else (np.cumsum(used) - 1)[numbers]
-    return codes, np.flatnonzero(used).tolist()
+    sizes = np.bincount(numbers.astype(np.intp, copy=False))
+    codes = numbers if sizes.all() else (np.cumsum(sizes > 0) - 1)[numbers]
+    return codes, np.flatnonzero(sizes).tolist(), sizes[sizes > 0].tolist()
 
 
-def _check_several(values: list[Any]) -> None:
-    if len(values) < 2:
-        found = f"every label is {listed(values)}" if values else "no row has a label"
-        raise InputError(f"At least two classes are needed, but {found}. Check the label column.")
-
-
-def _fit_columns(
-    values: list[Any],
-    joins: dict[Any, Any],
-    warnings: list[str],
-    columns: Sequence[Any] | None,
-    labels: pd.Series,
-) -> tuple[list[Any], dict[Any, Any], list[str]]:
-    """The reading of the classes that has one for each column of probabilities."""
-    common = [value for value in values if value not in joins]
-    if columns is None:
-        return common, joins, warnings
-    check_class_count(len(columns))
-    for reading, its_joins, its_warnings in ((values, {}, []), (common, joins, warnings)):
-        if classes := _with_unused(reading, columns, labels):
-            return classes, its_joins, its_warnings
-    raise InputError(
-        f"y_proba has {counted(len(columns), 'column')}, but the labels hold "
-        f"{counted(len(common), 'class')} ({listed(common, 8)}). It needs one column for each "
-        "class. If some classes have no rows, name the columns in order with classes=."
-    )
-
-
-def _with_unused(values: list[Any], columns: Sequence[Any], labels: pd.Series) -> list[Any] | None:
-    """The classes, with any that have a column of probabilities but no rows."""
-    if len(values) >= len(columns):
-        return values if len(values) == len(columns) else None
-    named = match_headers(columns, values)
-    if len(set(named.values())) == len(values) and not str(columns[0]).startswith("Unnamed"):
-        unused = [header_as_class(h, values) for i, h in enumerate(columns) if i not in named]
-        return sorted_classes(values + unused)
-    if isinstance(labels.dtype, pd.CategoricalDtype) and len(labels.cat.categories) == len(columns):
-        return sorted_classes(map(plain, labels.cat.categories))
-    if all(type(value) in (int, float) and 0 <= value < len(columns) for value in values):
-        return [type(values[0])(number) for number in range(len(columns))]
-    return None
+def _refuse_saved_lists(values: list[Any]) -> None:
+    texts = [value for value in values if isinstance(value, str)]
+    if all(text[:1] + text[-1:] == "[]" for text in texts) and any("', '" in t for t in texts):
+        raise InputError(
+            f"The labels are lists of tags that were saved as text ({listed(texts, 2)}). "
+            "Read them back with y.map(ast.literal_eval, na_action='ignore')."
+        )
 
 
 def _recode(raw_codes: Ints, values: list[Any], classes: list[Any]) -> Ints:
-    codes_by_class = {value: code for code, value in enumerate(classes)}
-    if strangers := [v for v in values if v not in codes_by_class and not is_missing(v)]:
-        raise InputError(
-            f"The label {listed(strangers)} is not among the classes ({listed(classes, 8)}). "
-            "Add it to classes=, or correct it."
-        )
-    table = [codes_by_class.get(value, -1) for value in values]
+    table = codes_among(values, classes)
     if table == list(range(len(table))):
         codes = raw_codes.astype(CODE)
     else:

@@ -33,6 +33,8 @@ def _families(counts: Mapping[Any, int]) -> list[list[str]]:
 
 
 def _word(label: str) -> str:
+    if label.isascii():
+        return " ".join(label.lower().split())
     visible = "".join(c for c in label if unicodedata.category(c) != "Cf")
     return " ".join(unicodedata.normalize("NFKC", visible).casefold().split())
 

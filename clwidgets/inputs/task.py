@@ -7,20 +7,24 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints
+from clwidgets.core.joint import class_sizes
 from clwidgets.errors import InputError
 from clwidgets.inputs.alignment import shared_index
+from clwidgets.inputs.class_order import check_enough
 from clwidgets.inputs.containers import as_pandas, is_foreign
 from clwidgets.inputs.data import Data, read_data, select_columns
 from clwidgets.inputs.labels import Labels, as_column, read_labels
 from clwidgets.inputs.probabilities import Probabilities
+from clwidgets.inputs.tags import Tags, holds_tags, read_tags
 from clwidgets.inputs.wording import did_you_mean, listed
-from clwidgets.inputs.y_proba import as_array_like, read_probabilities, read_table
+from clwidgets.inputs.y_proba import ProbabilityTable, as_array_like, read_probabilities, read_table
 
 
 @dataclass(frozen=True, eq=False)
 class Task:
     data: Data
-    labels: Labels
+    labels: Any
+    """`Labels`, or `Tags` for multi-label data."""
     probabilities: Probabilities | None
     groups: Ints | None
     is_order_assumed: bool
@@ -42,20 +46,22 @@ def read_task(
     data = None if X is None else read_data(X)
     label_columns, group_columns = _names_in(data, y, "y"), _names_in(data, groups, "groups")
     if data is not None and label_columns:
-        y = _columns_of(data, label_columns, as_frame=isinstance(y, list))
+        y = _columns_of(data, label_columns, as_frame=len(label_columns) > 1)
     if data is not None and group_columns:
-        groups = _columns_of(data, group_columns, as_frame=isinstance(groups, list))
+        groups = _columns_of(data, group_columns, as_frame=len(group_columns) > 1)
     y_proba = as_array_like(y_proba)
     index = shared_index(X=_rows_of(data), y=y, y_proba=y_proba, groups=groups)
     table = None if y_proba is None else read_table(y_proba)
-    labels = read_labels(y, classes, columns=table and table.class_headers)
+    labels = _read_labels_or_tags(y, classes, table)
     data = replace(data, index=index) if data else Data(index)
     hidden = group_columns if table is None else []
     data, warnings = _assign_columns(data, y, label_columns, hidden, features, table is None)
     return Task(
         data,
         labels,
-        None if table is None else read_probabilities(table, labels.classes, index),
+        None
+        if table is None
+        else read_probabilities(table, labels.classes, index, are_tags=isinstance(labels, Tags)),
         None if groups is None else read_groups(groups),
         bool(table and classes is None and table.order_by_name(labels.classes) is None),
         (*labels.warnings, *warnings),
@@ -69,6 +75,16 @@ def read_groups(groups: Any) -> Ints:
         return values.groupby(list(values.columns), dropna=False, observed=True).ngroup().to_numpy()
     codes, names = pd.factorize(as_column(values, "groups"))
     return np.where(codes < 0, len(names) + np.cumsum(codes < 0) - 1, codes)
+
+
+def _read_labels_or_tags(y: Any, classes: Any, table: ProbabilityTable | None) -> Labels | Tags:
+    if holds_tags(y):
+        return read_tags(y, classes, columns=table.headers if table else None)
+    labels = read_labels(y, classes, columns=table.class_headers if table else None)
+    if classes is not None:
+        used = np.flatnonzero(class_sizes(labels.codes, len(labels.classes)))
+        check_enough([labels.classes[code] for code in used], 2)
+    return labels
 
 
 def _check_presence(X: Any, y: Any, y_proba: Any) -> None:
@@ -101,9 +117,13 @@ def _names_in(data: Data | None, value: Any, argument: str) -> list[Any]:
                 f"Pass one value for each row as {argument}."
             )
         return _known_columns(frame, [value], argument)
-    is_names = isinstance(value, list) and value and all(isinstance(v, str) for v in value)
-    if is_names and frame is not None and len(value) != len(frame) and value[0] in frame.columns:
-        return _known_columns(frame, value, argument)
+    if frame is None or not isinstance(value, list | pd.Index) or len(value) > frame.shape[1]:
+        return []
+    columns = list(frame.columns)
+    are_named = [isinstance(name, str) and name in columns for name in value]
+    could_be_values = len(value) == len(frame) and not all(are_named)
+    if any(are_named) and not could_be_values:
+        return _known_columns(frame, list(value), argument)
     return []
 
 
@@ -167,7 +187,7 @@ def _namesakes(frame: pd.DataFrame, y: Any) -> list[tuple[Any, bool]]:
 def _leaks(table: pd.DataFrame, y: Any, namesakes: list[tuple[Any, bool]]) -> list[Any]:
     """The columns that are the label over again: a copy of it, or what it was made from."""
     leaks = [name for name, is_same in namesakes if not is_same]
-    if len(getattr(y, "shape", "N")) == 1:
+    if not holds_tags(y):
         labels = as_column(y, "y")
         leaks += [name for name, column in table.items() if _hold_the_same(column, labels)]
     return leaks

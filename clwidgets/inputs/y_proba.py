@@ -10,7 +10,7 @@ import pandas as pd
 
 from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.errors import InputError
-from clwidgets.inputs.classes import match_headers
+from clwidgets.inputs.class_order import match_headers
 from clwidgets.inputs.containers import as_pandas, is_dask, is_sparse
 from clwidgets.inputs.dask_arrays import in_whole_rows, with_known_shape
 from clwidgets.inputs.probabilities import Probabilities, row_checksums
@@ -53,10 +53,18 @@ def as_array_like(y_proba: Any) -> Any:
     """Probabilities as something with a known length, and with their index if they have one."""
     if is_dask(y_proba):
         return with_known_shape(y_proba)
+    if isinstance(y_proba, list) and y_proba and np.shape(y_proba[0])[1:] == (2,):
+        # What a multi-output classifier predicts: an (N, 2) array for each tag.
+        return np.column_stack([np.asarray(tag)[:, -1] for tag in y_proba])
     return y_proba.toarray() if is_sparse(y_proba) else as_pandas(y_proba)
 
 
 def read_table(y_proba: Any) -> ProbabilityTable:
+    if isinstance(y_proba, pd.DataFrame) and "Unnamed: 0" in y_proba.columns:
+        raise InputError(
+            "y_proba has a column 'Unnamed: 0', which is an index that was saved to a CSV. "
+            "Read the file with index_col=0."
+        )
     values = y_proba if is_dask(y_proba) else _as_numbers(y_proba)
     if values.ndim == 1:
         values = values[:, None]

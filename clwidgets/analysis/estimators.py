@@ -1,0 +1,109 @@
+"""Make any scikit-learn classifier fit for cross-validation on the user's data."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clwidgets.analysis.default_model import prepare_features
+from clwidgets.errors import InputError
+from clwidgets.inputs.containers import is_sparse
+from clwidgets.inputs.data import Data
+from clwidgets.inputs.tidy import tidy_texts
+
+
+def seeded(estimator: Any, random_state: int | None) -> Any:
+    """An unfitted copy in which every `random_state` left at None has the given seed."""
+    from sklearn.base import clone
+
+    try:
+        model = clone(estimator)
+    except TypeError as error:
+        raise InputError(
+            f"estimator must be a scikit-learn classifier, such as LogisticRegression(). {error}"
+        ) from None
+    unset = [
+        name
+        for name, value in model.get_params().items()
+        if name.rpartition("__")[2] == "random_state" and value is None
+    ]
+    return model.set_params(**dict.fromkeys(unset, random_state))
+
+
+def renamed_classes(estimator: Any, classes: Sequence[Any]) -> Any:
+    """An unfitted copy whose `class_weight` names each of `classes` by its number in that list."""
+    from sklearn.base import clone
+
+    model = clone(estimator)
+    weights = {
+        name: {code: value.get(label, 1.0) for code, label in enumerate(classes)}
+        for name, value in model.get_params().items()
+        if name.rpartition("__")[2] == "class_weight" and isinstance(value, dict)
+    }
+    return model.set_params(**weights)
+
+
+def with_probabilities(estimator: Any) -> Any:
+    """The classifier, calibrated if all that it gives is a decision function."""
+    from sklearn.calibration import CalibratedClassifierCV
+
+    if hasattr(estimator, "predict_proba"):
+        return estimator
+    if hasattr(estimator, "decision_function"):
+        return CalibratedClassifierCV(estimator, cv=3, ensemble=False)
+    raise InputError(
+        f"{type(estimator).__name__} has neither predict_proba nor decision_function. "
+        "Pass a classifier that has one, such as LogisticRegression(), or leave estimator out."
+    )
+
+
+def features_for(estimator: Any, data: Data) -> Any:
+    """The features as the user has them, except where scikit-learn is sure to refuse those."""
+    features = data.features(tidy=False)
+    first = _first_step(estimator)
+    if not type(first).__module__.startswith("sklearn.") or _takes_anything(first):
+        return features
+    if hasattr(first, "build_analyzer") and isinstance(features, pd.DataFrame):
+        return tidy_texts(features.iloc[:, 0]) if features.shape[1] == 1 else features
+    if hasattr(first, "predict") and not _can_read(first, features):
+        return prepare_features(data.features())
+    if isinstance(features, pd.DataFrame):
+        return features.set_axis(range(features.shape[1]), axis=1) if _odd(features) else features
+    return features.reshape(len(features), -1) if isinstance(features, np.ndarray) else features
+
+
+def _first_step(estimator: Any) -> Any:
+    """The part of a Pipeline, a search or an ensemble that reads the features."""
+    if hasattr(estimator, "steps"):
+        return _first_step(estimator.steps[0][1])
+    inner = getattr(estimator, "estimator", None)
+    return estimator if inner is None else _first_step(inner)
+
+
+def _takes_anything(step: Any) -> bool:
+    parts = ("func", "transformers", "transformer_list", "estimators")
+    return any(hasattr(step, part) for part in parts)
+
+
+def _can_read(classifier: Any, features: Any) -> bool:
+    from sklearn.utils import get_tags
+
+    if isinstance(features, list) or is_sparse(features):
+        return is_sparse(features)
+    table = pd.DataFrame(features.reshape(len(features), -1)) if features.ndim > 2 else features
+    table = pd.DataFrame(table)
+    if hasattr(classifier, "categorical_features"):
+        table = table.select_dtypes(exclude="category")
+    if any(dtype.kind not in "fiub" for dtype in table.dtypes):
+        return False
+    values = table.to_numpy(dtype=float, na_value=np.nan)
+    is_refused = (
+        np.isinf(values) if get_tags(classifier).input_tags.allow_nan else ~np.isfinite(values)
+    )
+    return not is_refused.any()
+
+
+def _odd(table: pd.DataFrame) -> bool:
+    """Whether the column names repeat or are of mixed types, which scikit-learn refuses."""
+    return table.columns.has_duplicates or table.columns.inferred_type.startswith("mixed")

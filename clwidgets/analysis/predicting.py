@@ -1,0 +1,104 @@
+"""Probabilities for a task that came without them."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clwidgets.analysis.copies import group_copies
+from clwidgets.analysis.cross_validation import OutOfSample, cross_validate
+from clwidgets.analysis.default_model import prepare_features, prepared_model
+from clwidgets.analysis.estimators import features_for, renamed_classes, seeded, with_probabilities
+from clwidgets.analysis.giveaways import warn_of_giveaways
+from clwidgets.core.arrays import Ints, Mask
+from clwidgets.errors import InputError
+from clwidgets.inputs.containers import is_sparse
+from clwidgets.inputs.probabilities import Probabilities
+from clwidgets.inputs.task import Task
+from clwidgets.inputs.wording import counted, listed
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """Probabilities, and what their making has to say about how to read them."""
+
+    probabilities: Probabilities
+    groups: Ints | None
+    checkable: Mask | None = None
+    too_small: Ints = field(default_factory=lambda: np.empty(0, dtype=np.intp))
+    warnings: tuple[str, ...] = ()
+
+
+def predict(task: Task, estimator: Any, *, random_state: int | None, **options: Any) -> Predictions:
+    """Cross-validate the estimator or the default model, with the options of `cross_validate`."""
+    labels, tidy = task.labels, task.data.features()
+    is_blank = _blank_rows(tidy)
+    if is_blank.all():
+        raise InputError("Every feature of X is empty, so a model has nothing to learn from.")
+    groups = group_copies(tidy) if task.groups is None else task.groups
+    model, features = _model_and_features(task, estimator, tidy, random_state)
+    options |= {"groups": groups, "random_state": random_state}
+    with _explaining_failure(estimator):
+        result = cross_validate(model, features, labels.codes, len(labels.classes), **options)
+    warnings = warn_of_giveaways(tidy, labels.codes, labels.classes)
+    warnings += _warn_of_unchecked(task, result, is_blank)
+    return Predictions(
+        Probabilities(result.probabilities),
+        groups,
+        result.checkable & ~is_blank,
+        result.too_small,
+        tuple(warnings),
+    )
+
+
+def _model_and_features(task: Task, estimator: Any, tidy: Any, seed: int | None) -> tuple[Any, Any]:
+    if estimator is None:
+        return prepared_model(seed), prepare_features(tidy)
+    model = with_probabilities(renamed_classes(seeded(estimator, seed), task.labels.classes))
+    return model, features_for(model, task.data)
+
+
+@contextmanager
+def _explaining_failure(estimator: Any) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, TypeError) as error:
+        if estimator is None or isinstance(error, InputError):
+            raise
+        raise InputError(
+            f"{type(estimator).__name__} failed in cross-validation: {error}\nIf it cannot read X "
+            "as it is, use skrub.tabular_pipeline(your_classifier), or leave estimator out."
+        ) from error
+
+
+def _blank_rows(features: Any) -> Mask:
+    if isinstance(features, list):
+        return np.array([not text.strip() for text in features])
+    if is_sparse(features):
+        return np.zeros(features.shape[0], dtype=bool)
+    return np.asarray(pd.isna(features)).all(axis=tuple(range(1, features.ndim)))
+
+
+def _warn_of_unchecked(task: Task, result: OutOfSample, is_blank: Mask) -> list[str]:
+    labels, index = task.labels, task.data.index
+    expected = labels.labelled & ~np.isin(labels.codes, result.too_small)
+    if not (result.checkable & ~is_blank).any():
+        raise InputError(
+            "No row was predicted by a model that had seen its class. Each class must be in "
+            "several groups and folds: check groups=, and shuffle in cv= if the rows are sorted."
+        )
+    reasons = {
+        "every feature is empty": expected & is_blank,
+        "no fold both held the row out and trained on its class; check cv= and groups=": (
+            expected & ~is_blank & ~result.checkable
+        ),
+    }
+    return [
+        f"{counted(rows.sum(), 'row')} ({listed(index[rows])}) could not be checked, and "
+        f"{'is' if rows.sum() == 1 else 'are'} left unflagged and unscored: {reason}."
+        for reason, rows in reasons.items()
+        if rows.any()
+    ]
