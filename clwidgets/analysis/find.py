@@ -2,22 +2,29 @@
 
 import inspect
 import warnings
+from collections.abc import Callable
+from functools import partial
 from numbers import Integral
 from typing import Any
 
 from clwidgets.analysis.column_order import check_column_order
-from clwidgets.analysis.cross_validation import Progress
 from clwidgets.analysis.diagnostics import diagnose
 from clwidgets.analysis.flagging import PAPER_METHODS, compute_findings, with_flags
+from clwidgets.analysis.multilabel_report import MultilabelReport
 from clwidgets.analysis.predicting import Predictions, predict
 from clwidgets.analysis.progress import progress_bar
 from clwidgets.analysis.report import Report
+from clwidgets.analysis.tag_diagnostics import diagnose_tags, warn_of_softmax
+from clwidgets.analysis.tag_flagging import compute_tag_findings, tag_histogram, with_flagged_rows
+from clwidgets.analysis.tag_scoring import MultilabelScorer, read_scorer
 from clwidgets.core.scores import SCORES
 from clwidgets.errors import InputError, LabelWarning
+from clwidgets.inputs.tags import Tags
 from clwidgets.inputs.task import Task, read_task
 from clwidgets.inputs.wording import check_choice
 
 METHODS = (*PAPER_METHODS, "posterior")
+TAG_METHODS = ("confident_joint", "posterior")
 
 
 def find_issues(
@@ -104,39 +111,40 @@ def build_report(
     task: Task,
     *,
     estimator: Any = None,
-    cv: Any = 5,
     method: str = "confident_joint",
     score: Any = "normalized_margin",
     aggregator: Any = None,
-    n_jobs: int | None = None,
     random_state: int | None = 0,
-    progress: Progress | None = None,
-    fit_params: dict[str, Any] | None = None,
+    **fitting: Any,
 ) -> Report:
-    """`find_issues` on input that has been read, with no progress bar and no warning raised."""
+    """`find_issues` on input that has been read, with no progress bar and no warning raised.
+
+    `fitting` holds options of `cross_validate`: `cv`, `n_jobs`, `progress` and `fit_params`.
+    """
+    conclude = _choose_conclusion(task, method, score, aggregator)
+    if not isinstance(random_state, Integral | None):
+        raise InputError(f"random_state must be a whole number or None, not {random_state!r}.")
+    if task.probabilities is None:
+        return conclude(predict(task, estimator, random_state=random_state, **fitting))
+    unused = () if estimator is None else ("estimator= was not used, since y_proba was given.",)
+    return conclude(Predictions(task.probabilities, task.groups, warnings=unused))
+
+
+def _choose_conclusion(
+    task: Task, method: str, score: Any, aggregator: Any
+) -> Callable[[Predictions], Report]:
+    """Check the options before any model is fitted."""
+    if isinstance(task.labels, Tags):
+        check_choice("method for tags", method, TAG_METHODS)
+        return partial(_report_on_tags, task, method, read_scorer(score, aggregator))
     check_choice("method", method, METHODS)
     check_choice("score", score, SCORES)
     if aggregator is not None:
         raise InputError("aggregator= joins the scores of a row's tags, but y has one label a row.")
-    if not isinstance(random_state, Integral | None):
-        raise InputError(f"random_state must be a whole number or None, not {random_state!r}.")
-    if task.probabilities is None:
-        predictions = predict(
-            task,
-            estimator,
-            cv=cv,
-            n_jobs=n_jobs,
-            random_state=random_state,
-            progress=progress,
-            fit_params=fit_params,
-        )
-    else:
-        unused = () if estimator is None else ("estimator= was not used, since y_proba was given.",)
-        predictions = Predictions(task.probabilities, task.groups, warnings=unused)
-    return _report_on_labels(task, predictions, method, score)
+    return partial(_report_on_labels, task, method, score)
 
 
-def _report_on_labels(task: Task, predictions: Predictions, method: str, score: str) -> Report:
+def _report_on_labels(task: Task, method: str, score: str, predictions: Predictions) -> Report:
     labels, probabilities = task.labels, predictions.probabilities
     findings = compute_findings(
         probabilities,
@@ -151,6 +159,26 @@ def _report_on_labels(task: Task, predictions: Predictions, method: str, score: 
     if method == "posterior":
         findings = with_flags(findings, report.error_model.flags(), probabilities, labels.codes)
     found = diagnose(findings, labels, predictions.too_small)
+    return report.revised(findings, (*task.warnings, *predictions.warnings, *found))
+
+
+def _report_on_tags(
+    task: Task, method: str, scorer: MultilabelScorer, predictions: Predictions
+) -> Report:
+    tags, probabilities = task.labels, predictions.probabilities
+    checkable = tags.labelled if predictions.checkable is None else predictions.checkable
+    histogram = tag_histogram(probabilities, tags, checkable)
+    findings = compute_tag_findings(
+        probabilities, tags, scorer, histogram, checkable, predictions.too_small
+    )
+    score, groups = scorer.base_scorer.value, predictions.groups
+    report = MultilabelReport(
+        task.data, tags, probabilities, findings, method, score, groups, scorer=scorer
+    )
+    if method == "posterior":
+        findings = with_flagged_rows(findings, report.error_model.flags(), tags)
+    found = [] if task.probabilities is None else warn_of_softmax(probabilities)
+    found += diagnose_tags(findings, tags, histogram)
     return report.revised(findings, (*task.warnings, *predictions.warnings, *found))
 
 

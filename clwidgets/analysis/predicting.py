@@ -13,10 +13,12 @@ from clwidgets.analysis.cross_validation import OutOfSample, cross_validate
 from clwidgets.analysis.default_model import prepare_features, prepared_model
 from clwidgets.analysis.estimators import features_for, renamed_classes, seeded, with_probabilities
 from clwidgets.analysis.giveaways import warn_of_giveaways
+from clwidgets.analysis.tag_cross_validation import cross_validate_tags
 from clwidgets.core.arrays import Ints, Mask
 from clwidgets.errors import InputError
 from clwidgets.inputs.containers import is_sparse
 from clwidgets.inputs.probabilities import Probabilities
+from clwidgets.inputs.tags import Tags
 from clwidgets.inputs.task import Task
 from clwidgets.inputs.wording import counted, listed
 
@@ -42,8 +44,13 @@ def predict(task: Task, estimator: Any, *, random_state: int | None, **options: 
     model, features = _model_and_features(task, estimator, tidy, random_state)
     options |= {"groups": groups, "random_state": random_state}
     with _explaining_failure(estimator):
-        result = cross_validate(model, features, labels.codes, len(labels.classes), **options)
-    warnings = warn_of_giveaways(tidy, labels.codes, labels.classes)
+        if isinstance(labels, Tags):
+            options["is_multilabel"] = estimator is None
+            result = cross_validate_tags(model, features, labels.codes, labels.labelled, **options)
+            warnings = []
+        else:
+            result = cross_validate(model, features, labels.codes, len(labels.classes), **options)
+            warnings = warn_of_giveaways(tidy, labels.codes, labels.classes)
     warnings += _warn_of_unchecked(task, result, is_blank)
     return Predictions(
         Probabilities(result.probabilities),
@@ -57,7 +64,9 @@ def predict(task: Task, estimator: Any, *, random_state: int | None, **options: 
 def _model_and_features(task: Task, estimator: Any, tidy: Any, seed: int | None) -> tuple[Any, Any]:
     if estimator is None:
         return prepared_model(seed), prepare_features(tidy)
-    model = with_probabilities(renamed_classes(seeded(estimator, seed), task.labels.classes))
+    model = seeded(estimator, seed)
+    if not isinstance(task.labels, Tags):
+        model = with_probabilities(renamed_classes(model, task.labels.classes))
     return model, features_for(model, task.data)
 
 
@@ -84,7 +93,9 @@ def _blank_rows(features: Any) -> Mask:
 
 def _warn_of_unchecked(task: Task, result: OutOfSample, is_blank: Mask) -> list[str]:
     labels, index = task.labels, task.data.index
-    expected = labels.labelled & ~np.isin(labels.codes, result.too_small)
+    expected = labels.labelled
+    if not isinstance(labels, Tags):
+        expected = expected & ~np.isin(labels.codes, result.too_small)
     if not (result.checkable & ~is_blank).any():
         raise InputError(
             "No row was predicted by a model that had seen its class. Each class must be in "

@@ -1,5 +1,6 @@
 """The result of `find_issues`."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Self
@@ -87,8 +88,7 @@ class Report:
     def rows_at(self, positions: Any) -> pd.DataFrame:
         """The lines of `rows` at these positions, without building the others."""
         columns = {
-            "given_label": self.labels.decode(self.labels.codes[positions]),
-            "suggested_label": self.labels.decode(self.findings.suggested[positions]),
+            **self._label_columns(positions),
             "label_quality": self.findings.quality[positions].copy(),
             "is_issue": self.findings.is_issue[positions].copy(),
         }
@@ -102,12 +102,12 @@ class Report:
     @property
     def prior(self) -> pd.Series:
         """The estimated share of each true class."""
-        return self._by_class(joint.prior(self.findings.calibrated), "prior")
+        return self._by_class(self._estimate(joint.prior), "prior")
 
     @property
     def class_weights(self) -> pd.Series:
         """The weight for each class's rows when retraining without the flagged ones."""
-        return self._by_class(joint.class_weights(self.findings.calibrated), "class_weight")
+        return self._by_class(self._estimate(joint.class_weights), "class_weight")
 
     @property
     def class_summary(self) -> pd.DataFrame:
@@ -129,12 +129,12 @@ class Report:
     @property
     def noise_matrix(self) -> pd.DataFrame:
         """The estimated P(given | true). Each column sums to 1."""
-        return self._matrix(joint.noise_matrix(self.findings.calibrated), "true")
+        return self._matrix(self._estimate(joint.noise_matrix), "true")
 
     @property
     def inverse_noise_matrix(self) -> pd.DataFrame:
         """The estimated P(true | given). Each row sums to 1."""
-        return self._matrix(joint.inverse_noise_matrix(self.findings.calibrated), "true")
+        return self._matrix(self._estimate(joint.inverse_noise_matrix), "true")
 
     @cached_property
     def error_model(self) -> "ErrorModel":
@@ -163,7 +163,10 @@ class Report:
         lines = [self._headline(), *(f"Warning: {warning}" for warning in self._warnings)]
         if self.findings.is_issue.any():
             worst = self.rows_at(self.issue_positions[:5]).drop(columns="is_issue")
-            lines += ["Most suspect:", worst.to_string(float_format="{:.3f}".format)]
+            lines += [
+                "Most suspect:",
+                worst.to_string(float_format="{:.3f}".format, max_colwidth=40),
+            ]
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:
@@ -173,14 +176,24 @@ class Report:
 
     def _headline(self) -> str:
         n_unlabelled = np.count_nonzero(~self.labels.labelled)
+        unit = "rows" if self.is_multilabel else "labels"
         parts = [
             counted(len(self.data.index), "row"),
             counted(len(self.classes), "tag" if self.is_multilabel else "class"),
             f"{np.count_nonzero(self.findings.is_issue):,} suspected",
             *([f"{n_unlabelled:,} with no label"] if n_unlabelled else []),
-            f"the model agrees with {self.agreement:.1%} of labels",
+            f"the model agrees with {self.agreement:.1%} of {unit}",
         ]
         return " · ".join(parts)
+
+    def _label_columns(self, positions: Any) -> dict[str, Any]:
+        return {
+            "given_label": self.labels.decode(self.labels.codes[positions]),
+            "suggested_label": self.labels.decode(self.findings.suggested[positions]),
+        }
+
+    def _estimate(self, function: Callable[[Ints], Any]) -> Any:
+        return function(self.findings.calibrated)
 
     def _ranked(self, mask: Any) -> pd.DataFrame:
         return self.rows_at(worst_first(self.findings.quality, np.flatnonzero(mask)))

@@ -28,6 +28,12 @@ def map_blocks(function: Callable[..., Any], array: Any, *row_arrays: Any) -> An
     return tuple(outputs) if isinstance(result, tuple) else outputs[0]
 
 
+def sum_blocks(function: Callable[..., Any], array: Any, *row_arrays: Any) -> Any:
+    """As `map_blocks`, for a function that returns totals over its rows."""
+    blocks = row_blocks(*array.shape)
+    return sum(function(array[rows], *(values[rows] for values in row_arrays)) for rows in blocks)
+
+
 def join_results(results: Sequence[Any]) -> Any:
     """Join what `map_blocks` returned for consecutive stretches of rows."""
     if isinstance(results[0], tuple):

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from clwidgets.core.arrays import Floats, Ints
-from clwidgets.core.blocks import join_results, map_blocks
 
 
 def with_known_shape(array: Any) -> Any:
@@ -26,21 +25,21 @@ def in_whole_rows(array: Any) -> Any:
     return array.rechunk((max(1, height * width // array.shape[1], min(height, 1024)), -1))
 
 
-def map_chunks(function: Callable[..., Any], array: Any, *row_arrays: Any) -> Any:
-    """`map_blocks` over each chunk."""
+def on_chunks(function: Callable[..., Any], array: Any, *row_arrays: Any) -> Any:
+    """The result of `function(chunk, *slices of row_arrays)` for each chunk that has rows."""
     import dask
 
-    run = dask.delayed(map_blocks)
+    run = dask.delayed(function)
     edges = pairwise(np.cumsum([0, *array.chunks[0]]))
     tasks = [
-        run(function, chunk, *(values[start:stop] for values in row_arrays))
+        run(chunk, *(values[start:stop] for values in row_arrays))
         for chunk, (start, stop) in zip(array.to_delayed().ravel(), edges, strict=True)
         if stop > start
     ]
     with warnings.catch_warnings():
         # The labels travel in the graph on purpose: unlike scattered data, they outlive a worker.
         warnings.filterwarnings("ignore", "Sending large graph")
-        return join_results(dask.compute(*tasks))
+        return dask.compute(*tasks)
 
 
 def take_rows(array: Any, positions: Ints) -> Floats:

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from clwidgets.core.arrays import Floats, Ints
-from clwidgets.core.blocks import map_blocks
+from clwidgets.core.blocks import join_results, map_blocks, sum_blocks
 from clwidgets.errors import InputError
 from clwidgets.inputs.containers import is_dask
-from clwidgets.inputs.dask_arrays import map_chunks, take_rows
+from clwidgets.inputs.dask_arrays import on_chunks, take_rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,10 +44,19 @@ class Probabilities:
         A block is float32 or float64 and must not be changed. The function returns an array with
         one entry for each row, or a tuple of them.
         """
+        return self._run(map_blocks, join_results, function, row_arrays)
+
+    def sum(self, function: Callable[..., Any], *row_arrays: Any) -> Any:
+        """As `map`, for a function that returns an array of totals over its rows."""
+        return self._run(sum_blocks, sum, function, row_arrays)
+
+    def _run(self, over_blocks: Any, join: Any, function: Any, row_arrays: Any) -> Any:
         is_checked = self.checksums is not None
         call = partial(_call, function, self.order, self.is_second_class, is_checked)
         arrays = (self.checksums, *row_arrays) if is_checked else row_arrays
-        return (map_chunks if is_dask(self.source) else map_blocks)(call, self.source, *arrays)
+        if is_dask(self.source):
+            return join(on_chunks(partial(over_blocks, call), self.source, *arrays))
+        return over_blocks(call, self.source, *arrays)
 
 
 def row_checksums(block: Floats) -> Floats:

@@ -104,7 +104,9 @@ def read_probabilities(
     if is_bad.any():
         bad = np.flatnonzero(is_bad)
         rows = Probabilities(table.values).take(bad[:200])
-        raise InputError(_describe(rows, f"{counted(len(bad), 'row')} ({listed(index[bad])})"))
+        raise InputError(
+            describe_bad_rows(rows, f"{counted(len(bad), 'row')} ({listed(index[bad])})")
+        )
     return probabilities if _is_small(table.values) else replace(probabilities, checksums=checksums)
 
 
@@ -154,7 +156,7 @@ def _rounding_explains(rows: Floats, excess: Floats) -> Mask:
     return explained & (excess > -1)
 
 
-def _describe(rows: Floats, where: str) -> str:
+def describe_bad_rows(rows: Floats, where: str) -> str:
     """Say what some rows that are not probabilities look like, and how to mend them."""
     if np.isnan(rows).any():
         return f"y_proba has NaN in {where}. Predict those rows again, or leave them out."

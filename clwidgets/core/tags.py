@@ -1,0 +1,96 @@
+"""The method for tags: each is a two-class problem, absent (0) against present (1)."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from clwidgets.core.arrays import Floats, Ints, Mask, freeze
+from clwidgets.core.joint import calibrate
+from clwidgets.core.scores import SCORES, adjust_to_thresholds, confidence_weighted_entropy
+
+
+@dataclass(frozen=True, eq=False)
+class TagFindings:
+    """Read-only arrays over N rows and K tags."""
+
+    likely: Ints
+    """(N, K) The column of the tag's joint that counts the pair, or -1."""
+    flagged: Mask
+    """(N, K) The suspected pairs."""
+    suggested: Mask
+    """(N, K) The given tags, with the flagged ones toggled."""
+    driver: Ints
+    """(N,) The lowest-scoring tag; -1 where the row is unscored."""
+    agrees: Mask
+    """(N,) Whether the model favours every one of the row's given values."""
+    quality: Floats
+    """(N,) NaN where the row is unscored."""
+    is_issue: Mask
+    thresholds: Floats
+    """(K, 2) NaN where no row has that value."""
+    counts: Ints
+    """(K, 2, 2) The confident joint of each tag."""
+    sizes: Ints
+    """(K, 2) The labelled rows without and with each tag."""
+    is_checked: Mask
+    """(K,) False for a tag that the model cannot speak for. It is neither flagged nor scored."""
+
+    def __post_init__(self) -> None:
+        freeze(*vars(self).values())
+
+    @cached_property
+    def calibrated(self) -> Ints:
+        calibrated = np.array(list(map(calibrate, self.counts, self.sizes)))
+        freeze(calibrated)
+        return calibrated
+
+
+def given_probabilities(block: Floats, tags: Mask) -> Floats:
+    """The probability of each given value: p where the tag is present, and 1 - p where not."""
+    given = np.subtract(block, ~tags, dtype=np.float64)
+    return np.abs(given, out=given)
+
+
+def threshold_sums(block: Floats, tags: Mask) -> Floats:
+    """(2, K, 2) For each tag and given value, the total probability and the number of rows."""
+    given = given_probabilities(block, tags)
+    present, n_present = (given * tags).sum(axis=0), tags.sum(axis=0)
+    totals = [(given * ~tags).sum(axis=0), present], [len(tags) - n_present, n_present]
+    return np.array(totals).transpose(0, 2, 1)
+
+
+def tag_thresholds(sums: Floats) -> Floats:
+    with np.errstate(invalid="ignore"):
+        return sums[0] / sums[1]
+
+
+def likely_values(block: Floats, tags: Mask, marks: Floats) -> Ints:
+    """Each pair's likely value, or -1, from the `pass_marks` (K, 2)."""
+    present = block.astype(np.float64)
+    absent_passes, present_passes = 1 - present >= marks[:, 0], present >= marks[:, 1]
+    top = np.where(present == 0.5, tags, present > 0.5)
+    likely = np.where(absent_passes & present_passes, top, present_passes).astype(np.int8)
+    likely[~(absent_passes | present_passes)] = -1
+    return likely
+
+
+def count_tag_pairs(tags: Mask, likely: Ints) -> Ints:
+    """The confident joint (K, 2, 2) of each tag."""
+    cells = [[((tags == a) & (likely == b)).sum(axis=0) for b in (0, 1)] for a in (False, True)]
+    return np.array(cells).transpose(2, 0, 1)
+
+
+def tag_scores(block: Floats, tags: Mask, score: str, thresholds: Floats | None = None) -> Floats:
+    """A label-quality score for each pair, measured from `thresholds` (K, 2) if they are given."""
+    if thresholds is not None:
+        # A value that no row has gets its counterpart's threshold, and so no adjustment.
+        filled = np.where(np.isnan(thresholds), thresholds[:, ::-1], thresholds)
+        block = adjust_to_thresholds(np.stack([1 - block, block], axis=-1), filled)[..., 1]
+    given = given_probabilities(block, tags)
+    rival = 1 - given
+    # Only the entropy reads the pairs, and stacking them costs more than all the rest.
+    is_entropy = SCORES[score] is confidence_weighted_entropy
+    pairs: Any = np.stack([given, rival], axis=-1) if is_entropy else None
+    return SCORES[score](pairs, given, rival)
