@@ -1,4 +1,4 @@
-"""Raw features to a matrix of numbers."""
+"""Tables, arrays, images and texts as one matrix of numbers. No label is looked at."""
 
 from typing import Any, Self
 
@@ -6,38 +6,46 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.impute import SimpleImputer
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MaxAbsScaler, StandardScaler
+
+from clwidgets.analysis.array_coders import ImageCoder, NumberCoder, SparseCoder
+from clwidgets.analysis.table_coder import TableCoder
+
+NARROW = 300
+SAMPLE_ROWS = 20_000
 
 
 class Encoder(TransformerMixin, BaseEstimator):
-    def fit(self, X: Any, y: Any = None) -> Self:
-        X = _flat(X)
-        numbers = [SimpleImputer(keep_empty_features=True), StandardScaler()]
-        if sparse.issparse(X):
-            steps = [MaxAbsScaler()]
-        elif isinstance(X, pd.Series):
-            steps = [TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 4), sublinear_tf=True)]
-        elif isinstance(X, pd.DataFrame):
-            from skrub import TableVectorizer
+    """Gives a float32 array, or a CSR matrix where there is text or the input is wide and sparse.
 
-            steps = [TableVectorizer(), *numbers]
+    Columns that do not come from text are centred, so a CSR matrix stores them in nearly every row.
+    """
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        features = _readable(X)
+        sample = _sample(features)
+        if isinstance(sample, pd.DataFrame):
+            self.coder_: Any = TableCoder(features, sample)
+        elif sparse.issparse(sample):
+            self.coder_ = SparseCoder(sample)
         else:
-            steps = numbers
-        self.steps_ = make_pipeline(*steps).fit(X)
+            self.coder_ = ImageCoder(sample) if sample.ndim > 2 else NumberCoder(sample)
         return self
 
     def transform(self, X: Any) -> Any:
-        return self.steps_.transform(_flat(X))
+        features = _readable(X)
+        matrix = self.coder_.encode(features)
+        return matrix if matrix.shape[1] else np.zeros((features.shape[0], 1), np.float32)
 
 
-def _flat(X: Any) -> Any:
-    if isinstance(X, list | pd.Series):
-        X = pd.DataFrame({"text": X})
-    if isinstance(X, pd.DataFrame):
-        if X.shape[1] == 1 and pd.api.types.is_string_dtype(X.iloc[:, 0].dropna()):
-            return X.iloc[:, 0].fillna("")
-        return X.rename(columns=str)
-    return X if sparse.issparse(X) else np.reshape(X, (len(X), -1))
+def _readable(X: Any) -> Any:
+    if sparse.issparse(X):
+        return X.toarray() if X.shape[1] <= NARROW else sparse.csr_matrix(X)
+    return pd.DataFrame({"text": X}) if isinstance(X, list | pd.Series) else X
+
+
+def _sample(features: Any) -> Any:
+    n_rows = features.shape[0]
+    if n_rows <= SAMPLE_ROWS:
+        return features
+    rows = np.random.default_rng(0).choice(n_rows, SAMPLE_ROWS, replace=False)
+    return getattr(features, "iloc", features)[np.sort(rows)]
