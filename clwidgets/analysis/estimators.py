@@ -1,16 +1,41 @@
 """Make any scikit-learn classifier fit for cross-validation on the user's data."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from clwidgets.analysis.default_model import prepare_features
+from clwidgets.analysis.default_model import prepare_features, prepared_model
 from clwidgets.errors import InputError
 from clwidgets.inputs.containers import is_sparse
 from clwidgets.inputs.data import Data
 from clwidgets.inputs.tidy import tidy_texts
+
+
+def model_and_features(
+    estimator: Any, data: Data, classes: Sequence[Any], seed: int | None
+) -> tuple[Any, Any]:
+    """The estimator or else the default model, ready to be fitted to codes, and what it reads."""
+    if estimator is None:
+        return prepared_model(seed), prepare_features(data.features())
+    model = renamed_classes(seeded(estimator, seed), classes)
+    return model, features_for(model, data)
+
+
+@contextmanager
+def explaining_failure(estimator: Any) -> Iterator[None]:
+    """Blame the user's estimator, if there is one, for a fit that fails."""
+    try:
+        yield
+    except (ValueError, TypeError) as error:
+        if estimator is None or isinstance(error, InputError):
+            raise
+        raise InputError(
+            f"{type(estimator).__name__} could not be fitted: {error}\nIf it cannot read X "
+            "as it is, use skrub.tabular_pipeline(your_classifier), or leave estimator out."
+        ) from error
 
 
 def seeded(estimator: Any, random_state: int | None) -> Any:

@@ -136,15 +136,15 @@ def _choose_conclusion(
     """Check the options before any model is fitted."""
     if isinstance(task.labels, Tags):
         check_choice("method for tags", method, TAG_METHODS)
-        return partial(_report_on_tags, task, method, read_scorer(score, aggregator))
+        return partial(_report_on_tags, task, method=method, scorer=read_scorer(score, aggregator))
     check_choice("method", method, METHODS)
     check_choice("score", score, SCORES)
     if aggregator is not None:
         raise InputError("aggregator= joins the scores of a row's tags, but y has one label a row.")
-    return partial(_report_on_labels, task, method, score)
+    return partial(report_on_labels, task, method=method, score=score)
 
 
-def _report_on_labels(task: Task, method: str, score: str, predictions: Predictions) -> Report:
+def report_on_labels(task: Task, predictions: Predictions, method: str, score: str) -> Report:
     labels, probabilities = task.labels, predictions.probabilities
     findings = compute_findings(
         probabilities,
@@ -163,7 +163,7 @@ def _report_on_labels(task: Task, method: str, score: str, predictions: Predicti
 
 
 def _report_on_tags(
-    task: Task, method: str, scorer: MultilabelScorer, predictions: Predictions
+    task: Task, predictions: Predictions, method: str, scorer: MultilabelScorer
 ) -> Report:
     tags, probabilities = task.labels, predictions.probabilities
     checkable = tags.labelled if predictions.checkable is None else predictions.checkable

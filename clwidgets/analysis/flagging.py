@@ -7,6 +7,7 @@ import numpy as np
 
 from clwidgets.core import joint, pruning
 from clwidgets.core.arrays import CODE, Floats, Ints, Mask
+from clwidgets.core.blocks import map_blocks
 from clwidgets.core.contest import Contest, contest, rival_classes
 from clwidgets.core.findings import Findings
 from clwidgets.core.scores import SCORES
@@ -35,10 +36,15 @@ def compute_findings(
     """Run the method. Rows with a code of -1, or outside `checkable`, are left unscored."""
     n_classes = probabilities.shape[1]
     checked = codes if checkable is None else np.where(checkable, codes, CODE(-1))
-    rows = Contest(*probabilities.map(_contest, codes))
+    probabilities = probabilities.unguarded()
+    quality, *contested = probabilities.map(partial(_score_block, score=score), codes)
+    rows = Contest(*contested)
     thresholds = joint.class_thresholds(rows.given, checked, n_classes)
-    judge = partial(_judge, marks=joint.pass_marks(thresholds), score=score)
-    likely, suggested, quality, is_issue = probabilities.map(judge, checked, *rows)
+    likely = _likely_classes(probabilities, rows, joint.pass_marks(thresholds))
+    if checked.min() < 0:
+        likely[checked < 0], quality[checked < 0] = -1, np.nan
+    is_issue = (likely >= 0) & (likely != codes)
+    suggested = rows.top + is_issue * (likely - rows.top)
     counts = joint.count_pairs(checked, likely, n_classes)
     sizes = joint.class_sizes(codes, n_classes)
     if len(withheld := _unrecognised_rows(codes, rows.top, counts, sizes, checkable)):
@@ -58,26 +64,24 @@ def with_flags(
 ) -> Findings:
     """The findings under other flags. A flagged row is never suggested its given label."""
     flags = flags & ~np.isnan(findings.quality)
-    suggested = findings.suggested
-    if (unchanged := flags & (suggested == codes)).any():
-        suggested = np.where(unchanged, probabilities.map(rival_classes, codes), suggested)
+    suggested = findings.suggested.copy()
+    if len(unchanged := np.flatnonzero(flags & (suggested == codes))):
+        suggested[unchanged] = probabilities.at(unchanged).map(rival_classes, codes[unchanged])
     return replace(findings, is_issue=flags, suggested=suggested)
 
 
-def _contest(block: Floats, codes: Ints) -> tuple[Floats, Floats, Ints]:
+def _score_block(block: Floats, codes: Ints, score: str) -> tuple[Floats, Floats, Floats, Ints]:
     # Standing in for a missing label, the first class wins just the ties that it would anyway.
-    return contest(block, np.maximum(codes, 0))
+    given, rival, top = contest(block, np.maximum(codes, 0))
+    return SCORES[score](block, given, rival), given, rival, top
 
 
-def _judge(
-    block: Floats, codes: Ints, given: Floats, rival: Floats, top: Ints, marks: Floats, score: str
-) -> tuple[Ints, Ints, Floats, Mask]:
-    likely = joint.likely_classes(block, given, rival, top, marks)
-    quality = SCORES[score](block, given, rival)
-    if codes.min() < 0:
-        likely[codes < 0], quality[codes < 0] = -1, np.nan
-    is_issue = (likely >= 0) & (likely != codes)
-    return likely, np.where(is_issue, likely, top), quality, is_issue
+def _likely_classes(probabilities: Probabilities, rows: Contest, marks: Floats) -> Ints:
+    likely, is_open = map_blocks(partial(joint.likely_from_contest, marks=marks), *rows)
+    if len(open_rows := np.flatnonzero(is_open)):
+        settle = partial(joint.likely_classes, marks=marks)
+        likely[open_rows] = probabilities.at(open_rows).map(settle, rows.top[open_rows])
+    return likely
 
 
 def _unrecognised_rows(

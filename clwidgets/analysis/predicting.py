@@ -1,7 +1,5 @@
 """Probabilities for a task that came without them."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,8 +8,11 @@ import pandas as pd
 
 from clwidgets.analysis.copies import group_copies
 from clwidgets.analysis.cross_validation import OutOfSample, cross_validate
-from clwidgets.analysis.default_model import prepare_features, prepared_model
-from clwidgets.analysis.estimators import features_for, renamed_classes, seeded, with_probabilities
+from clwidgets.analysis.estimators import (
+    explaining_failure,
+    model_and_features,
+    with_probabilities,
+)
 from clwidgets.analysis.giveaways import warn_of_giveaways
 from clwidgets.analysis.tag_cross_validation import cross_validate_tags
 from clwidgets.core.arrays import Ints, Mask
@@ -41,16 +42,18 @@ def predict(task: Task, estimator: Any, *, random_state: int | None, **options: 
     if is_blank.all():
         raise InputError("Every feature of X is empty, so a model has nothing to learn from.")
     groups = group_copies(tidy) if task.groups is None else task.groups
-    model, features = _model_and_features(task, estimator, tidy, random_state)
+    are_tags = isinstance(labels, Tags)
+    classes = [0, 1] if are_tags else labels.classes
+    model, features = model_and_features(estimator, task.data, classes, random_state)
     options |= {"groups": groups, "random_state": random_state}
-    with _explaining_failure(estimator):
-        if isinstance(labels, Tags):
+    with explaining_failure(estimator):
+        if are_tags:
             options["is_multilabel"] = estimator is None
             result = cross_validate_tags(model, features, labels.codes, labels.labelled, **options)
-            warnings = []
         else:
-            result = cross_validate(model, features, labels.codes, len(labels.classes), **options)
-            warnings = warn_of_giveaways(tidy, labels.codes, labels.classes)
+            model = with_probabilities(model)
+            result = cross_validate(model, features, labels.codes, len(classes), **options)
+    warnings = [] if are_tags else warn_of_giveaways(tidy, labels.codes, classes)
     warnings += _warn_of_unchecked(task, result, is_blank)
     return Predictions(
         Probabilities(result.probabilities),
@@ -59,28 +62,6 @@ def predict(task: Task, estimator: Any, *, random_state: int | None, **options: 
         result.too_small,
         tuple(warnings),
     )
-
-
-def _model_and_features(task: Task, estimator: Any, tidy: Any, seed: int | None) -> tuple[Any, Any]:
-    if estimator is None:
-        return prepared_model(seed), prepare_features(tidy)
-    model = seeded(estimator, seed)
-    if not isinstance(task.labels, Tags):
-        model = with_probabilities(renamed_classes(model, task.labels.classes))
-    return model, features_for(model, task.data)
-
-
-@contextmanager
-def _explaining_failure(estimator: Any) -> Iterator[None]:
-    try:
-        yield
-    except (ValueError, TypeError) as error:
-        if estimator is None or isinstance(error, InputError):
-            raise
-        raise InputError(
-            f"{type(estimator).__name__} failed in cross-validation: {error}\nIf it cannot read X "
-            "as it is, use skrub.tabular_pipeline(your_classifier), or leave estimator out."
-        ) from error
 
 
 def _blank_rows(features: Any) -> Mask:

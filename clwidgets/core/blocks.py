@@ -5,11 +5,24 @@ from typing import Any
 
 import numpy as np
 
-VALUES_PER_BLOCK = 1 << 17
+VALUES_PER_BLOCK = 1 << 18
+# Work on a row takes room for a few values, however narrow the row itself is.
+MIN_WIDTH = 8
 
 
-def row_blocks(n_rows: int, n_columns: int) -> Iterator[slice]:
-    step = max(1, VALUES_PER_BLOCK // max(1, n_columns))
+class RowsAt:
+    """Some rows of an array, gathered only a block at a time."""
+
+    def __init__(self, array: Any, positions: Any) -> None:
+        self.array, self.positions = array, positions
+        self.shape = len(positions), array.shape[1]
+
+    def __getitem__(self, rows: Any) -> Any:
+        return self.array[self.positions[rows]]
+
+
+def row_blocks(n_rows: int, n_columns: int = 1) -> Iterator[slice]:
+    step = max(1, VALUES_PER_BLOCK // max(MIN_WIDTH, n_columns))
     return (slice(start, start + step) for start in range(0, max(n_rows, 1), step))
 
 
@@ -22,7 +35,7 @@ def map_blocks(function: Callable[..., Any], array: Any, *row_arrays: Any) -> An
     for rows in row_blocks(*array.shape):
         result = function(array[rows], *(values[rows] for values in row_arrays))
         parts = result if isinstance(result, tuple) else (result,)
-        outputs = outputs or [np.empty((len(array), *p.shape[1:]), p.dtype) for p in parts]
+        outputs = outputs or [np.empty((array.shape[0], *p.shape[1:]), p.dtype) for p in parts]
         for output, part in zip(outputs, parts, strict=True):
             output[rows] = part
     return tuple(outputs) if isinstance(result, tuple) else outputs[0]

@@ -6,6 +6,9 @@ import numpy as np
 
 from clwidgets.core.arrays import CODE, Floats, Ints
 
+# NumPy reduces short rows slowly, so up to this width a block is worth transposing.
+FEW_CLASSES = 32
+
 
 class Contest(NamedTuple):
     """Arrays with one entry for each row."""
@@ -20,15 +23,33 @@ class Contest(NamedTuple):
 
 def contest(block: Floats, codes: Ints) -> Contest:
     """Compare the labels `codes` (n,) with probabilities (n, K). No code may be -1."""
+    compare = _along_columns if block.shape[1] <= FEW_CLASSES else _along_rows
+    given, rival, rival_class = compare(block, codes)
+    # A product, since np.where stumbles on a condition that follows no pattern.
+    return Contest(given, rival, codes + (rival > given) * (rival_class - codes))
+
+
+def _along_rows(block: Floats, codes: Ints) -> tuple[Floats, Floats, Ints]:
     others = np.array(block, order="C")
-    values = others.reshape(-1)
     starts = np.arange(0, others.size, others.shape[1])
-    cells = starts + codes
-    given = values.take(cells)
-    values[cells] = -1
+    given = _take_out(others, starts + codes)
     rival_class = others.argmax(axis=1)
-    rival = values.take(starts + rival_class)
-    return Contest(given, rival, np.where(rival > given, rival_class, codes).astype(CODE))
+    return given, others.take(starts + rival_class), rival_class.astype(CODE)
+
+
+def _along_columns(block: Floats, codes: Ints) -> tuple[Floats, Floats, Ints]:
+    n_rows, n_classes = block.shape
+    others = np.array(block.T, order="C")
+    given = _take_out(others, codes * np.intp(n_rows) + np.arange(n_rows))
+    rival = others.max(axis=0)
+    countdown = np.arange(n_classes, 0, -1, dtype=np.uint8)[:, None]
+    return given, rival, n_classes - ((others == rival).view(np.uint8) * countdown).max(axis=0)
+
+
+def _take_out(others: Floats, cells: Ints) -> Floats:
+    taken = others.take(cells)
+    others.reshape(-1)[cells] = -1
+    return taken
 
 
 def rival_classes(block: Floats, codes: Ints) -> Ints:

@@ -1,22 +1,29 @@
 """The confident joint. In every matrix the row is the given label and the column the true one."""
 
+from functools import partial
+
 import numpy as np
 
-from clwidgets.core.arrays import CODE, Floats, Ints
+from clwidgets.core.arrays import CODE, Floats, Ints, Mask
+from clwidgets.core.blocks import sum_blocks
 
 EPSILON = 1e-6
 
 
 def class_sizes(codes: Ints, n_classes: int) -> Ints:
     """The number of rows in each class. A code of -1 is in none."""
-    return np.bincount(codes + 1, minlength=n_classes + 1)[1:]
+    return sum_blocks(partial(_class_totals, n_classes=n_classes), codes)
 
 
 def class_thresholds(given: Floats, codes: Ints, n_classes: int) -> Floats:
     """Each class's mean probability over the rows labelled with it; NaN where there are none."""
-    totals = np.bincount(codes + 1, weights=given, minlength=n_classes + 1)[1:]
+    totals = sum_blocks(partial(_class_totals, n_classes=n_classes), codes, given)
     with np.errstate(invalid="ignore"):
         return totals / class_sizes(codes, n_classes)
+
+
+def _class_totals(codes: Ints, weights: Floats | None = None, *, n_classes: int) -> Ints:
+    return np.bincount(codes + 1, weights, minlength=n_classes + 1)[1:]
 
 
 def pass_marks(thresholds: Floats) -> Floats:
@@ -25,27 +32,30 @@ def pass_marks(thresholds: Floats) -> Floats:
     return np.where(np.isnan(thresholds), np.inf, marks)
 
 
-def likely_classes(block: Floats, given: Floats, rival: Floats, top: Ints, marks: Floats) -> Ints:
-    """Each row's likely class, or -1, from its probabilities (n, K) and its `Contest`.
+def likely_classes(block: Floats, top: Ints, marks: Floats) -> Ints:
+    """Each row's likely class, or -1, from its probabilities (n, K) and its most probable class."""
+    passes = block >= marks
+    first = passes.argmax(axis=1).astype(CODE)
+    n_passing = np.count_nonzero(passes, axis=1)
+    return np.where(n_passing == 1, first, np.where(n_passing > 1, top, CODE(-1)))
 
-    Where the most probable class passes it is the answer, whatever else passes. Only the other
-    rows with a rival strong enough to pass somewhere have their probabilities read again.
+
+def likely_from_contest(
+    given: Floats, rival: Floats, top: Ints, marks: Floats
+) -> tuple[Ints, Mask]:
+    """`likely_classes` without the probabilities, and the few rows for which that leaves it open.
+
+    Where the most probable class passes it is the answer, whatever else passes. Where it does not,
+    no class does unless the rival is strong enough for the lowest mark.
     """
     top_passes = np.maximum(given, rival) >= marks.take(top)
-    likely = np.where(top_passes, top, CODE(-1))
-    open_rows = np.flatnonzero(~top_passes & (rival >= marks.min()))
-    passes = block[open_rows] >= marks
-    n_passing = np.count_nonzero(passes, axis=1)
-    likely[open_rows] = np.select(
-        [n_passing == 1, n_passing > 1], [passes.argmax(axis=1), top[open_rows]], -1
-    )
-    return likely
+    return (top + 1) * top_passes - 1, ~top_passes & (rival >= marks.min())
 
 
 def count_pairs(given: Ints, likely: Ints, n_classes: int) -> Ints:
     """Count the rows (K, K) with each pair of codes, leaving out those with a -1."""
     side = n_classes + 1
-    cells = (given + 1).astype(np.intp) * side + (likely + 1)
+    cells = given * np.int32(side) + (likely + np.int32(side + 1))
     return np.bincount(cells, minlength=side * side).reshape(side, side)[1:, 1:]
 
 

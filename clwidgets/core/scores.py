@@ -17,7 +17,7 @@ def self_confidence(block: Floats, given: Floats, rival: Floats) -> Floats:
 
 
 def normalized_margin(block: Floats, given: Floats, rival: Floats) -> Floats:
-    return ((given.astype(np.float64) - rival + 1) / 2).clip(0, 1)
+    return ((np.subtract(given, rival, dtype=np.float64) + 1) * 0.5).clip(0, 1)
 
 
 def confidence_weighted_entropy(block: Floats, given: Floats, rival: Floats) -> Floats:
@@ -45,4 +45,9 @@ def adjust_to_thresholds(block: Floats, thresholds: Floats) -> Floats:
 
 def worst_first(quality: Floats, positions: Ints) -> Ints:
     """Order `positions` by rising quality. Ties keep their order."""
-    return positions[np.argsort(quality[positions], kind="stable")]
+    values = quality[positions]
+    # The unstable sort is several times faster, and leaves only runs of ties to put right.
+    order = np.argsort(values)
+    ascending = values[order]
+    run = np.cumsum(np.diff(ascending, prepend=-1) > 0) + np.isnan(ascending)
+    return positions[np.sort(run * len(order) + order) % max(1, len(order))]

@@ -23,8 +23,8 @@ LEAST_NOISE_PER_ROW = 0.1
 MOST_NOISE = 0.4
 # Just under a half, which is where F1 peaks.
 FLAG_PROBABILITY = 0.45
-# Unless the model reaches this area under the ROC curve, or is sure of this share of the given tags,
-# a flat curve is its own weakness and no sign of noise.
+# Unless the model reaches this area under the ROC curve, or is sure of this share of the given
+# tags, a flat curve is its own weakness and no sign of noise.
 SKILLED = 0.8
 SURE_SHARE = 0.2
 # Normal priors on the slope, the shared offset, and the logits of the two shared noise rates.

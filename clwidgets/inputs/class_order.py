@@ -83,12 +83,13 @@ def _one_for_each_column(
 
 def match_headers(headers: Sequence[Any], classes: Sequence[Any]) -> dict[int, Any]:
     """The class that each column is named for, by column number. A CSV makes headers text."""
+    if all(header is None for header in headers):
+        return {}
     exact = {value: value for value in classes}
     loose = {_as_saved(value): value for value in classes}
     found = {
         column: exact.get(header, loose.get(_as_saved(header)))
         for column, header in enumerate(headers)
-        if header is not None
     }
     return {column: value for column, value in found.items() if value is not None}
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -54,12 +55,15 @@ class Data:
             return tidy_array(self.array) if tidy and self.array is not None else self.array
         if self.is_texts:
             return tidy_texts(self.frame.iloc[:, 0])
-        table = select_columns(self.frame, self.feature_columns)
-        return tidy_table(table) if tidy else table
+        return self._tidy_table if tidy else select_columns(self.frame, self.feature_columns)
 
     def positions(self, rows: Any) -> Ints:
         """The positions of rows named as with `.loc`."""
         return find_positions(self.index, rows)
+
+    @cached_property
+    def _tidy_table(self) -> pd.DataFrame:
+        return tidy_table(self.features(tidy=False))
 
 
 def select_columns(frame: pd.DataFrame, names: Sequence[Any]) -> pd.DataFrame:

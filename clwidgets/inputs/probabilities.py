@@ -1,14 +1,14 @@
 """Probabilities in memory, on disk or on a cluster, behind one way of reading them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any
 
 import numpy as np
 
 from clwidgets.core.arrays import Floats, Ints
-from clwidgets.core.blocks import join_results, map_blocks, sum_blocks
+from clwidgets.core.blocks import RowsAt, join_results, map_blocks, sum_blocks
 from clwidgets.errors import InputError
 from clwidgets.inputs.containers import is_dask
 from clwidgets.inputs.dask_arrays import on_chunks, take_rows
@@ -38,6 +38,16 @@ class Probabilities:
         checksums = None if self.checksums is None else self.checksums[positions]
         return _read(rows, self.order, self.is_second_class, checksums).astype(np.float64)
 
+    def at(self, positions: Ints) -> "Probabilities":
+        """Some rows, in rising order, still unread."""
+        source = self.source[positions] if is_dask(self.source) else RowsAt(self.source, positions)
+        checksums = None if self.checksums is None else self.checksums[positions]
+        return replace(self, source=source, checksums=checksums)
+
+    def unguarded(self) -> "Probabilities":
+        """The same, without the check for edits: for use before the user has had a chance."""
+        return replace(self, checksums=None)
+
     def map(self, function: Callable[..., Any], *row_arrays: Any) -> Any:
         """Call `function(block, *slices of row_arrays)` on blocks of rows, and join the results.
 
@@ -61,6 +71,11 @@ class Probabilities:
 
 def row_checksums(block: Floats) -> Floats:
     return (block @ _weights(block.shape[1], block.dtype)).astype(np.float32, copy=False)
+
+
+def _differ(checksums: Floats, before: Floats) -> bool:
+    """By more than a sum taken in another order would."""
+    return not (np.abs(checksums - before) <= 2e-5 * (1 + before)).all()
 
 
 @cache
@@ -87,7 +102,7 @@ def _read(rows: Any, order: Ints | None, is_second_class: bool, checksums: Float
         block = np.hstack([1 - block, block])
     if order is not None:
         block = block.take(order, axis=1)
-    if checksums is not None and not np.allclose(row_checksums(block), checksums, 2e-5, 1e-6):
+    if checksums is not None and _differ(row_checksums(block), checksums):
         raise InputError(
             "y_proba has been changed in place since find_issues read it, and it was too large "
             "to copy. Run find_issues again, or pass it y_proba.copy()."
