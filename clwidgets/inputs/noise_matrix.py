@@ -10,7 +10,7 @@ import pandas as pd
 from clwidgets.core.arrays import Floats
 from clwidgets.core.noise import uniform, with_diagonal
 from clwidgets.errors import InputError
-from clwidgets.inputs.classes import match_headers
+from clwidgets.inputs.class_order import match_headers
 from clwidgets.inputs.wording import listed
 
 # Lets through shares that were typed to two decimals, such as 0.33 three times.
@@ -28,6 +28,19 @@ def read_noise_matrix(value: Any, classes: Sequence[Any]) -> Floats:
     _check_entries(matrix, classes)
     _check_sums(matrix, classes)
     return with_diagonal(matrix)
+
+
+def named_matrix(values: Any, classes: Sequence[Any]) -> pd.DataFrame:
+    """A copy, with the given label down the side and the true label along the top."""
+    given, true = (pd.Index(classes, name=axis, tupleize_cols=False) for axis in ("given", "true"))
+    return pd.DataFrame(np.array(values), given, true)
+
+
+def classes_of(matrix: Any) -> list[Any]:
+    """The classes that a matrix names, or else 0, 1, 2 and so on."""
+    if not pd.api.types.is_list_like(matrix):
+        raise InputError("A noise level says nothing of the classes. List them in classes=.")
+    return list(getattr(matrix, "columns", range(len(matrix))))
 
 
 def read_share(value: Any, name: str) -> float:

@@ -1,0 +1,130 @@
+import pickle
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pytest
+from sklearn import config_context
+from sklearn.datasets import make_blobs
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import LinearSVC
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import clwidgets as clw
+
+pytestmark = pytest.mark.filterwarnings("ignore::clwidgets.LabelWarning")
+
+X, TRUE = make_blobs(300, centers=[[0, 0], [8, 0], [0, 8]], random_state=0)
+NOISY = clw.add_noise(TRUE, 0.1)
+
+EXPECTED_FAILURES = {
+    f"check_sample_weight_equivalence_on_{kind}_data": (
+        "Thresholds and the joint count rows, so a row of weight 2 is not the same as two rows."
+    )
+    for kind in ("dense", "sparse")
+}
+
+
+class Recorder(GaussianNB):
+    def fit(self, X, y, sample_weight=None):
+        self.weights_ = sample_weight
+        return super().fit(X, y, sample_weight)
+
+
+@parametrize_with_checks(
+    [clw.CleanClassifier(LogisticRegression())], expected_failed_checks=lambda _: EXPECTED_FAILURES
+)
+def test_the_checks_of_scikit_learn(estimator, check):
+    check(estimator)
+
+
+def test_it_prunes_the_rows_that_find_issues_flags_and_reweights_the_rest():
+    model = clw.CleanClassifier(Recorder()).fit(X, NOISY)
+    report = clw.find_issues(X, NOISY, estimator=GaussianNB())
+    kept = ~report.rows.is_issue.to_numpy()
+    assert (model.sample_weight_ > 0).tolist() == kept.tolist()
+    assert model.estimator_.weights_.tolist() == report.class_weights[NOISY[kept]].tolist()
+    assert model.report_.evaluate(TRUE).f1 > 0.9
+
+
+@pytest.mark.parametrize("has_routing", [False, True])
+def test_weights_are_multiplied_and_reach_the_last_step_of_a_pipeline(has_routing):
+    own = np.linspace(1, 2, len(X))
+    pipeline = make_pipeline(StandardScaler(), make_pipeline(StandardScaler(), Recorder()))
+    with config_context(enable_metadata_routing=has_routing):
+        model = clw.CleanClassifier(pipeline).fit(X, NOISY, sample_weight=own)
+    expected = own * model.report_.class_weights[NOISY].to_numpy()
+    assert np.allclose(model.estimator_[-1][-1].weights_, expected[~model.report_.rows.is_issue])
+
+
+def test_weights_reach_the_classifier_inside_a_search():
+    search = GridSearchCV(make_pipeline(Recorder()), {"recorder__var_smoothing": [1e-9]}, cv=2)
+    model = clw.CleanClassifier(search, cv=2).fit(X, NOISY)
+    assert model.estimator_.best_estimator_[-1].weights_.max() > 1
+
+
+def test_a_classifier_that_takes_no_weights_is_named():
+    with pytest.warns(clw.LabelWarning, match="KNeighborsClassifier takes no sample_weight"):
+        model = clw.CleanClassifier(make_pipeline(KNeighborsClassifier())).fit(X, NOISY)
+    assert model.score(X, TRUE) > 0.98
+
+
+def test_it_works_in_a_pipeline_in_a_grid_search():
+    pipeline = make_pipeline(StandardScaler(), clw.CleanClassifier(LogisticRegression()))
+    grid = {"cleanclassifier__estimator__C": [0.1, 1], "cleanclassifier__method": ["both"]}
+    search = GridSearchCV(pipeline, grid, cv=2, error_score="raise").fit(X, NOISY)
+    assert search.score(X, TRUE) > 0.98
+
+
+def test_a_second_fit_keeps_nothing_of_the_first():
+    other = clw.add_noise(TRUE[:200] % 2, 0.3, random_state=1)
+    again = clw.CleanClassifier(GaussianNB()).fit(X, NOISY).fit(X[:200], other)
+    fresh = clw.CleanClassifier(GaussianNB()).fit(X[:200], other)
+    assert again.report_.confident_joint.equals(fresh.report_.confident_joint)
+    assert (again.predict_proba(X) == fresh.predict_proba(X)).all()
+
+
+@pytest.mark.parametrize("n_rows", [1, 3, 6, 12])
+@pytest.mark.parametrize("method", ["confident_joint", "predicted_neq_given", "posterior"])
+def test_retraining_never_loses_a_class(n_rows, method):
+    y = np.where(np.arange(len(X)) < n_rows, 3, NOISY)
+    model = clw.CleanClassifier(KNeighborsClassifier(), method=method).fit(X, y)
+    assert model.classes_.tolist() == [0, 1, 2, 3]
+
+
+def test_a_class_whose_every_row_is_flagged_keeps_one():
+    x = np.r_[np.linspace(0, 1, 20), np.linspace(5, 6, 20), [0.1, 0.3, 0.5, 0.7, 0.9]][:, None]
+    y = np.repeat([0, 1, 2], [20, 20, 5])
+    model = clw.CleanClassifier(LogisticRegression(), method="predicted_neq_given").fit(x, y)
+    assert model.report_.rows.is_issue[y == 2].all()
+    assert np.count_nonzero(model.sample_weight_[y == 2]) == 1
+
+
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
+def test_frames_names_and_missing_labels(frame):
+    table, names = frame({"a": X[:, 0], "b": X[:, 1]}), np.array(["x", "y", "z"])
+    y = [None, *names[NOISY[1:]].tolist()]
+    model = clw.CleanClassifier(LinearSVC(class_weight={"x": 2})).fit(table, y)
+    assert (model.predict(table) == names[TRUE]).mean() > 0.98
+    assert model.feature_names_in_.tolist() == ["a", "b"]
+    assert not hasattr(model, "predict_proba")
+
+
+def test_a_saved_model_holds_none_of_the_texts():
+    texts = [f"{'abc'[label] * 3} secret note {row}" for row, label in enumerate(TRUE)]
+    model = clw.CleanClassifier(make_pipeline(CountVectorizer(), LogisticRegression()))
+    saved = pickle.dumps(model.fit(texts, NOISY))
+    assert b"secret note" not in saved
+    assert pickle.loads(saved).predict(["bbb"]).tolist() == [1]
+
+
+def test_weights_in_another_order_are_refused():
+    weights = pd.Series(1.0, index=range(len(X)))[::-1]
+    with pytest.raises(clw.InputError, match="another order"):
+        clw.CleanClassifier(GaussianNB()).fit(pd.DataFrame(X), NOISY, weights)
