@@ -1,0 +1,34 @@
+"""What a uniform random sample says about the number of wrong labels in all the rows."""
+
+from bisect import bisect_left
+
+import numpy as np
+
+from clwidgets.core.arrays import Ints
+
+_TAIL = 0.025
+# Without it, seed 0 here would pick the very rows that seed 0 mislabelled in a user's experiment.
+_SALT = 0x5B07
+
+
+def draw_sample(population: Ints, size: int, seed: int | None) -> Ints:
+    """Up to `size` of the population, each as likely as any other, in random order."""
+    generator = np.random.default_rng(None if seed is None else [seed, _SALT])
+    return generator.choice(population, min(size, len(population)), replace=False)
+
+
+def error_bounds(population: int, sample: int, wrong: int, unknown: int = 0) -> tuple[int, int]:
+    """An exact 95% interval for the wrong labels in the population, by the hypergeometric tails.
+
+    The `unknown` rows of the sample count as right for the low end and as wrong for the high end.
+    """
+    from scipy.stats import hypergeom
+
+    def is_enough(total: int) -> bool:
+        return hypergeom.sf(wrong - 1, population, total, sample) > _TAIL
+
+    def is_too_many(total: int) -> bool:
+        return hypergeom.cdf(wrong + unknown, population, total, sample) <= _TAIL
+
+    totals = range(population + 1)
+    return bisect_left(totals, True, key=is_enough), bisect_left(totals, True, key=is_too_many) - 1

@@ -1,0 +1,213 @@
+"""The rows that are listed: one selection, filter and order, shared by every view."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clwidgets.analysis.report import Report
+from clwidgets.core.arrays import Floats, Ints, Mask
+from clwidgets.errors import InputError
+from clwidgets.review.columns import contains, own_columns, sort_order
+from clwidgets.review.ledger import Ledger
+from clwidgets.review.outlook import Outlook
+from clwidgets.review.records import DECISIONS
+
+SCOPES = ("suspected", "unflagged", "all", "uncounted", "unlabelled", "spot_check")
+DECISION_FILTERS = ("undecided", "decided", *DECISIONS, "conflict")
+SORTS = ("row", "given_label", "suggested_label", "label_quality", "error_probability", "decision")
+_NEXT_ROWS = 10
+
+
+@dataclass(frozen=True)
+class Query:
+    scope: str = "suspected"
+    """One of `SCOPES`; "cell", with `given` or `likely`; "tag", with `tag` and maybe `given`."""
+    given: int | None = None
+    likely: int | None = None
+    tag: int | None = None
+    label: int | None = None
+    decision: str | None = None
+    search: str = ""
+    sort: str | int = "error_probability"
+    """One of `SORTS`, or the number of one of the user's columns."""
+    descending: bool = True
+
+
+class Listing:
+    """Rows are listed when the query changes and then stay put, whatever is decided about them."""
+
+    def __init__(self, report: Report, ledger: Ledger, outlook: Outlook) -> None:
+        self.report, self._ledger, self._outlook = report, ledger, outlook
+        self.columns = own_columns(report.data)
+        # For tags the scorer sets the order, so that switching it shows.
+        self.query = (
+            Query(sort="label_quality", descending=False) if report.is_multilabel else Query()
+        )
+        self.version = 0
+        self._found = "", np.empty(0, bool)
+
+    @cached_property
+    def positions(self) -> Ints:
+        if self.query.scope == "spot_check":
+            return self._outlook.latest_sample()
+        is_listed = self._in_scope()
+        for mask in self._filters():
+            is_listed = is_listed & mask
+        return self._order.compress(is_listed.take(self._order))
+
+    @cached_property
+    def probability(self) -> Floats:
+        """The error probabilities as of the last reordering."""
+        return self._outlook.probability()
+
+    def select(self, scope: str, **where: int | None) -> None:
+        """List exactly these rows, with no filter."""
+        self._set(Query(scope, sort=self.query.sort, descending=self.query.descending), **where)
+
+    def select_classes(self, given: Any, likely: Any, tag: Any) -> None:
+        """As `Review.select`, in the user's own values."""
+        labels = self.report.labels
+        if given is None and likely is None and tag is None:
+            self.select("suspected")
+        elif self.report.is_multilabel != (tag is not None):
+            raise InputError("Select multi-label rows by tag=, and others by given= and likely=.")
+        elif tag is not None:
+            has_tag = given if given is not None or likely is None else not likely
+            self.select(
+                "tag", tag=labels.code_of(tag), given=None if has_tag is None else int(has_tag)
+            )
+        else:
+            given, likely = (None if v is None else labels.code_of(v) for v in (given, likely))
+            self.select("cell", given=given, likely=likely)
+
+    def change(self, **changes: Any) -> None:
+        if "sort" in changes:
+            self._forget("_order")
+        self._set(self.query, **changes)
+
+    def reorder(self) -> None:
+        """Sort by the probabilities that the decisions so far have refined."""
+        self._forget("probability")
+        self.change(sort="error_probability", descending=True)
+
+    def has_better_order(self) -> bool:
+        """Whether reordering would bring other rows to the front."""
+        is_by_probability = (self.query.sort, self.query.descending) == ("error_probability", True)
+        if not is_by_probability or self.query.scope == "spot_check":
+            return False
+        waiting = self.positions[self.is_waiting(self.positions)]
+        if len(waiting) <= _NEXT_ROWS:
+            return False
+        refined = np.nan_to_num(self._outlook.probability()[waiting])
+        return bool(refined[_NEXT_ROWS:].max() > refined[:_NEXT_ROWS].min())
+
+    def is_waiting(self, positions: Any) -> Mask:
+        """Whether each row still needs a decision in this list."""
+        state = self._ledger.state
+        if self.query.scope == "spot_check":
+            return state.awaits_check(positions)
+        if self.query.decision == "conflict":
+            return np.isin(positions, list(state.conflicts))
+        return ~state.is_decided[positions]
+
+    def _set(self, query: Query, **changes: Any) -> None:
+        self.query = replace(query, **changes)
+        self.version += 1
+        self._forget("positions")
+
+    def _forget(self, name: str) -> None:
+        vars(self).pop(name, None)
+
+    def _in_scope(self) -> Mask:
+        query, findings, labels = self.query, self.report.findings, self.report.labels
+        match query.scope:
+            case "suspected":
+                return findings.is_issue
+            case "unflagged":
+                return ~findings.is_issue
+            case "uncounted":
+                return (findings.likely < 0).reshape(len(labels.codes), -1).all(
+                    axis=1
+                ) & labels.labelled
+            case "unlabelled":
+                return ~labels.labelled
+            case "tag":
+                flagged = findings.flagged[:, query.tag]
+                return (
+                    flagged
+                    if query.given is None
+                    else flagged & (labels.codes[:, query.tag] == query.given)
+                )
+            case "cell":
+                in_column = (
+                    findings.likely >= 0
+                    if query.likely is None
+                    else findings.likely == query.likely
+                )
+                return (
+                    in_column if query.given is None else in_column & (labels.codes == query.given)
+                )
+        return np.ones(len(labels.codes), bool)
+
+    def _filters(self) -> list[Mask]:
+        query, masks = self.query, []
+        if query.label is not None:
+            masks.append(self._ledger.vocabulary.holds(self.report.labels.codes, query.label))
+        if query.decision is not None:
+            masks.append(self._with_decision(query.decision))
+        if term := query.search.strip():
+            masks.append(self._search_data(term) | self._search_notes(term))
+        return masks
+
+    def _with_decision(self, name: str) -> Mask:
+        state = self._ledger.state
+        if name == "conflict":
+            return np.isin(np.arange(len(state.decision)), list(state.conflicts))
+        if name in DECISIONS:
+            return state.decision == DECISIONS.index(name)
+        return state.is_decided == (name == "decided")
+
+    def _search_data(self, term: str) -> Mask:
+        if self._found[0] != term:
+            index, labels = self.report.data.index, self.report.labels
+            levels = [index.get_level_values(level).to_series() for level in range(index.nlevels)]
+            found = np.zeros(len(index), bool)
+            for column in [*levels, *(column for _, column in self.columns.items())]:
+                found |= contains(column, term)
+            classes = np.flatnonzero(contains(pd.Series(labels.classes), term))
+            is_tags = self.report.is_multilabel
+            found |= (
+                labels.codes[:, classes].any(axis=1) if is_tags else np.isin(labels.codes, classes)
+            )
+            self._found = term, found
+        return self._found[1]
+
+    def _search_notes(self, term: str) -> Mask:
+        notes = [action.note or "" for action in self._ledger.log.actions]
+        is_noted = np.array([term.lower() in note.lower() for note in [*notes, ""]])
+        return is_noted[self._ledger.state.holder]
+
+    @cached_property
+    def _order(self) -> Ints:
+        return sort_order(self._sort_values(self.query.sort), self.query.descending)
+
+    def _sort_values(self, sort: str | int) -> Any:
+        report = self.report
+        match sort:
+            case int():
+                return self.columns.iloc[:, sort]
+            case "row":
+                return report.data.index.to_flat_index()
+            case "label_quality":
+                return report.findings.quality
+            case "error_probability":
+                return self.probability
+            case "decision":
+                return pd.Categorical.from_codes(self._ledger.state.decision, DECISIONS)
+        codes = report.labels.codes if sort == "given_label" else report.findings.suggested
+        if report.is_multilabel:
+            return self._ledger.vocabulary.write(codes)
+        return pd.Categorical.from_codes(codes, pd.Index(report.classes, tupleize_cols=False))

@@ -1,0 +1,153 @@
+"""What the decisions so far say about the rows that are left."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from clwidgets.analysis.report import Report
+from clwidgets.core.arrays import Floats, Ints, Mask
+from clwidgets.core.audit import error_bounds
+from clwidgets.review.ledger import Ledger
+from clwidgets.review.log import EXCLUDE, UNSURE
+from clwidgets.review.state import State
+from clwidgets.review.vocabulary import differs
+
+
+@dataclass(frozen=True)
+class Remaining:
+    """How many wrong labels are left among the rows that nobody has looked at."""
+
+    estimate: float
+    low: int
+    high: int
+    sample_size: int = 0
+    """The rows of the spot check behind a 95% interval; 0 for a rough estimate."""
+
+    @property
+    def is_rough(self) -> bool:
+        return self.sample_size == 0
+
+    def __repr__(self) -> str:
+        basis = f"95% interval from a spot check of {self.sample_size:,} rows"
+        return (
+            f"About {self.estimate:,.0f} wrong labels remain: {self.low:,} to {self.high:,} "
+            f"({'a rough estimate from the model' if self.is_rough else basis})"
+        )
+
+
+@dataclass(frozen=True)
+class _SpotCheck:
+    sample: Ints
+    population: Mask
+    codes: Ints
+    """The labels as they stood at the draw."""
+
+
+class Outlook:
+    def __init__(self, report: Report, ledger: Ledger) -> None:
+        self._report, self._ledger = report, ledger
+        self._refined: tuple[bytes, Floats] | None = None
+        self._spot_checks: dict[int, _SpotCheck] = {}
+
+    def reviewed_singly(self) -> Ints:
+        """The rows that were settled one at a time, in that order."""
+        state = self._ledger.state
+        rows = state.decided
+        rows = rows[~state.is_bulk[rows] & (state.decision[rows] != UNSURE)]
+        return rows[np.argsort(state.holder[rows])]
+
+    def progress(self) -> pd.DataFrame:
+        found = np.cumsum(self._ledger.state.was_error[self.reviewed_singly()])
+        return pd.DataFrame({"reviewed": np.arange(1, len(found) + 1), "errors_found": found})
+
+    def probability(self) -> Floats:
+        """That each given label is wrong, refined by the decisions that were made singly."""
+        model, state = self._report.error_model, self._ledger.state
+        rows = self.reviewed_singly()
+        rows = rows[~np.isnan(model.probability[rows])]
+        was_wrong = _is_overruled(state, rows, self._report.labels.codes)
+        lessons = rows.tobytes() + was_wrong.tobytes()
+        if self._refined is None or self._refined[0] != lessons:
+            self._refined = (
+                lessons,
+                model.refined(rows, was_wrong) if len(rows) else model.probability,
+            )
+        return self._refined[1]
+
+    def unchecked(self, state: State | None = None) -> Mask:
+        """Rows decided in bulk count too: a poor model's errors would otherwise hide there."""
+        state = state or self._ledger.state
+        return self._report.labels.labelled & state.kept & ~state.checked()
+
+    def latest_sample(self) -> Ints:
+        checks = self._checks()
+        return checks[-1].sample if checks else np.empty(0, np.intp)
+
+    def remaining(self) -> Remaining:
+        checks = self._checks()
+        while checks and self._ledger.state.awaits_check(checks[-1].sample).any():
+            checks.pop()
+        return self._from_sample(_pooled(checks)) if checks else self._rough()
+
+    def _checks(self) -> list[_SpotCheck]:
+        """A sample speaks only for the version of the data that it was drawn from."""
+        ledger = self._ledger
+        for number, action in enumerate(ledger.log.actions):
+            is_ours = action.kind == "spot_check" and not action.merged
+            if is_ours and action.source == ledger.source.uid and number not in self._spot_checks:
+                then = ledger.state_before(number)
+                sample = ledger.positions_of(number)
+                self._spot_checks[number] = _SpotCheck(sample, self.unchecked(then), then.codes)
+        return list(self._spot_checks.values())
+
+    def _rough(self) -> Remaining:
+        probability = self.probability().copy()
+        changed = self._ledger.state.changed
+        probability[changed] = 1 - probability[changed]
+        estimate, low, high = self._report.error_model.rough_range(self.unchecked(), probability)
+        return Remaining(float(estimate), int(np.floor(low)), int(np.ceil(high)))
+
+    def _from_sample(self, check: _SpotCheck) -> Remaining:
+        """Bound the errors at the draw, then allow for everything that has been decided since."""
+        state, is_checked, is_unchecked = (
+            self._ledger.state,
+            self._ledger.state.checked(),
+            self.unchecked(),
+        )
+        is_overruled = _is_overruled(state, slice(None), check.codes) & check.population
+        n_rows, n_sampled = int(check.population.sum()), len(check.sample)
+        n_wrong = int((is_overruled & is_checked)[check.sample].sum())
+        n_unsure = int((~is_checked[check.sample]).sum())
+        low, high = error_bounds(n_rows, n_sampled, n_wrong, n_unsure)
+
+        n_fixed = int((is_overruled & is_checked).sum())
+        # A change that nobody looked at may have mended an error, or made one.
+        is_blind = is_overruled & ~is_checked
+        n_new = int((is_unchecked & (is_blind | ~check.population)).sum())
+        high = int(np.clip(high - n_fixed + n_new, 0, is_unchecked.sum()))
+        low = int(np.clip(low - n_fixed - is_blind.sum(), 0, high))
+        estimate = n_rows * n_wrong / max(1, n_sampled - n_unsure) - n_fixed
+        if is_blind.any():
+            mended = np.nan_to_num(self.probability()[is_blind], nan=0.5)
+            estimate += ((1 - mended) * state.kept[is_blind] - mended).sum()
+        return Remaining(float(np.clip(estimate, low, high)), low, high, n_sampled)
+
+
+def _is_overruled(state: State, rows: Ints | slice, codes: Ints) -> Mask:
+    return differs(state.codes[rows], codes[rows]) | (state.decision[rows] == EXCLUDE)
+
+
+def _pooled(checks: list[_SpotCheck]) -> _SpotCheck:
+    """The last check. One drawn from just the rows that the one before left extends that one."""
+    pooled = checks[-1]
+    for earlier in reversed(checks[:-1]):
+        left = earlier.population.copy()
+        left[earlier.sample] = False
+        is_untouched = not differs(earlier.codes[left], pooled.codes[left]).any()
+        if not (np.array_equal(left, pooled.population) and is_untouched):
+            break
+        pooled = _SpotCheck(
+            np.append(earlier.sample, pooled.sample), earlier.population, earlier.codes
+        )
+    return pooled

@@ -1,0 +1,354 @@
+"""The object that users hold while they review."""
+
+import getpass
+import os
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from clwidgets.analysis.report import Report
+from clwidgets.errors import InputError, LabelWarning, ReviewFileError
+from clwidgets.inputs.images import read_images
+from clwidgets.inputs.wording import check_choice, counted, did_you_mean
+from clwidgets.review import tables
+from clwidgets.review.columns import sort_order
+from clwidgets.review.corrected import corrected_data, corrected_labels, corrected_table
+from clwidgets.review.desk import Desk
+from clwidgets.review.listing import DECISION_FILTERS, SCOPES, SORTS
+from clwidgets.review.outlook import Remaining
+from clwidgets.review.workbook import write_workbook
+
+if TYPE_CHECKING:
+    from clwidgets.analysis.comparison import Comparison
+
+
+class Review:
+    """Decisions about a report's rows, each saved as it is made. In a notebook it shows itself.
+
+    Wherever a method takes `rows`, they are index labels as with `.loc`: one, a list, or a mask.
+
+    Parameters
+    ----------
+    report : Report
+    path : path, optional
+        The review file. By default `<label name>.review.db` in the working folder.
+    id : column name or (N,) array, optional
+        A unique id for each row, so that decisions survive edits to the rows' content.
+    reviewer : str, optional
+        The name in the history. By default the login name.
+    images : column name, (N, H, W[, C]) array, or list of arrays, PIL images or paths, optional
+    render : callable, optional
+        Takes a row and returns what to show for it: text, an image, or an object with
+        `_repr_html_`.
+
+    >>> import clwidgets as clw
+    >>> report = clw.find_issues(y=list("aaabbb"), y_proba=[0.1, 0.2, 0.3, 0.8, 0.25, 0.9])
+    >>> review = clw.Review(report)
+    >>> review.accept(4)
+    >>> review.corrected()
+    ['a', 'a', 'a', 'b', 'a', 'b']
+    """
+
+    def __init__(
+        self,
+        report: Report,
+        path: str | os.PathLike[str] | None = None,
+        *,
+        id: Any = None,
+        reviewer: str | None = None,
+        images: Any = None,
+        render: Callable[[Any], Any] | None = None,
+    ) -> None:
+        if not isinstance(report, Report):
+            raise InputError(
+                f"Review takes the result of find_issues, not a {type(report).__name__}."
+            )
+        if render is not None and not callable(render):
+            raise InputError("render= must be a function that takes a row.")
+        self.images = read_images(report.data, images)
+        self.render = render
+        file = None if path is None else _absolute(path)
+        self.desk = Desk(report, file, id, str(reviewer or _login_name()))
+        self._widget: Any = None
+        for warning in self.warnings:
+            warnings.warn(warning, LabelWarning, stacklevel=2)
+
+    @property
+    def report(self) -> Report:
+        return self.desk.report
+
+    @property
+    def path(self) -> Path:
+        """The review file. It is made at the first decision."""
+        with self.desk.working() as desk:
+            return desk.ledger.path
+
+    @property
+    def warnings(self) -> list[str]:
+        """Why saved decisions could not be matched to this data."""
+        return self.desk.ledger.warnings
+
+    # Deciding
+
+    def accept(self, rows: Any, *, note: str | None = None) -> None:
+        """Take the suggested label."""
+        self._decide(rows, "accept", note)
+
+    def reject(self, rows: Any, *, note: str | None = None) -> None:
+        """Keep the given label."""
+        self._decide(rows, "reject", note)
+
+    def relabel(self, rows: Any, label: Any, *, note: str | None = None) -> None:
+        """Give another class, or for multi-label data another list of tags."""
+        self._decide(rows, "relabel", note, self.desk.ledger.vocabulary.encode(label))
+
+    def exclude(self, rows: Any, *, note: str | None = None) -> None:
+        """Leave the rows out of the corrected data."""
+        self._decide(rows, "exclude", note)
+
+    def unsure(self, rows: Any, *, note: str | None = None) -> None:
+        """Keep the given label for now, and mark the rows to come back to."""
+        self._decide(rows, "unsure", note)
+
+    def toggle(self, rows: Any, tag: Any, *, note: str | None = None) -> None:
+        """Add a tag to the rows that lack it, and remove it from those that have it."""
+        if not self.report.is_multilabel:
+            raise InputError("toggle() is for multi-label data. Use relabel(rows, label).")
+        with self.desk.working() as desk:
+            positions = desk.positions(rows)
+            codes = desk.ledger.state.codes[positions] ^ desk.ledger.vocabulary.encode([tag])
+            desk.decide(positions, "relabel", codes, note=note)
+
+    def undo(self) -> None:
+        """Take back your last action, however many rows it held. Does nothing if there is none."""
+        with self.desk.working() as desk:
+            desk.ledger.step("undo", None)
+
+    def redo(self) -> None:
+        """Restore the action that was last undone."""
+        with self.desk.working() as desk:
+            desk.ledger.step("redo", None)
+
+    # The list on screen
+
+    @property
+    def selection(self) -> pd.DataFrame:
+        """The rows now listed, in their order, with your own columns."""
+        with self.desk.working() as desk:
+            return self._rows(desk.listing.positions, desk.listing.probability)
+
+    def select(self, given: Any = None, likely: Any = None, *, tag: Any = None) -> None:
+        """List one cell of the joint, or with one class a whole row or column of it.
+
+        For multi-label data, list a `tag`'s suspects: with `given=False` the rows that probably
+        miss it, with `given=True` those where it is probably extra. With no argument, list the
+        suspected rows.
+        """
+        with self.desk.working() as desk:
+            desk.listing.select_classes(given, likely, tag)
+
+    def filter(
+        self,
+        rows: str | None = None,
+        *,
+        label: Any = None,
+        decision: str | None = None,
+        search: str = "",
+    ) -> None:
+        """Narrow the list by given label, decision or text, in place of any earlier filter.
+
+        `rows` first lists the "suspected", "unflagged", "uncounted", "unlabelled", "spot_check" or
+        "all" rows. `decision` is one of the five, "undecided", "decided" or "conflict".
+        """
+        if rows is not None:
+            check_choice("rows", rows, SCOPES)
+        if decision is not None:
+            check_choice("decision", decision, DECISION_FILTERS)
+        code = None if label is None else self.report.labels.code_of(label)
+        with self.desk.working() as desk:
+            if rows is not None:
+                desk.listing.select(rows)
+            desk.listing.change(label=code, decision=decision, search=str(search))
+
+    def sort(self, by: Any = "error_probability", *, descending: bool | None = None) -> None:
+        """Sort by "row" or a column of `selection`. By default, take up the refined order."""
+        names = list(self.desk.listing.columns.columns)
+        if by not in SORTS and by not in names:
+            raise InputError(f"There is no column {by!r}. {did_you_mean(by, [*SORTS, *names])}")
+        with self.desk.working() as desk:
+            if by == "error_probability":
+                desk.listing.reorder()
+            desk.listing.change(
+                sort=by if by in SORTS else names.index(by),
+                descending=by == "error_probability" if descending is None else descending,
+            )
+
+    def rescore(self, **choices: Any) -> None:
+        """For multi-label data, switch the `score=` or `aggregator=` and sort by the result."""
+        with self.desk.working() as desk:
+            desk.rescore(**choices)
+
+    # What to look at next, and when to stop
+
+    def queue(self, n: int = 10) -> pd.DataFrame:
+        """The next `n` undecided rows, flagged or not, likeliest wrong first."""
+        if not isinstance(n, int | np.integer) or n < 0:
+            raise InputError(f"queue() takes a whole number of rows, not {n!r}.")
+        with self.desk.working() as desk:
+            probability = desk.outlook.probability()
+            waiting = np.flatnonzero(~desk.ledger.state.is_decided & self.report.labels.labelled)
+            return self._rows(waiting[sort_order(probability[waiting], True)[:n]], probability)
+
+    def spot_check(self, n: int, random_state: int | None = 0) -> pd.DataFrame:
+        """Draw and list `n` of the rows that nobody has looked at, each as likely as any other.
+
+        They come without the model's suggestion. Once they are decided, `remaining()` is exact.
+        """
+        with self.desk.working() as desk:
+            inclusion = desk.draw_spot_check(n, random_state)
+            sample = desk.listing.positions
+            table = self.report.rows_at(sample)[["given_label"]]
+            table = table.assign(inclusion_probability=inclusion)
+            return tables.beside_columns(table, desk.listing.columns, sample)
+
+    def remaining(self) -> Remaining:
+        """The wrong labels still left: a 95% interval after a spot check, a rough range before."""
+        with self.desk.working() as desk:
+            return desk.outlook.remaining()
+
+    @property
+    def progress(self) -> pd.DataFrame:
+        """`errors_found` against rows `reviewed` one at a time."""
+        with self.desk.working() as desk:
+            return desk.outlook.progress()
+
+    # Results
+
+    @property
+    def decisions(self) -> pd.DataFrame:
+        """One line for each decided row, with the `decision` and the resulting `label`."""
+        with self.desk.working() as desk:
+            return tables.decisions_table(desk.report, desk.ledger)
+
+    @property
+    def history(self) -> pd.DataFrame:
+        """The whole log: who, when, from what, to what, why, and whether in bulk."""
+        with self.desk.working() as desk:
+            return tables.history_table(desk.report, desk.ledger)
+
+    @property
+    def unmatched(self) -> pd.DataFrame:
+        """Saved decisions that match no row of this data, each with the `reason`."""
+        with self.desk.working() as desk:
+            return tables.unmatched_table(desk.ledger)
+
+    @property
+    def conflicts(self) -> pd.DataFrame:
+        """Rows on which merged files disagree. Deciding a row again settles it."""
+        with self.desk.working() as desk:
+            return tables.conflicts_table(desk.report, desk.ledger)
+
+    @property
+    def labels(self) -> pd.Series:
+        """Every row's label after the decisions, excluded rows included."""
+        with self.desk.working() as desk:
+            return corrected_labels(desk.report, desk.ledger.state)
+
+    def corrected(self) -> Any:
+        """A copy of your data with the new labels, and without the excluded rows.
+
+        A frame comes back as that kind of frame, other X as `(X, y)`, and y alone as y.
+        """
+        with self.desk.working() as desk:
+            self._warn_of_conflicts()
+            return corrected_data(desk.report, desk.ledger.state)
+
+    def export(self, path: str | os.PathLike[str]) -> Path:
+        """Write an .xlsx workbook with the corrected data, the decisions and the history."""
+        file = _absolute(path)
+        if file.suffix.lower() != ".xlsx":
+            raise InputError(f"export() writes a workbook, so {file.name!r} must end in .xlsx.")
+        with self.desk.working() as desk:
+            self._warn_of_conflicts()
+            corrected = corrected_table(desk.report, desk.ledger.state)
+            sheets = {"corrected": corrected, "decisions": self.decisions, "history": self.history}
+            loose_ends = {"conflicts": self.conflicts, "unmatched": self.unmatched}
+        sheets |= {name: table for name, table in loose_ends.items() if len(table)}
+        named = {name: tables.with_row_names(t) for name, t in sheets.items() if name != "history"}
+        write_workbook(file, sheets | named)
+        return file
+
+    def merge(self, path: str | os.PathLike[str]) -> pd.DataFrame:
+        """Take in a colleague's review file, and return the `conflicts`. Safe to repeat."""
+        with self.desk.working() as desk:
+            desk.ledger.merge(_absolute(path))
+            return self.conflicts
+
+    def compare(self, estimator: Any, test: Any = None) -> "Comparison":
+        """Train with and without the decisions, and score both on the same held-out rows.
+
+        `test` is a frame with the label column, or `(X, y)`. Without it, rows are held out in
+        turn. Labels that a model suggested are never scored against.
+        """
+        from clwidgets.analysis.comparison import compare_models
+
+        with self.desk.working() as desk:
+            state = desk.ledger.state
+            codes, kept, suggested = state.codes.copy(), state.kept, state.follows_model.copy()
+        return compare_models(
+            self.report, estimator, codes=codes, kept=kept, suggested_by_model=suggested, test=test
+        )
+
+    def __repr__(self) -> str:
+        n_rows, ledger = len(self.report.data.index), self.desk.ledger
+        decided = len(ledger.state.decided)
+        return f"<Review of {counted(n_rows, 'row')}: {decided:,} decided, in {ledger.path.name}>"
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        return self._display_()._repr_mimebundle_(**options)
+
+    def _display_(self) -> Any:
+        """marimo's display hook."""
+        from clwidgets.widgets.review import ReviewWidget
+
+        if self._widget is None or self._widget.comm is None:
+            self._widget = ReviewWidget(self)
+        return self._widget
+
+    def _decide(self, rows: Any, decision: str, note: str | None, codes: Any = None) -> None:
+        with self.desk.working() as desk:
+            desk.decide(desk.positions(rows), decision, codes, note=note)
+
+    def _rows(self, positions: Any, probability: Any) -> pd.DataFrame:
+        table = tables.rows_table(self.report, self.desk.ledger, positions, probability)
+        return tables.beside_columns(table, self.desk.listing.columns, positions)
+
+    def _warn_of_conflicts(self) -> None:
+        if conflicts := self.desk.ledger.state.conflicts:
+            warnings.warn(
+                f"Reviewers disagree on {counted(len(conflicts), 'row')}, where the decision that "
+                "was here first still stands. See review.conflicts.",
+                LabelWarning,
+                stacklevel=3,
+            )
+
+
+def _absolute(path: str | os.PathLike[str]) -> Path:
+    """Fixed now, so that a later change of working folder cannot move the file."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"The path must be text or a Path, not a {type(path).__name__}.")
+    file = Path(path).expanduser().absolute()
+    if not file.parent.is_dir():
+        raise ReviewFileError(f"The folder {file.parent} does not exist. Make it first.")
+    return file
+
+
+def _login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return "unknown"

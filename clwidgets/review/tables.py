@@ -1,0 +1,121 @@
+"""The review as DataFrames."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clwidgets.analysis.report import Report
+from clwidgets.core.arrays import Floats, Ints
+from clwidgets.review.ledger import Ledger
+from clwidgets.review.records import DECISIONS, ENTRY, Entries
+
+_DECISION_NAMES = np.array([*DECISIONS, None], dtype=object)
+
+
+def rows_table(
+    report: Report, ledger: Ledger, positions: Ints, probability: Floats
+) -> pd.DataFrame:
+    return report.rows_at(positions).assign(
+        error_probability=probability[positions],
+        decision=_DECISION_NAMES[ledger.state.decision[positions]],
+    )
+
+
+def beside_columns(table: pd.DataFrame, columns: pd.DataFrame, positions: Ints) -> pd.DataFrame:
+    """The table, then the user's own columns. One of theirs with a name of ours gets a suffix."""
+    theirs = columns.iloc[positions].reset_index(drop=True)
+    theirs.columns = [f"{name}_data" if name in list(table.columns) else name for name in theirs]
+    return pd.concat([table.reset_index(drop=True), theirs], axis=1).set_axis(table.index)
+
+
+def with_row_names(table: pd.DataFrame) -> pd.DataFrame:
+    """The index as leading columns, called "row" where it has no name."""
+    names = ["row" if name is None else name for name in table.index.names]
+    return table.reset_index(names=names, allow_duplicates=True)
+
+
+def decisions_table(report: Report, ledger: Ledger) -> pd.DataFrame:
+    state = ledger.state
+    positions = state.decided
+    columns = {
+        "decision": _DECISION_NAMES[state.decision[positions]],
+        "label": report.labels.decode(state.codes[positions]),
+        "given_label": report.labels.decode(report.labels.codes[positions]),
+    }
+    details = _details(ledger, state.holder[positions])
+    return pd.DataFrame(columns | details, index=report.data.index[positions])
+
+
+def unmatched_table(ledger: Ledger) -> pd.DataFrame:
+    entries = ledger.unmatched.entries
+    index = pd.Index(entries["row"], name="row")
+    return _entries_table(ledger, entries, index).assign(reason=ledger.unmatched.reasons)
+
+
+def conflicts_table(report: Report, ledger: Ledger) -> pd.DataFrame:
+    """One line a row: the decision in force, and beside it the latest that disagrees."""
+    conflicts = dict(sorted(ledger.state.conflicts.items()))
+    index = report.data.index[list(conflicts)]
+    ours, theirs = (
+        _entries_table(
+            ledger, np.array([rivals[side] for rivals in conflicts.values()], ENTRY), index
+        )
+        for side in (0, -1)
+    )
+    shown = ["decision", "label", "note", "reviewer"]
+    others = {f"other_{name}": theirs[name].array for name in shown}
+    return ours[["given_label", *shown]].assign(**others)
+
+
+def history_table(report: Report, ledger: Ledger) -> pd.DataFrame:
+    """One line for each row of each decision, undo and redo."""
+    log = ledger.log
+    numbers = [
+        n for n, action in enumerate(log.actions) if action.kind in ("decide", "undo", "redo")
+    ]
+    subjects = np.array([log.numbers.get(log.actions[n].target or "", n) for n in numbers], np.intp)
+    starts, ends = (np.searchsorted(log.entries["action"], subjects + side) for side in (0, 1))
+    chosen = np.concatenate([np.empty(0, np.intp), *map(np.arange, starts, ends)])
+    entries, positions = log.entries[chosen], ledger.entry_positions()[chosen]
+    actions = np.repeat(np.array(numbers, np.intp), ends - starts)
+
+    kinds = np.array([action.kind for action in log.actions], dtype=object)[actions]
+    is_undo = kinds == "undo"
+    names = report.data.index.to_flat_index()[positions.clip(0)].to_numpy(dtype=object)
+    details = _details(ledger, actions)
+    values = ledger.vocabulary.values
+    return pd.DataFrame(
+        {
+            "time": details["time"],
+            "reviewer": details["reviewer"],
+            "row": np.where(positions >= 0, names, entries["row"]).tolist(),
+            "action": kinds,
+            "decision": _DECISION_NAMES[log.decisions()[entries["action"]]],
+            "from_label": values(np.where(is_undo, entries["label"], entries["previous"])),
+            "to_label": values(np.where(is_undo, entries["previous"], entries["label"])),
+            "suggested_label": values(entries["suggested"]),
+            "note": details["note"],
+            "bulk": _details(ledger, entries["action"])["bulk"],
+        }
+    )
+
+
+def _entries_table(ledger: Ledger, entries: Entries, index: pd.Index) -> pd.DataFrame:
+    columns = {
+        "decision": _DECISION_NAMES[ledger.log.decisions()[entries["action"]]],
+        "label": ledger.vocabulary.values(entries["label"]),
+        "given_label": ledger.vocabulary.values(entries["given"]),
+    }
+    return pd.DataFrame(columns | _details(ledger, entries["action"]), index=index)
+
+
+def _details(ledger: Ledger, numbers: Ints) -> dict[str, Any]:
+    distinct, places = np.unique(numbers, return_inverse=True)
+    actions = [ledger.log.actions[number] for number in distinct]
+    return {
+        "note": np.array([action.note for action in actions], dtype=object)[places],
+        "reviewer": np.array([action.reviewer for action in actions], dtype=object)[places],
+        "time": pd.to_datetime([action.time for action in actions], utc=True)[places].array,
+        "bulk": np.array([action.bulk for action in actions], dtype=bool)[places],
+    }
