@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from clwidgets.review.review import Review
     from clwidgets.widgets.noise_editor import NoiseMatrixEditor
     from clwidgets.widgets.noise_lab import NoiseLab
-    from clwidgets.widgets.review import ConfidentJointMatrix, IssueTable
+    from clwidgets.widgets.review import ConfidentJointMatrix, IssueTable, ReviewWidget
 
 __version__ = "0.1.0"
 
@@ -30,6 +30,7 @@ __all__ = [
     "Report",
     "Review",
     "ReviewFileError",
+    "ReviewWidget",
     "add_noise",
     "datasets",
     "find_issues",
@@ -48,6 +49,7 @@ _HOMES = {
     "NoiseMatrixEditor": "widgets.noise_editor",
     "Report": "analysis.report",
     "Review": "review.review",
+    "ReviewWidget": "widgets.review",
     "add_noise": "analysis.noise",
     "find_issues": "analysis.find",
     "simulate": "analysis.simulation",

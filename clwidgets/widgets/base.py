@@ -62,7 +62,7 @@ class Widget(anywidget.AnyWidget):
             reply["result"] = to_json(self._call(message["method"], message["params"]))
         except InputError as error:
             reply["error"] = to_text(error)
-        except Exception as error:
+        except (Exception, KeyboardInterrupt) as error:
             # No host shows a handler's traceback, so the failure has to travel as a reply.
             _log.debug("A request failed", exc_info=True)
             reply["error"] = to_text(f"{type(error).__name__}: {error}")

@@ -1,9 +1,11 @@
 /** Requests, replies and events over the anywidget model, which no other file touches. */
 
-import { signal } from "@preact/signals";
+import { type Signal, signal } from "@preact/signals";
 
 export interface Model {
   get(name: string): unknown;
+  set(name: string, value: unknown): void;
+  save_changes(): void;
   send(content: unknown): void;
   on(name: string, callback: (message: Incoming) => void): void;
   off(name: string, callback: (message: Incoming) => void): void;
@@ -49,14 +51,15 @@ export class Bridge {
   readonly #view = uniqueId();
   readonly #waiting = new Map<number, Waiting>();
   readonly #listeners = new Set<(message: Incoming) => void>();
+  readonly #cleanups: (() => void)[] = [];
   #lastId = 0;
   #hasHeard = false;
   #watchdog: ReturnType<typeof setTimeout> | undefined;
 
   constructor(model: Model) {
     this.#model = model;
-    model.on("msg:custom", this.#receive);
-    model.on("comm_live_update", this.#lose);
+    this.#listen("msg:custom", this.#receive);
+    this.#listen("comm_live_update", this.#lose);
   }
 
   get kind(): string {
@@ -77,10 +80,30 @@ export class Bridge {
     return () => this.#listeners.delete(listener);
   }
 
+  /** A synced trait, both ways. Hosts merge its updates, so only its latest value counts. */
+  trait<Value>(name: string): Signal<Value> {
+    const model = this.#model;
+    const current = signal(model.get(name) as Value);
+    this.#listen(`change:${name}`, () => {
+      current.value = model.get(name) as Value;
+    });
+    const stop = current.subscribe((value) => {
+      if (JSON.stringify(value) === JSON.stringify(model.get(name))) return;
+      model.set(name, value);
+      model.save_changes();
+    });
+    this.#cleanups.push(stop);
+    return current;
+  }
+
   close(): void {
     clearTimeout(this.#watchdog);
-    this.#model.off("msg:custom", this.#receive);
-    this.#model.off("comm_live_update", this.#lose);
+    for (const cleanup of this.#cleanups) cleanup();
+  }
+
+  #listen(event: string, callback: (message: Incoming) => void): void {
+    this.#model.on(event, callback);
+    this.#cleanups.push(() => this.#model.off(event, callback));
   }
 
   #send(request: Waiting): void {

@@ -102,7 +102,7 @@ def jupyter(home, *, app="lab", settings=None):
     environment["JUPYTER_TOKEN"] = secrets.token_hex(24)
     for plugin, values in {**QUIET_SETTINGS, **(settings or {})}.items():
         file = home / "JUPYTERLAB_SETTINGS_DIR" / f"{plugin.replace(':', '/')}.jupyterlab-settings"
-        file.parent.mkdir(exist_ok=True)
+        file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(json.dumps(values))
     folder = home / "notebooks"
     folder.mkdir()

@@ -132,7 +132,7 @@ export function JointGrid({ classes, joint, measure, selected, onSelect }: Props
             </tr>
             {joint.given.map((given, row) => (
               <tr key={given}>
-                <th role="rowheader" {...behaviour([row, -1])}>
+                <th scope="row" {...behaviour([row, -1])}>
                   <span class="clip">{name(given)}</span>
                 </th>
                 {joint.likely.map((likely, column) => drawCell(given, row, likely, column))}

@@ -1,0 +1,102 @@
+"""Simulated support tickets for an online shop, put together from templates."""
+
+import numpy as np
+import pandas as pd
+
+_REQUESTS = {
+    "billing": (
+        "I was charged twice for the {item}",
+        "the invoice for my {item} shows the wrong amount",
+        "my card was declined when I paid for the {item}",
+        "there is a fee on my statement that I do not recognise",
+        "the discount code was not taken off the price of the {item}",
+        "I need a receipt with the tax shown",
+    ),
+    "delivery": (
+        "my {item} has still not arrived",
+        "the tracking page for the {item} has not changed in days",
+        "the courier left my parcel at the wrong address",
+        "I would like the {item} delivered on another day",
+        "the parcel is marked as delivered but it is not here",
+        "I need to know when the {item} will ship",
+    ),
+    "returns": (
+        "I want to send the {item} back",
+        "the {item} is the wrong size and I would like to exchange it",
+        "I have returned the {item} and am waiting for the refund",
+        "I cannot print the return label",
+        "I changed my mind about the {item}",
+        "I need to know how long I have to return it",
+    ),
+    "account": (
+        "I cannot log in",
+        "the password reset email never comes",
+        "I want to change the email address on my profile",
+        "my account has been locked",
+        "I would like my account and my data deleted",
+        "the sign-in code goes to my old phone",
+    ),
+    "repairs": (
+        "the {item} stopped working after a week",
+        "my {item} makes a rattling noise",
+        "I need a spare part for the {item}",
+        "the {item} will not switch on",
+        "there is a crack in the {item} and it is under warranty",
+        "the {item} gets very hot in use",
+    ),
+}
+_ITEMS = ("kettle", "desk lamp", "blender", "speaker", "heater", "toaster", "fan", "drill")
+_OPENINGS = ("", "", "Hello. ", "Hi there. ", "Good morning. ", "Sorry to bother you. ")
+_CLOSINGS = ("", "", " Thanks.", " Can you help?", " Please look into it.", " This is urgent.")
+_TEAMS = np.array(list(_REQUESTS))
+
+
+def make_support_tickets(
+    n_rows: int = 600, *, noise: float = 0.08, random_state: int | None = 0
+) -> tuple[pd.DataFrame, pd.Series]:
+    """Simulated tickets, of which the share `noise` went to the wrong one of five teams.
+
+    Returns the table, with the columns `ticket`, `text` and `team`, and each ticket's true team.
+
+    >>> tickets, true_team = make_support_tickets()
+    >>> int((tickets["team"] != true_team).sum())
+    48
+    """
+    generator = np.random.default_rng(random_state)
+    true = generator.integers(len(_TEAMS), size=n_rows)
+    given = true.copy()
+    moved = generator.choice(n_rows, round(noise * n_rows), replace=False)
+    given[moved] = (true[moved] + generator.integers(1, len(_TEAMS), len(moved))) % len(_TEAMS)
+    tickets = _tickets([[team] for team in _TEAMS[true]], generator).assign(team=_TEAMS[given])
+    return tickets, pd.Series(_TEAMS[true], name="team")
+
+
+def make_tagged_tickets(
+    n_rows: int = 600, *, noise: float = 0.08, random_state: int | None = 0
+) -> tuple[pd.DataFrame, pd.Series]:
+    """Simulated tickets on one to three topics. In the share `noise`, one tag is added or removed.
+
+    Returns the table, with the columns `ticket`, `text` and `tags`, and each ticket's true tags.
+
+    >>> tickets, true_tags = make_tagged_tickets()
+    >>> int((tickets["tags"] != true_tags).sum())
+    48
+    """
+    generator = np.random.default_rng(random_state)
+    sizes = generator.choice([1, 2, 3], n_rows, p=[0.5, 0.4, 0.1])
+    true = [sorted(generator.choice(_TEAMS, size, replace=False).tolist()) for size in sizes]
+    given = [list(tags) for tags in true]
+    for row in generator.choice(n_rows, round(noise * n_rows), replace=False):
+        given[row] = sorted({*true[row]} ^ {str(generator.choice(_TEAMS))})
+    return _tickets(true, generator).assign(tags=given), pd.Series(true, name="tags")
+
+
+def _tickets(topics: list[list[str]], generator: np.random.Generator) -> pd.DataFrame:
+    def write(its_topics: list[str]) -> str:
+        requests = [generator.choice(_REQUESTS[t]) for t in generator.permutation(its_topics)]
+        body = ". Also, ".join(requests).format(item=generator.choice(_ITEMS))
+        opening, closing = generator.choice(_OPENINGS), generator.choice(_CLOSINGS)
+        return f"{opening}{body[0].upper()}{body[1:]}.{closing}"
+
+    names = [f"T{1001 + number}" for number in range(len(topics))]
+    return pd.DataFrame({"ticket": names, "text": [write(its_topics) for its_topics in topics]})

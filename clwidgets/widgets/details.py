@@ -1,0 +1,120 @@
+"""The detail pane's content: the item, why it is suspected, and trusted rows to compare it with."""
+
+import json
+
+import numpy as np
+
+from clwidgets.core.arrays import Floats, Ints
+from clwidgets.review.review import Review
+from clwidgets.widgets.base import Message
+from clwidgets.widgets.encoding import to_json, to_text
+from clwidgets.widgets.pictures import EXAMPLE, LARGE
+from clwidgets.widgets.rendering import LONGEST_TEXT, render_row
+from clwidgets.widgets.rows import Rows
+
+_BYTES_A_MESSAGE = 900_000
+_MOST_FIELDS = 1_000
+_CHARACTERS_OF_FIELDS = 20_000
+_EXAMPLES, _CANDIDATES = 3, 30
+_BARS = 4
+
+
+class Details:
+    def __init__(self, review: Review, rows: Rows) -> None:
+        self._desk, self._render, self._rows = review.desk, review.render, rows
+        self._fields = [number for number in rows.shown if number not in rows.prose][:_MOST_FIELDS]
+        self._candidates: dict[int, Ints] = {}
+        self._examples: dict[int, Message] = {}
+
+    def of(self, positions: list[int]) -> list[Message]:
+        """As many as fit in one message. The page asks again for the rest."""
+        details: list[Message] = []
+        size = 0
+        probabilities = self._desk.report.probabilities.take(positions)
+        for position, its_probabilities in zip(positions, probabilities, strict=True):
+            detail = self._detail(position, its_probabilities)
+            size += len(json.dumps(to_json(detail)))
+            if details and size > _BYTES_A_MESSAGE:
+                break
+            details.append(detail)
+        return details
+
+    def field_names(self) -> list[str]:
+        return [to_text(self._rows.column_name(number), 60) for number in self._fields]
+
+    def _detail(self, position: int, probabilities: Floats) -> Message:
+        rows, data = self._rows, self._desk.report.data
+        return {
+            "position": position,
+            "image": rows.pictures and rows.pictures.at(position, LARGE),
+            "rendered": self._render and render_row(self._render, data, position),
+            "prose": rows.cells([position], rows.prose, LONGEST_TEXT // max(1, len(rows.prose)))[0],
+            "fields": self._field_values(position, _CHARACTERS_OF_FIELDS),
+            "evidence": [] if rows.is_blind else self._evidence(position, probabilities),
+            "examples": [self._examples_of(code, position) for code in self._compared(position)],
+        }
+
+    def _field_values(self, position: int, characters: int) -> list[str]:
+        limit = max(12, characters // max(1, len(self._fields)))
+        return self._rows.cells([position], self._fields, limit)[0]
+
+    def _evidence(self, position: int, probabilities: Floats) -> list[Message]:
+        report = self._desk.report
+        findings, members = report.findings, self._desk.ledger.vocabulary.members
+        if report.is_multilabel:
+            thresholds = findings.thresholds[:, 1]
+            wanted = [*self._compared(position), *np.flatnonzero(findings.flagged[position])]
+        else:
+            thresholds = findings.thresholds
+            wanted = members(report.labels.codes[position]) + members(findings.suggested[position])
+        likeliest = np.argsort(-probabilities, kind="stable")[:_BARS]
+        codes = list(dict.fromkeys([*wanted, *likeliest]))[:_BARS]
+        return [
+            {"code": code, "probability": probabilities[code], "threshold": thresholds[code]}
+            for code in sorted(codes, key=lambda code: -probabilities[code])
+        ]
+
+    def _compared(self, position: int) -> list[int]:
+        """The classes to show examples of."""
+        report, members = self._desk.report, self._desk.ledger.vocabulary.members
+        given = members(report.labels.codes[position])
+        if self._rows.is_blind:
+            return given[:2]
+        if report.is_multilabel:
+            return [int(code) for code in [report.findings.driver[position]] if code >= 0]
+        return list(dict.fromkeys(given + members(report.findings.suggested[position])))
+
+    def _examples_of(self, code: int, besides: int) -> Message:
+        state = self._desk.ledger.state
+        candidates = self._trusted(code)
+        examples: dict[str, Message] = {}
+        for position in candidates[~state.was_error[candidates] & (candidates != besides)].tolist():
+            example = self._example(position)
+            examples.setdefault(str({**example, "name": ""}), example)  # no two alike
+            if len(examples) == _EXAMPLES:
+                break
+        return {"code": code, "items": list(examples.values())}
+
+    def _trusted(self, code: int) -> Ints:
+        """The unflagged rows of a class that have the highest label quality."""
+        if code not in self._candidates:
+            report = self._desk.report
+            quality = report.findings.quality
+            rows = np.flatnonzero(self._desk.ledger.vocabulary.holds(report.labels.codes, code))
+            rows = rows[~report.findings.is_issue[rows] & ~np.isnan(quality[rows])]
+            if len(rows) > _CANDIDATES:
+                rows = rows[np.argpartition(-quality[rows], _CANDIDATES)[:_CANDIDATES]]
+            self._candidates[code] = rows[np.argsort(-quality[rows], kind="stable")]
+        return self._candidates[code]
+
+    def _example(self, position: int) -> Message:
+        if position not in self._examples:
+            rows = self._rows
+            is_tabular = not rows.pictures and not rows.prose
+            self._examples[position] = {
+                "name": rows.name(position),
+                "image": rows.pictures and rows.pictures.at(position, EXAMPLE),
+                "text": " ".join(rows.cells([position], rows.prose[:1], 200)[0]),
+                "fields": self._field_values(position, 1_000) if is_tabular else [],
+            }
+        return self._examples[position]

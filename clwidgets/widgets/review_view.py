@@ -1,0 +1,181 @@
+"""The kernel's side of the review protocol. js/src/review/protocol.ts has the messages' shapes."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from clwidgets.analysis.aggregator import Aggregator
+from clwidgets.core.arrays import Ints
+from clwidgets.core.scores import SCORES
+from clwidgets.errors import InputError
+from clwidgets.review.records import Kind
+from clwidgets.review.review import Review
+from clwidgets.widgets import status
+from clwidgets.widgets.base import Message, Widget
+from clwidgets.widgets.details import Details
+from clwidgets.widgets.encoding import class_names
+from clwidgets.widgets.joint import WHOLE_UP_TO, JointPieces, tag_counts
+from clwidgets.widgets.rows import PAGE_SIZE, Rows
+from clwidgets.widgets.summary import report_html
+
+_OPEN_OFFERS = 8
+
+
+class ReviewView(Widget):
+    """Most requests carry `seen`, what the view now holds, and are answered with a snapshot."""
+
+    def __init__(self, review: Review, *, kind: str, **traits: Any) -> None:
+        self.review, self._desk = review, review.desk
+        self._rows = Rows(review)
+        self._offers: dict[str, Ints] = {}
+        self._is_watched = False
+        super().__init__(kind=kind, **traits)
+        self._desk.listeners.append(self._on_change)
+
+    def close(self) -> None:
+        listeners = self._desk.listeners if hasattr(self, "_desk") else []
+        if self._on_change in listeners:
+            listeners.remove(self._on_change)
+        super().close()
+
+    def _shows_rows(self) -> bool:
+        return True
+
+    def _static_html(self) -> str:
+        decided = len(self._desk.ledger.state.decided)
+        note = f"{decided:,} reviewed so far. Run the notebook to see the rows and to review them."
+        return report_html(self._desk.report, note)
+
+    def _on_change(self) -> None:
+        # Once until a view looks again: servers drop messages that come in a flood.
+        if self._is_watched:
+            self._is_watched = False
+            self._emit("changed")
+
+    def _call(self, method: str, params: Message) -> object:
+        if method == "ping":
+            return None
+        with self._desk.working():
+            return super()._call(method, params)
+
+    @cached_property
+    def _details(self) -> Details:
+        return Details(self.review, self._rows)
+
+    @cached_property
+    def _joint(self) -> JointPieces:
+        return JointPieces(self._desk.report)
+
+    def _serve_open(self, seen: Message) -> Message:
+        report = self._desk.report
+        setup = {
+            "classes": class_names(report.classes),
+            "totals": status.totals(self._desk),
+            "pageSize": PAGE_SIZE,
+            "columns": self._rows.columns(),
+            "fields": self._details.field_names(),
+            "hasPictures": self._rows.pictures is not None,
+        }
+        if report.is_multilabel:
+            setup["tags"] = {
+                "sizes": report.findings.sizes[:, 1],
+                "counts": tag_counts(report),
+                "scores": list(SCORES),
+                "aggregators": list(Aggregator.possible_methods),
+            }
+        else:
+            setup["pairs"] = self._joint.pairs()
+            setup["isJointWhole"] = len(report.classes) <= WHOLE_UP_TO
+        return self._snapshot(seen, self._first_waiting(0)) | {"setup": setup}
+
+    def _serve_sync(self, seen: Message) -> Message:
+        return self._snapshot(seen)
+
+    def _serve_page(self, offset: int) -> Message:
+        return self._rows.page(offset)
+
+    def _serve_details(self, positions: list[int]) -> Message:
+        return {"version": self._desk.listing.version, "details": self._details.of(positions)}
+
+    def _serve_outlook(self) -> Message:
+        return status.outlook(self._desk)
+
+    def _serve_overview(self, top: int, left: int, span: int) -> Message:
+        return self._joint.overview(top, left, span)
+
+    def _serve_around(self, seen: Message, given: int, likely: int, select: bool) -> Message:
+        """Bring a cell into the window on the joint."""
+        if select:
+            self._desk.listing.select("cell", given=given, likely=likely)
+        return self._snapshot(seen | {"window": self._joint.window_around(given, likely)})
+
+    def _serve_select(self, seen: Message, scope: str, **where: int | None) -> Message:
+        self._desk.listing.select(scope, **where)
+        return self._snapshot(seen, None if scope in ("cell", "tag") else self._first_waiting(0))
+
+    def _serve_change(self, seen: Message, **changes: Any) -> Message:
+        self._desk.listing.change(**changes)
+        return self._snapshot(seen)
+
+    def _serve_seek(self, seen: Message, offset: int) -> Message:
+        return self._snapshot(seen, self._first_waiting(offset))
+
+    def _serve_reorder(self, seen: Message) -> Message:
+        self._desk.listing.reorder()
+        return self._snapshot(seen, self._first_waiting(0))
+
+    def _serve_rescore(self, seen: Message, **choices: str) -> Message:
+        self._desk.rescore(**choices)
+        return self._snapshot(seen)
+
+    def _serve_spot_check(self, seen: Message, uid: str, size: int) -> Message:
+        self._desk.draw_spot_check(size, int(uid, 16), uid)
+        return self._snapshot(seen)
+
+    def _serve_offer(self, offer: str, version: int) -> int:
+        """Set the listed, undecided rows aside, so that a bulk decision gets just those counted."""
+        listing = self._desk.listing
+        if version != listing.version:
+            raise InputError("The list has changed. Look at it, then try again.")
+        self._offers = dict(list(self._offers.items())[-_OPEN_OFFERS:])
+        self._offers.setdefault(offer, listing.positions[listing.is_waiting(listing.positions)])
+        return len(self._offers[offer])
+
+    def _serve_decide(
+        self, seen: Message, rows: list[int] | str, decision: str, label: list[int], **details: Any
+    ) -> Message:
+        """`rows` are positions, or the name of an offer."""
+        positions = self._offers[rows] if isinstance(rows, str) else np.array(rows, dtype=np.intp)
+        codes = self._desk.ledger.vocabulary.from_members(label) if decision == "relabel" else None
+        self._desk.decide(positions, decision, codes, bulk=isinstance(rows, str), **details)
+        return self._snapshot(seen)
+
+    def _serve_step(self, seen: Message, uid: str, kind: Kind) -> Message:
+        positions = self._desk.ledger.step(kind, uid)
+        offsets = np.flatnonzero(np.isin(self._desk.listing.positions, positions))
+        return self._snapshot(seen, int(offsets[0]) if len(offsets) else None)
+
+    def _first_waiting(self, start: int) -> int:
+        """The first undecided row from this offset on, else that offset."""
+        listing = self._desk.listing
+        is_waiting = listing.is_waiting(listing.positions[start:])
+        return start + int(is_waiting.argmax()) if is_waiting.any() else start
+
+    def _snapshot(self, seen: Message, cursor: int | None = None) -> Message:
+        self._is_watched = True
+        desk = self._desk
+        snapshot = {
+            "status": status.status(desk),
+            "listing": status.listing(desk),
+            "showsRows": self._shows_rows(),
+            "verdicts": self._rows.verdicts(seen["positions"]),
+            "cursor": cursor,
+        }
+        if cursor is not None or seen["version"] != desk.listing.version:
+            snapshot["page"] = self._rows.page(cursor or 0)
+        decided = desk.ledger.state.decided
+        if desk.report.is_multilabel:
+            return snapshot | {"decidedTags": tag_counts(desk.report, decided)}
+        window = seen["window"] or self._joint.first_window()
+        return snapshot | {"joint": self._joint.window(*window, decided)}

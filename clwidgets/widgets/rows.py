@@ -1,0 +1,156 @@
+"""Rows of the issue table, as the page receives them."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clwidgets.core.arrays import Ints
+from clwidgets.review.records import DECISIONS
+from clwidgets.review.review import Review
+from clwidgets.widgets.base import Message
+from clwidgets.widgets.encoding import NAME_LENGTH, to_text
+from clwidgets.widgets.pictures import THUMBNAIL, Pictures
+
+PAGE_SIZE = 10
+_MOST_COLUMNS = 200
+_CHARACTERS_A_ROW = 5_000
+_LONGEST_CELL = 200
+_SHORTEST_PROSE = 20
+
+
+class Rows:
+    def __init__(self, review: Review) -> None:
+        self._desk = review.desk
+        self._images = review.images
+        self.pictures = review.images and Pictures(review.images)
+        self.table = review.desk.listing.columns
+
+    @property
+    def is_blind(self) -> bool:
+        """In a spot check nothing that the model thinks may reach the page."""
+        return self._desk.listing.query.scope == "spot_check"
+
+    @cached_property
+    def shown(self) -> list[int]:
+        """The numbers of the user's columns that are worth showing as text."""
+        if self._images and self._desk.report.data.frame is None:
+            return []  # unnamed numbers beside a picture: its pixels, or an embedding
+        holds_pictures = self._images and self._images.column
+        return [
+            number
+            for number, name in enumerate(self.table.columns)
+            if name != holds_pictures or isinstance(self.table.iloc[0, number], str)
+        ]
+
+    @cached_property
+    def prose(self) -> list[int]:
+        """Those of `shown` that hold running text."""
+        sample = self.table.iloc[:: max(1, len(self.table) // 200)]
+        paths = self._images and self._images.column
+        texts = [
+            n for n in self._in_table if _is_text(sample.iloc[:, n]) and sample.columns[n] != paths
+        ]
+        return [n for n in texts if len(self.shown) == 1 or _is_prose(sample.iloc[:, n])]
+
+    def columns(self) -> list[Message]:
+        dtypes = self.table.dtypes
+        return [
+            {
+                "number": number,
+                "name": self.column_name(number),
+                "isNumeric": dtypes.iloc[number].kind in "iuf",
+                "isProse": number in self.prose,
+            }
+            for number in self._in_table
+        ]
+
+    def column_name(self, number: int) -> str:
+        return to_text(self.table.columns[number], NAME_LENGTH)
+
+    def name(self, position: int) -> str:
+        return to_text(self._desk.report.data.index[position], NAME_LENGTH)
+
+    def cells(self, positions: Any, numbers: list[int], limit: int) -> list[list[str]]:
+        lines = self.table.iloc[positions, numbers].to_numpy(dtype=object)
+        return [[to_text(value, limit) for value in line] for line in lines]
+
+    def page(self, offset: int) -> Message:
+        """The page of the list that holds this offset."""
+        start = offset - offset % PAGE_SIZE
+        positions = self._desk.listing.positions[start : start + PAGE_SIZE]
+        limit = min(_LONGEST_CELL, _CHARACTERS_A_ROW // max(1, len(self._in_table)))
+        cells = self.cells(positions, self._in_table, limit)
+        return {
+            "version": self._desk.listing.version,
+            "start": start,
+            "rows": [self._row(p, line) for p, line in zip(positions.tolist(), cells, strict=True)],
+            "verdicts": self.verdicts(positions),
+        }
+
+    def verdicts(self, positions: Ints | list[int]) -> list[tuple[int, Message | None]]:
+        return [(position, self._verdict(position)) for position in np.asarray(positions).tolist()]
+
+    @property
+    def _in_table(self) -> list[int]:
+        return self.shown[:_MOST_COLUMNS]
+
+    def _row(self, position: int, cells: list[str]) -> Message:
+        report, members = self._desk.report, self._desk.ledger.vocabulary.members
+        findings = report.findings
+        row = {
+            "position": position,
+            "name": self.name(position),
+            "given": members(report.labels.codes[position]),
+            "cells": cells,
+            "thumbnail": self.pictures and self.pictures.at(position, THUMBNAIL),
+        }
+        if not self.is_blind:
+            row["opinion"] = {
+                "suggested": members(findings.suggested[position]),
+                "quality": findings.quality[position],
+                "errorProbability": self._desk.listing.probability[position],
+                "isIssue": findings.is_issue[position],
+                "driver": findings.driver[position] if report.is_multilabel else -1,
+            }
+        return row
+
+    def _verdict(self, position: int) -> Message | None:
+        ledger = self._desk.ledger
+        state = ledger.state
+        if not state.is_decided[position] or (self.is_blind and state.awaits_check(position)):
+            return None
+        action = ledger.log.actions[state.holder[position]]
+        rivals = state.conflicts.get(position, ())
+        return {
+            "decision": DECISIONS[state.decision[position]],
+            "label": ledger.vocabulary.members(state.codes[position]),
+            "note": action.note or "",
+            "rivals": [self._rival(entry) for entry in rivals],
+        }
+
+    def _rival(self, entry: Any) -> Message:
+        ledger = self._desk.ledger
+        action = ledger.log.actions[entry["action"]]
+        codes, _ = ledger.vocabulary.read(np.array([entry["label"]], dtype=object))
+        return {
+            "reviewer": to_text(action.reviewer, NAME_LENGTH),
+            "decision": action.decision,
+            "label": ledger.vocabulary.members(codes[0]),
+            "note": action.note or "",
+        }
+
+
+def _is_text(column: pd.Series) -> bool:
+    return pd.api.types.infer_dtype(column, skipna=True) == "string"
+
+
+def _is_prose(column: pd.Series) -> bool:
+    texts = column.dropna()
+    is_usual = len(texts) > len(column) / 2 and texts.nunique() > len(texts) / 4
+    return (
+        is_usual
+        and texts.str.len().median() >= _SHORTEST_PROSE
+        and texts.str.contains(" ").mean() > 0.5
+    )

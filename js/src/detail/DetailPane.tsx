@@ -1,0 +1,63 @@
+import type { Row } from "../review/protocol";
+import type { Session } from "../review/session";
+import { labelText, verdictText } from "../review/wording";
+import { VerdictMark } from "../table/DecisionCell";
+import { TagChips } from "../table/TagChips";
+import { Notice } from "../ui/Notice";
+import { Actions } from "./Actions";
+import { Evidence } from "./Evidence";
+import { Item } from "./Item";
+import { TrustedExamples } from "./TrustedExamples";
+
+function Rivals({ session, row }: { session: Session; row: Row }) {
+  const rivals = session.verdict(row)?.rivals ?? [];
+  if (rivals.length === 0) return null;
+  return (
+    <Notice tone="warning">
+      {rivals.map((rival, place) => (
+        <p key={place}>
+          <b>{rival.reviewer}</b>: {verdictText(session.setup, row, rival)}
+          {rival.note && ` (${rival.note})`}
+        </p>
+      ))}
+    </Notice>
+  );
+}
+
+export function DetailPane({ session }: { session: Session }) {
+  const { setup, current: row } = session;
+  if (!row) {
+    return session.listing.total ? (
+      <div class="panel detail waiting empty">Waiting for the kernel…</div>
+    ) : null;
+  }
+  const detail = session.cache.details.value.get(row.position);
+  const isTabular = !setup.hasPictures && !setup.columns.some((column) => column.isProse);
+  return (
+    <div class="panel stack detail" role="group" aria-label="Current row">
+      <div class="line">
+        <h2 aria-live="polite">Row {row.name}</h2>
+        {setup.tags ? (
+          <TagChips session={session} row={row} />
+        ) : (
+          <span class="muted">given {labelText(setup, row.given)}</span>
+        )}
+        <span class="push">
+          <VerdictMark session={session} row={row} />
+        </span>
+      </div>
+      <Rivals session={session} row={row} />
+      <div class={isTabular ? "detail-parts tabular" : "detail-parts"}>
+        <Item setup={setup} row={row} detail={detail} />
+        {row.opinion &&
+          (detail ? (
+            <Evidence setup={setup} row={row} bars={detail.evidence} />
+          ) : (
+            <div class="evidence" />
+          ))}
+        {!isTabular && <TrustedExamples setup={setup} examples={detail?.examples ?? []} />}
+      </div>
+      <Actions session={session} row={row} />
+    </div>
+  );
+}

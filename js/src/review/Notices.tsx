@@ -1,0 +1,63 @@
+import { plural } from "../format";
+import { Button } from "../ui/Button";
+import { Notice } from "../ui/Notice";
+import type { Session } from "./session";
+
+function Trouble({ session }: { session: Session }) {
+  const { outbox, bridge } = session;
+  const unsaved = outbox.items.value.map((item) => item.description).join("; ");
+  if (bridge.connection.value === "lost") {
+    return (
+      <Notice tone="error">
+        The kernel has stopped, so no more decisions can be made. Run the notebook again to go on.{" "}
+        {unsaved ? <b>Not saved: {unsaved}.</b> : "Every decision was saved."}
+      </Notice>
+    );
+  }
+  if (outbox.error) {
+    return (
+      <Notice tone="error">
+        <div class="line">
+          <p>
+            <b>Not saved: {unsaved}.</b> {outbox.error}
+          </p>
+          <Button onClick={() => outbox.retry()}>Try again</Button>
+          <Button onClick={() => outbox.discard()}>Discard</Button>
+        </div>
+      </Notice>
+    );
+  }
+  return session.error.value ? <Notice tone="error">{session.error.value}</Notice> : null;
+}
+
+export function Notices({ session }: { session: Session }) {
+  const { warnings, unmatched, conflicts } = session.status;
+  const listConflicts = () => {
+    session.ask("select", { scope: "all" });
+    session.ask("change", { decision: "conflict" });
+  };
+  return (
+    <>
+      <Trouble session={session} />
+      {warnings.map((warning) => (
+        <Notice key={warning} tone="warning">
+          {warning}
+        </Notice>
+      ))}
+      {unmatched > 0 && (
+        <Notice>
+          {plural(unmatched, "saved decision")} {unmatched === 1 ? "matches" : "match"} no row of
+          this data. Nothing is lost: see <code>review.unmatched</code>.
+        </Notice>
+      )}
+      {conflicts > 0 && (
+        <Notice tone="warning">
+          Reviewers disagree on {plural(conflicts, "row")}. Decide each again to settle it.{" "}
+          <button type="button" class="link" onClick={listConflicts}>
+            List the conflicts
+          </button>
+        </Notice>
+      )}
+    </>
+  );
+}

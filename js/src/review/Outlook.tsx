@@ -1,0 +1,53 @@
+/** When to stop: how the recent decisions went, and about how many errors remain. */
+
+import { count, plural } from "../format";
+import type { Status } from "./protocol";
+import type { Session } from "./session";
+
+/** Errors found against rows reviewed. The dashed line is every row being an error. */
+function Curve({ curve }: { curve: Status["curve"] }) {
+  const [reviewed, found] = curve.at(-1) ?? [0, 0];
+  const points = curve.map(([x, y]) => `${(72 * x) / reviewed},${21 - (20 * y) / reviewed}`);
+  const meaning = `${plural(found, "error")} found in ${plural(reviewed, "row")} reviewed`;
+  return (
+    <span class="line">
+      <svg class="curve" viewBox="0 0 72 22" role="img">
+        <title>Errors found against rows reviewed</title>
+        <path class="ideal" d="M0 21L72 1" />
+        <path class="area" d={`M${points.join("L")}V21z`} />
+        <path d={`M${points.join("L")}`} />
+      </svg>
+      {meaning} ·
+    </span>
+  );
+}
+
+export function Outlook({ session }: { session: Session }) {
+  const { recent, curve } = session.status;
+  const outlook = session.outlook.value;
+  const check = () => {
+    if (outlook?.awaitingCheck) session.ask("select", { scope: "spot_check" });
+    else session.dialog.value = { kind: "spot_check" };
+  };
+  return (
+    <>
+      {recent.length > 0 && <Curve curve={curve} />}
+      {recent.length > 0 && (
+        <span>
+          {recent.filter(Boolean).length} of the last {recent.length} ·
+        </span>
+      )}
+      {outlook ? (
+        <span>
+          about <b>{`${count(outlook.low)} to ${count(outlook.high)}`}</b> errors remain (
+          {outlook.sampleSize ? `95% interval, ${outlook.sampleSize} checked` : "rough estimate"})
+        </span>
+      ) : (
+        <span>estimating how many errors remain…</span>
+      )}
+      <button type="button" class="link" onClick={check}>
+        {outlook?.awaitingCheck ? `Spot check: ${outlook.awaitingCheck} to go` : "Spot check"}
+      </button>
+    </>
+  );
+}

@@ -1,0 +1,173 @@
+/** One view's state: what the kernel last said, and the cursor, picks and drafts of the page. */
+
+import { batch, computed, effect, signal } from "@preact/signals";
+import type { Bridge } from "../bridge";
+import { Outbox } from "./outbox";
+import type { Decision, Outlook, Query, Row, Setup, Snapshot, Verdict } from "./protocol";
+import { RowCache } from "./rowCache";
+
+/** The rows that a decision is for: some that are on screen, or those that the kernel counted. */
+export type Target = { rows: Row[] } | { offer: string; count: number };
+
+export type OpenDialog =
+  | { kind: "help" | "spot_check" }
+  | { kind: "class"; target: Target }
+  | { kind: "bulk"; target: Target; decision?: Decision; label?: number[] };
+
+const AHEAD_DELAY_MS = 200;
+const PAUSE_MS = 700;
+
+export class Session {
+  readonly bridge: Bridge;
+  readonly setup: Setup;
+  readonly cache: RowCache;
+  readonly outbox = new Outbox((method, params, onSaved) => this.#request(method, params, onSaved));
+  readonly snapshot;
+  readonly outlook = signal<Outlook | null>(null);
+  readonly error = signal<string | null>(null);
+  /** An offset in the listing. */
+  readonly cursor = signal(0);
+  readonly picked = signal(new Map<number, Row>());
+  readonly drafts = signal(new Map<number, string>());
+  readonly dialog = signal<OpenDialog | null>(null);
+  readonly pageStart = computed(
+    () => this.cursor.value - (this.cursor.value % this.setup.pageSize),
+  );
+  readonly #version = computed(() => this.listing.version);
+  readonly #revision = computed(() => this.status.revision);
+
+  static async open(bridge: Bridge): Promise<Session> {
+    const seen = { version: -1, positions: [], window: null };
+    return new Session(bridge, await bridge.request<Snapshot>("open", { seen }));
+  }
+
+  private constructor(bridge: Bridge, first: Snapshot) {
+    this.bridge = bridge;
+    this.setup = first.setup as Setup;
+    this.cache = new RowCache(bridge);
+    this.snapshot = signal(first);
+    this.#show(first);
+  }
+
+  get status() {
+    return this.snapshot.value.status;
+  }
+
+  get listing() {
+    return this.snapshot.value.listing;
+  }
+
+  get query(): Query {
+    return this.listing.query;
+  }
+
+  get current(): Row | undefined {
+    return this.cache.rows.value.get(this.cursor.value);
+  }
+
+  get isSpotCheck(): boolean {
+    return this.query.scope === "spot_check";
+  }
+
+  get canDecide(): boolean {
+    return this.bridge.connection.value !== "lost" && !this.outbox.error;
+  }
+
+  verdict(row: Row): Verdict | null {
+    return this.outbox.pending(row.position) ?? this.cache.verdicts.value.get(row.position) ?? null;
+  }
+
+  /** Keeps the view up to date. Returns the way to stop. */
+  follow(): () => void {
+    const stops = [
+      this.bridge.on("changed", () => this.sync()),
+      effect(() => this.#loadRows()),
+      effect(() => this.#loadOutlook()),
+    ];
+    this.sync();
+    return () => {
+      for (const stop of stops) stop();
+    };
+  }
+
+  sync(): void {
+    this.#request("sync", {}).catch(this.fail);
+  }
+
+  /** Asks for something that the kernel answers with a snapshot. */
+  ask(method: string, params: object = {}): void {
+    this.error.value = null;
+    this.#request(method, params).catch(this.fail);
+  }
+
+  moveTo(offset: number): void {
+    this.cursor.value = Math.max(0, Math.min(offset, this.listing.total - 1));
+  }
+
+  pick(rows: Row[], isPicked: boolean): void {
+    const picked = new Map(this.picked.value);
+    for (const row of rows) {
+      if (isPicked) picked.set(row.position, row);
+      else picked.delete(row.position);
+    }
+    this.picked.value = picked;
+  }
+
+  fail = (error: Error): void => {
+    this.error.value = error.message;
+  };
+
+  async #request(method: string, params: object, onReply?: () => void): Promise<void> {
+    const { joint } = this.snapshot.peek();
+    const seen = {
+      version: this.cache.version,
+      positions: this.cache.positions,
+      window: joint ? [joint.given, joint.likely] : null,
+    };
+    const snapshot = await this.bridge.request<Snapshot>(method, { ...params, seen });
+    const moved = this.snapshot.peek().joint;
+    // A reply to an older request must not put back a window that has since been moved.
+    const isStale = method !== "around" && String(moved?.given) !== String(joint?.given);
+    batch(() => {
+      this.#show(isStale ? { ...snapshot, joint: moved } : snapshot);
+      onReply?.();
+    });
+  }
+
+  #show(snapshot: Snapshot): void {
+    if (snapshot.listing.version !== this.cache.version) {
+      this.cache.reset(snapshot.listing.version);
+      this.picked.value = new Map();
+      this.cursor.value = 0;
+    }
+    this.snapshot.value = snapshot;
+    this.cache.addVerdicts(snapshot.verdicts);
+    if (snapshot.page) this.cache.addPage(snapshot.page);
+    if (snapshot.cursor !== null) this.moveTo(snapshot.cursor);
+  }
+
+  #loadRows(): () => void {
+    const [start, size] = [this.pageStart.value, this.setup.pageSize];
+    this.#version.value;
+    const { total } = this.snapshot.peek().listing;
+    if (total > 0) this.cache.load(start, size, true).catch(this.fail);
+    const timer = setTimeout(
+      () => this.cache.loadAhead(start, size, total).catch(this.fail),
+      AHEAD_DELAY_MS,
+    );
+    return () => clearTimeout(timer);
+  }
+
+  #loadOutlook(): () => void {
+    this.#version.value;
+    this.#revision.value;
+    const show = (outlook: Outlook) => {
+      this.outlook.value = outlook;
+    };
+    const timer = setTimeout(
+      () => this.bridge.request<Outlook>("outlook").then(show, this.fail),
+      PAUSE_MS,
+    );
+    return () => clearTimeout(timer);
+  }
+}
