@@ -9,13 +9,12 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
 from cleanlab.filter import find_label_issues
 from cleanlab.rank import get_label_quality_scores
 
 import clwidgets as clw
 from benchmarks.measure import best_time, peak_memory, print_table
-from clwidgets.core.blocks import row_blocks
+from benchmarks.simulated import simulate
 
 SHAPES = [(1_000_000, 10), (200_000, 100), (50_000, 1_000)]
 FIRST_CALL = "import clwidgets; clwidgets.find_issues(y=[0, 1, 0], y_proba=[0.1, 0.9, 0.8]).issues"
@@ -23,20 +22,6 @@ PEER_FIRST_CALL = (
     "import cleanlab, numpy; cleanlab.filter.find_label_issues("
     "[0, 1, 0], numpy.array([[0.9, 0.1], [0.1, 0.9], [0.2, 0.8]]), n_jobs=1)"
 )
-
-
-def simulate(n_rows: int, n_classes: int, seed: int = 0) -> tuple[Any, Any]:
-    """Labels with 10% noise, and float32 probabilities from a model right 80 to 90% of the time."""
-    rng = np.random.default_rng(seed)
-    truth = rng.integers(n_classes, size=n_rows)
-    labels = np.where(rng.random(n_rows) < 0.1, rng.integers(n_classes, size=n_rows), truth)
-    probabilities = np.empty((n_rows, n_classes), dtype=np.float32)
-    for rows in row_blocks(n_rows, n_classes):
-        logits = rng.standard_normal(probabilities[rows].shape, dtype=np.float32)
-        logits[np.arange(len(logits)), truth[rows]] += 2 + 0.35 * np.log(n_classes)
-        odds = np.exp(2 * logits)
-        probabilities[rows] = odds / odds.sum(axis=1, keepdims=True)
-    return labels, probabilities
 
 
 def ours(labels: Any, probabilities: Any) -> Any:

@@ -78,6 +78,6 @@ def get_cross_validated_multilabel_pred_probs(X: Any, labels: Any, *, clf: Any, 
     tags = as_mask(as_matrix(labels, "labels"))
     features = features_for(clf, read_data(X))
     result = cross_validate_tags(clf, features, tags, np.ones(len(tags), dtype=bool), cv=cv)
-    if n_left_out := np.count_nonzero(~result.checkable):
+    if n_left_out := int((~result.checkable).sum()):
         raise InputError(f"cv never predicts {counted(n_left_out, 'row')}. Use KFold or the like.")
     return result.probabilities

@@ -13,6 +13,8 @@ from clwidgets.inputs.containers import is_sparse
 from clwidgets.inputs.data import Data
 from clwidgets.inputs.tidy import tidy_texts
 
+CALIBRATION_FOLDS = 3
+
 
 def model_and_features(
     estimator: Any, data: Data, classes: Sequence[Any], seed: int | None
@@ -76,7 +78,7 @@ def with_probabilities(estimator: Any) -> Any:
     if hasattr(estimator, "predict_proba"):
         return estimator
     if hasattr(estimator, "decision_function"):
-        return CalibratedClassifierCV(estimator, cv=3, ensemble=False)
+        return CalibratedClassifierCV(estimator, cv=CALIBRATION_FOLDS, ensemble=False)
     raise InputError(
         f"{type(estimator).__name__} has neither predict_proba nor decision_function. "
         "Pass a classifier that has one, such as LogisticRegression(), or leave estimator out."

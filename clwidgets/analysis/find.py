@@ -7,7 +7,7 @@ from functools import partial
 from numbers import Integral
 from typing import Any
 
-from clwidgets.analysis.column_order import check_column_order
+from clwidgets.analysis.column_order import check_column_order, check_tag_order
 from clwidgets.analysis.diagnostics import diagnose
 from clwidgets.analysis.flagging import PAPER_METHODS, compute_findings, with_flags
 from clwidgets.analysis.multilabel_report import MultilabelReport
@@ -168,6 +168,8 @@ def _report_on_tags(
     tags, probabilities = task.labels, predictions.probabilities
     checkable = tags.labelled if predictions.checkable is None else predictions.checkable
     histogram = tag_histogram(probabilities, tags, checkable)
+    if task.is_order_assumed and not tags.is_matrix:
+        check_tag_order(probabilities, tags, histogram)
     findings = compute_tag_findings(
         probabilities, tags, scorer, histogram, checkable, predictions.too_small
     )

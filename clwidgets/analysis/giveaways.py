@@ -35,7 +35,7 @@ def warn_of_giveaways(features: Any, codes: Ints, classes: list[Any]) -> list[st
 
 def _gives_away(column: pd.Series, codes: Ints, classes: list[Any]) -> bool:
     sizes = np.bincount(codes)
-    n_classes, allowed_misses = np.count_nonzero(sizes), (len(codes) - sizes.max()) // 100
+    n_classes, allowed_misses = int(np.count_nonzero(sizes)), (len(codes) - sizes.max()) // 100
     values, distinct = pd.factorize(column, use_na_sentinel=False)
     if len(distinct) <= min(4 * n_classes, len(codes) // 5):
         hits = pd.Series(codes).groupby(values).agg(lambda group: np.bincount(group).max()).sum()

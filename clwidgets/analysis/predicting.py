@@ -69,7 +69,8 @@ def _blank_rows(features: Any) -> Mask:
         return np.array([not text.strip() for text in features])
     if is_sparse(features):
         return np.zeros(features.shape[0], dtype=bool)
-    return np.asarray(pd.isna(features)).all(axis=tuple(range(1, features.ndim)))
+    gaps: Any = np.asarray(pd.isna(features))
+    return gaps.all(axis=tuple(range(1, gaps.ndim)))
 
 
 def _warn_of_unchecked(task: Task, result: OutOfSample, is_blank: Mask) -> list[str]:

@@ -61,6 +61,20 @@ class Report:
         return float(np.count_nonzero(self.findings.agrees) / self.labels.labelled.sum())
 
     @property
+    def headline(self) -> str:
+        """The counts in one line."""
+        n_unlabelled = np.count_nonzero(~self.labels.labelled)
+        unit = "rows" if self.is_multilabel else "labels"
+        parts = [
+            counted(len(self.data.index), "row"),
+            counted(len(self.classes), "tag" if self.is_multilabel else "class"),
+            f"{np.count_nonzero(self.findings.is_issue):,} suspected",
+            *([f"{n_unlabelled:,} with no label"] if n_unlabelled else []),
+            f"the model agrees with {self.agreement:.1%} of {unit}",
+        ]
+        return " · ".join(parts)
+
+    @property
     def rows(self) -> pd.DataFrame:
         """Every row, in input order, on the user's index."""
         return self.rows_at(slice(None))
@@ -160,7 +174,7 @@ class Report:
         return report
 
     def __repr__(self) -> str:
-        lines = [self._headline(), *(f"Warning: {warning}" for warning in self._warnings)]
+        lines = [self.headline, *(f"Warning: {warning}" for warning in self._warnings)]
         if self.findings.is_issue.any():
             worst = self.rows_at(self.issue_positions[:5]).drop(columns="is_issue")
             lines += [
@@ -173,18 +187,6 @@ class Report:
         from clwidgets.widgets.summary import report_html
 
         return report_html(self)
-
-    def _headline(self) -> str:
-        n_unlabelled = np.count_nonzero(~self.labels.labelled)
-        unit = "rows" if self.is_multilabel else "labels"
-        parts = [
-            counted(len(self.data.index), "row"),
-            counted(len(self.classes), "tag" if self.is_multilabel else "class"),
-            f"{np.count_nonzero(self.findings.is_issue):,} suspected",
-            *([f"{n_unlabelled:,} with no label"] if n_unlabelled else []),
-            f"the model agrees with {self.agreement:.1%} of {unit}",
-        ]
-        return " · ".join(parts)
 
     def _label_columns(self, positions: Any) -> dict[str, Any]:
         return {

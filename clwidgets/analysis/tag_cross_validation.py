@@ -12,12 +12,9 @@ from clwidgets.analysis.cross_validation import (
     run_jobs,
     take_rows,
 )
-from clwidgets.analysis.estimators import seeded, with_probabilities
+from clwidgets.analysis.estimators import CALIBRATION_FOLDS, seeded, with_probabilities
 from clwidgets.analysis.folds import Fold, make_folds
 from clwidgets.core.arrays import Floats, Ints, Mask
-
-# A combination of tags needs this many rows to be a stratum of its own.
-COMMON_COMBINATION = 5
 
 
 def cross_validate_tags(
@@ -38,7 +35,8 @@ def cross_validate_tags(
     The estimator is fitted to the whole matrix if it or `is_multilabel` says that it can be, and
     otherwise once for each tag.
     """
-    folds = make_folds(cv, features, _strata(tags, labelled), groups, random_state)
+    n_folds = cv if isinstance(cv, int) else getattr(cv, "n_splits", 5)
+    folds = make_folds(cv, features, _strata(tags, labelled, n_folds), groups, random_state)
     folds = [(train[labelled[train]], test) for train, test in folds]
     model = seeded(estimator, random_state)
     at_once = is_multilabel or _takes_a_matrix(model)
@@ -53,15 +51,15 @@ def cross_validate_tags(
     return OutOfSample(probabilities, checkable & labelled, too_small)
 
 
-def _strata(tags: Mask, labelled: Mask) -> Ints:
-    """Each common combination of tags is a stratum. Other rows go by their rarest tag."""
+def _strata(tags: Mask, labelled: Mask, n_folds: int) -> Ints:
+    """A combination of tags that can fill the folds is a stratum; failing that, the rarest tag."""
     _, combination, sizes = np.unique(
         np.packbits(tags, axis=1), axis=0, return_inverse=True, return_counts=True
     )
     combination = combination.reshape(-1)
     rarest = tags[:, np.argsort(tags.sum(axis=0), kind="stable")].argmax(axis=1)
-    strata = np.where(sizes[combination] >= COMMON_COMBINATION, combination, len(sizes) + rarest)
-    return np.where(labelled, strata, -1)
+    strata = np.where(sizes[combination] >= n_folds, combination, len(sizes) + rarest)
+    return np.where(labelled & (np.bincount(strata)[strata] >= n_folds), strata, -1)
 
 
 def _takes_a_matrix(estimator: Any) -> bool:
@@ -95,6 +93,11 @@ def _predict_fold(estimator: Any, features: Any, tags: Mask, fold: Fold, at_once
         probabilities[:, varying] = np.array(predicted)[:, :, 1].T if is_list else predicted
         return probabilities
     for tag in varying:
+        if (
+            not hasattr(estimator, "predict_proba")
+            and min(np.bincount(targets[:, tag])) < CALIBRATION_FOLDS
+        ):
+            continue
         model = with_probabilities(clone(_for_one_tag(estimator))).fit(seen, targets[:, tag])
         probabilities[:, tag] = model.predict_proba(unseen)[:, 1]
     return probabilities

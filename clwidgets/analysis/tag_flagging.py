@@ -95,7 +95,7 @@ def _judge(
     likely = likely_values(block, codes, marks)
     flagged = suspect.take(tag_noise.histogram_cells(block, codes))
     likely[~checkable], flagged[~checkable] = -1, False
-    return likely, flagged, (given_probabilities(block, codes) > 0.5).all(axis=1)
+    return likely, flagged, given_probabilities(block, codes).min(axis=1) > 0.5
 
 
 def _score_rows(

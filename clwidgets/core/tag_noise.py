@@ -79,7 +79,7 @@ def suspect_cells(counts: Ints) -> Mask:
     wrongly_absent = curve.missing * curve.truly_present / (1 - curve.present)
     wrongly_present = curve.extra * (1 - curve.truly_present) / curve.present
     is_doubted = np.array([LOGITS > 0.01, LOGITS < -0.01])[:, None]
-    has_both_values = counts.any(axis=2).all(axis=0)[:, None]
+    has_both_values = counts.sum(axis=2).min(axis=0)[:, None] > 0
     is_likely_wrong = np.array([wrongly_absent, wrongly_present]) > FLAG_PROBABILITY
     return is_likely_wrong & is_doubted & has_both_values
 

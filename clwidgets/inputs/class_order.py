@@ -48,12 +48,13 @@ def settle_classes(
         return as_meant
     check_class_count(len(columns))
     for reading in (as_spelt, as_meant):
-        if classes := _one_for_each_column(reading.classes, columns, levels):
-            return reading._replace(classes=classes)
+        if fitting := _one_for_each_column(reading.classes, columns, levels):
+            return reading._replace(classes=fitting)
     raise InputError(
         f"y_proba has {counted(len(columns), 'column')}, but the labels hold "
         f"{counted(len(as_meant.classes), 'class')} ({listed(as_meant.classes, 8)}). It needs one "
-        "column for each. If some classes have no rows, name the columns in order with classes=."
+        f"column for each{' (one vector counts as two)' if len(columns) == 2 else ''}. If some "
+        "classes have no rows, name the columns in order with classes=."
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.errors import InputError
-from clwidgets.inputs.containers import as_pandas, is_foreign
+from clwidgets.inputs.containers import as_pandas, has_several_columns, is_foreign
 from clwidgets.inputs.data import Data
 from clwidgets.inputs.labels import as_column
 from clwidgets.inputs.wording import did_you_mean, listed
@@ -108,7 +108,7 @@ def _repeats_of(frame: pd.DataFrame, y: Any) -> list[Any]:
     """The columns with the label's values, or with its name and so likely its source."""
     # A name such as 0 is one that pandas made up, and says nothing.
     repeats = [name for name, _ in _namesakes(frame, y) if isinstance(name, str)]
-    if getattr(y, "shape", ())[1:] in ((), (1,)):
+    if not has_several_columns(y):
         labels = as_column(y, "y")
         repeats += [name for name, column in frame.items() if _are_same(column, labels)]
     return list(dict.fromkeys(repeats))

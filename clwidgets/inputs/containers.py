@@ -24,6 +24,10 @@ def is_foreign(value: Any) -> bool:
     return _comes_from(value, "polars") or _comes_from(value, "pyarrow")
 
 
+def has_several_columns(value: Any) -> bool:
+    return tuple(getattr(value, "shape", ()))[1:] not in ((), (1,))
+
+
 def snapshot(value: Any) -> Any:
     """A copy that later edits in place do not reach."""
     if is_foreign(value):

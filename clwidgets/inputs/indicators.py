@@ -7,7 +7,13 @@ import pandas as pd
 
 from clwidgets.core.arrays import Ints, Mask
 from clwidgets.errors import InputError
-from clwidgets.inputs.containers import as_pandas, is_foreign, is_sparse, with_values
+from clwidgets.inputs.containers import (
+    as_pandas,
+    has_several_columns,
+    is_foreign,
+    is_sparse,
+    with_values,
+)
 from clwidgets.inputs.wording import counted, listed
 
 
@@ -40,8 +46,7 @@ def read_indicators(matrix: Any) -> tuple[Mask, Mask]:
 
 def with_indicators(matrix: Any, positions: Ints, masks: Mask) -> Any:
     """A copy of the matrix, of its own kind and types, with new tags in some rows."""
-    shape = getattr(matrix, "shape", ())
-    if len(shape) < 2 or shape[1] == 1:
+    if not has_several_columns(matrix):
         return _with_rows(matrix, positions, masks)
     if is_foreign(matrix):
         return _foreign_with_indicators(matrix, positions, masks)
@@ -51,7 +56,7 @@ def with_indicators(matrix: Any, positions: Ints, masks: Mask) -> Any:
             column = matrix.iloc[:, number]
             frame.isetitem(number, with_values(column, positions, _like(column, mask)).array)
         return frame
-    changed = matrix.tolil(copy=True) if is_sparse(matrix) else np.array(matrix)
+    changed: Any = matrix.tolil(copy=True) if is_sparse(matrix) else np.array(matrix)
     changed[positions] = masks.astype(changed.dtype)
     return changed.asformat(matrix.format) if is_sparse(matrix) else changed
 

@@ -97,7 +97,7 @@ def _call(
 
 
 def _read(rows: Any, order: Ints | None, is_second_class: bool, checksums: Floats | None) -> Floats:
-    block = np.asarray(rows, dtype=np.float32 if rows.dtype.itemsize <= 4 else np.float64)
+    block: Floats = np.asarray(rows, dtype=np.float32 if rows.dtype.itemsize <= 4 else np.float64)
     if is_second_class:
         block = np.hstack([1 - block, block])
     if order is not None:

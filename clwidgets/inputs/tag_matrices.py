@@ -10,12 +10,13 @@ from clwidgets.errors import InputError
 from clwidgets.inputs.alignment import shared_index
 from clwidgets.inputs.containers import is_sparse
 from clwidgets.inputs.wording import listed
-from clwidgets.inputs.y_proba import VALUE_TOLERANCE, as_array_like, describe_bad_rows
+from clwidgets.inputs.y_proba import VALUE_TOLERANCE, as_numbers, describe_bad_rows
 
 
 def read_tag_matrices(labels: Any, pred_probs: Any) -> tuple[Any, Floats]:
     """Check the shapes. Where both are frames of the same tags, match their columns by name."""
-    pred_probs = as_array_like(pred_probs)
+    if isinstance(pred_probs, list):
+        pred_probs = as_numbers(pred_probs)
     shared_index(labels=labels, pred_probs=pred_probs)
     are_frames = isinstance(labels, pd.DataFrame) and isinstance(pred_probs, pd.DataFrame)
     if are_frames and set(labels.columns) == set(pred_probs.columns):

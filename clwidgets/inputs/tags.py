@@ -20,7 +20,14 @@ from clwidgets.inputs.classes import (
     is_missing,
     read_classes,
 )
-from clwidgets.inputs.containers import as_pandas, is_dask, is_sparse, snapshot, with_values
+from clwidgets.inputs.containers import (
+    as_pandas,
+    has_several_columns,
+    is_dask,
+    is_sparse,
+    snapshot,
+    with_values,
+)
 from clwidgets.inputs.indicators import read_indicators, with_indicators
 from clwidgets.inputs.wording import counted, listed, plain
 
@@ -94,7 +101,7 @@ class Tags:
 
 def holds_tags(y: Any) -> bool:
     """Whether y is multi-label: a matrix of several columns, or a collection in each row."""
-    if len(shape := getattr(y, "shape", ())) > 1 and shape[1] != 1:
+    if has_several_columns(y):
         return True
     dtype = getattr(y, "dtype", None)
     if isinstance(y, dict | str) or (isinstance(dtype, np.dtype) and dtype.kind != "O"):
@@ -136,7 +143,7 @@ def _as_rows(y: Any, limit: int | None = None) -> list[Any]:
 
 def _is_matrix(values: Any) -> bool:
     """Rows of equal length that hold only 0 and 1 are indicators, not lists of the tags 0 and 1."""
-    if len(getattr(values, "shape", ())) > 1 and values.shape[1] != 1:
+    if has_several_columns(values):
         return True
     rows = [row for row in _as_rows(values) if not is_missing(row)]
     if not all(isinstance(row, list | tuple | np.ndarray) for row in rows):
@@ -147,7 +154,7 @@ def _is_matrix(values: Any) -> bool:
 
 
 def _from_matrix(values: Any, original: Any, classes: Any) -> Tags:
-    if len(getattr(values, "shape", ())) == 2 and values.shape[1] != 1:
+    if has_several_columns(values):
         check_class_count(values.shape[1])
         codes, labelled = read_indicators(values)
     else:

@@ -17,7 +17,7 @@ from clwidgets.inputs.data import Data, read_data
 from clwidgets.inputs.labels import Labels, as_column, read_labels
 from clwidgets.inputs.probabilities import Probabilities
 from clwidgets.inputs.tags import Tags, holds_tags, read_tags
-from clwidgets.inputs.y_proba import ProbabilityTable, as_array_like, read_probabilities, read_table
+from clwidgets.inputs.y_proba import ProbabilityTable, read_probabilities, read_table
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,10 +46,9 @@ def read_task(
     data = None if X is None else read_data(X)
     y, label_columns = resolve(data, y, "y")
     groups, group_columns = resolve(data, groups, "groups")
-    y_proba = as_array_like(y_proba)
-    index = shared_index(X=_rows_of(data), y=y, y_proba=y_proba, groups=groups)
-    groups = None if groups is None else read_groups(groups)
     table = None if y_proba is None else read_table(y_proba)
+    index = shared_index(X=_rows_of(data), y=y, y_proba=table and table.rows, groups=groups)
+    groups = None if groups is None else read_groups(groups)
     labels = _read_labels_or_tags(y, classes, table)
     data = replace(data, index=index) if data else Data(index)
     data, repeats = assign_columns(data, y, label_columns, [] if table else group_columns, features)

@@ -29,6 +29,8 @@ class ProbabilityTable:
     values: Any
     headers: list[Any]
     """None for a column with no name."""
+    rows: Any
+    """Something as long as `values`, with the user's index if there is one."""
 
     @property
     def class_headers(self) -> list[Any]:
@@ -49,23 +51,9 @@ class ProbabilityTable:
         return None
 
 
-def as_array_like(y_proba: Any) -> Any:
-    """Probabilities as something with a known length, and with their index if they have one."""
-    if is_dask(y_proba):
-        return with_known_shape(y_proba)
-    if isinstance(y_proba, list) and y_proba and np.shape(y_proba[0])[1:] == (2,):
-        # What a multi-output classifier predicts: an (N, 2) array for each tag.
-        return np.column_stack([np.asarray(tag)[:, -1] for tag in y_proba])
-    return y_proba.toarray() if is_sparse(y_proba) else as_pandas(y_proba)
-
-
 def read_table(y_proba: Any) -> ProbabilityTable:
-    if isinstance(y_proba, pd.DataFrame) and "Unnamed: 0" in y_proba.columns:
-        raise InputError(
-            "y_proba has a column 'Unnamed: 0', which is an index that was saved to a CSV. "
-            "Read the file with index_col=0."
-        )
-    values = y_proba if is_dask(y_proba) else _as_numbers(y_proba)
+    y_proba = as_pandas(y_proba)
+    values = with_known_shape(y_proba) if is_dask(y_proba) else as_numbers(y_proba)
     if values.ndim == 1:
         values = values[:, None]
     if values.ndim != 2 or not values.shape[1]:
@@ -73,13 +61,23 @@ def read_table(y_proba: Any) -> ProbabilityTable:
             f"y_proba must have a row for each row of data and a column for each class, but its "
             f"shape is {values.shape}."
         )
-    headers: list[Any] = [None] * values.shape[1]
-    # The headers 0, 1, 2... are what pandas gives a frame when nobody has named its columns.
-    if isinstance(y_proba, pd.DataFrame) and not isinstance(y_proba.columns, pd.RangeIndex):
-        headers = list(y_proba.columns)
     if is_dask(values):
-        return ProbabilityTable(in_whole_rows(values), headers)
-    return ProbabilityTable(np.array(values) if _is_small(values) else values, headers)
+        values = in_whole_rows(values)
+    elif _is_small(values):
+        values = np.array(values)
+    rows = y_proba if isinstance(y_proba, pd.Series | pd.DataFrame) else values
+    return ProbabilityTable(values, _headers_of(y_proba) or [None] * values.shape[1], rows)
+
+
+def _headers_of(y_proba: Any) -> list[Any]:
+    columns = getattr(y_proba, "columns", [])
+    if "Unnamed: 0" in columns:
+        raise InputError(
+            "y_proba has a column 'Unnamed: 0', which is an index that was saved to a CSV. "
+            "Read the file with index_col=0."
+        )
+    # The headers 0, 1, 2... are what pandas gives a frame when nobody has named its columns.
+    return [] if list(columns) == list(range(len(columns))) else list(columns)
 
 
 def read_probabilities(
@@ -114,8 +112,13 @@ def _is_small(values: Any) -> bool:
     return not is_dask(values) and values.nbytes <= COPY_BYTES
 
 
-def _as_numbers(y_proba: Any) -> Any:
+def as_numbers(y_proba: Any) -> Any:
     try:
+        if is_sparse(y_proba):
+            return y_proba.toarray()
+        if isinstance(y_proba, list) and y_proba and np.shape(y_proba[0])[1:] == (2,):
+            # What a multi-output classifier predicts: an (N, 2) array for each tag.
+            return np.column_stack([np.asarray(tag)[:, -1] for tag in y_proba])
         if isinstance(y_proba, pd.Series) and y_proba.dtype == object:
             y_proba = y_proba.tolist()
         values = np.asarray(y_proba)

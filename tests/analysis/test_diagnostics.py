@@ -1,0 +1,93 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.ensemble import RandomForestClassifier
+
+import clwidgets as clw
+from tests.cases import NAMES, base_case, find, fit, flags, warning_with
+
+CASE = base_case()
+WORDS = NAMES[CASE.y]
+RNG = np.random.default_rng(0)
+
+
+def test_each_warning_is_also_raised_at_the_callers_line():
+    with pytest.warns(clw.LabelWarning) as caught:
+        report = clw.find_issues(y=CASE.truth, y_proba=CASE.proba)
+    assert [str(warning.message) for warning in caught] == report.warnings
+    assert caught[0].filename == __file__
+
+
+def test_in_sample_probabilities_are_not_an_all_clear():
+    proba = RandomForestClassifier(random_state=0).fit(CASE.X, WORDS).predict_proba(CASE.X)
+    assert warning_with(find(y=WORDS, y_proba=proba), "agrees with every label", "in-sample")
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        CASE.y * 10,
+        CASE.y + RNG.random(300) / 2,
+        np.array(["B", "C", "D"])[CASE.y],
+        [f"photos/{word}_{n}.jpg" for n, word in enumerate(WORDS)],
+        WORDS,
+    ],
+    ids=["code", "number", "category", "file name", "copy"],
+)
+def test_a_column_that_gives_the_label_away_is_named(column):
+    frame = pd.DataFrame(CASE.X, columns=["a", "b", "c"]).assign(pet=WORDS, leak=column)
+    assert warning_with(fit(frame, "pet"), "column 'leak' ", "the label away")
+
+
+def test_columns_that_only_look_orderly_are_not_named():
+    order = np.argsort(CASE.y, kind="stable")
+    frame = pd.DataFrame(CASE.X[order]).assign(constant=1, pet=WORDS[order])
+    assert fit(frame, "pet").warnings == []
+
+
+def test_a_model_near_chance():
+    report = fit(RNG.normal(size=(300, 5)), CASE.truth)
+    assert warning_with(report, "near chance", f"{report.agreement:.0%}")
+    assert len(report.warnings) == 1
+
+
+def test_uniform_probabilities_flag_nothing_and_say_why():
+    report = find(y=WORDS, y_proba=np.full((300, 3), 1 / 3))
+    assert report.issues.empty
+    assert report.agreement == 0
+    assert warning_with(report, "uniform", "chance")
+
+
+def test_a_minority_class_that_would_lose_much_of_itself():
+    rng = np.random.default_rng(1)
+    y = np.repeat(["common", "rare"], [1960, 40])
+    report = fit(rng.normal(size=(2000, 2)) + 1.2 * (y == "rare")[:, None], y)
+    lost = report.class_summary.loc["rare"]
+    assert lost["flagged_share"] == lost["flagged"] / 40 >= 0.2
+    assert warning_with(report, "Much of a class", "'rare'")
+
+
+def test_classes_with_fewer_rows_than_folds_are_left_alone():
+    y = WORDS.astype(object)
+    y[:3], y[3] = "emu", "yak"
+    report = fit(CASE.X, y)
+    assert len(report.warnings) == 1
+    assert warning_with(report, "'emu', 'yak'", "Too few rows")
+    assert report.rows["label_quality"].isna().tolist() == [True] * 4 + [False] * 296
+    assert (flags(report) == np.append([False] * 4, CASE.wrong[4:])).all()
+    assert report.rows["suggested_label"][:4].tolist() == y[:4].tolist()
+    assert report.class_weights["emu"] == 1
+
+
+@pytest.mark.parametrize("method", ["confident_joint", "predicted_neq_given", "posterior"])
+def test_a_class_that_the_model_never_predicts_is_not_condemned(method):
+    y = WORDS.astype(object)
+    y[:10] = "emu"
+    report = find(y=y, y_proba=np.insert(CASE.proba, 3, 0, axis=1), method=method)
+    assert warning_with(report, "never predicts", "'emu'")
+    assert not flags(report)[:10].any()
+    assert report.rows["label_quality"][:10].isna().all()
+
+
+def test_an_estimator_beside_probabilities_is_said_to_be_unused():
+    assert warning_with(fit(CASE.X, WORDS, y_proba=CASE.proba), "estimator= was not used")
