@@ -13,7 +13,7 @@ _LINES = 12
 def report_html(report: Report, *notes: str) -> str:
     texts = [*notes, *(f"Warning: {warning}" for warning in report.warnings)]
     tables = [_tags(report)] if report.is_multilabel else [_joint(report), _classes(report)]
-    return static_view.page(report._headline(), *map(static_view.paragraph, texts), *tables)
+    return static_view.page(report.headline, *map(static_view.paragraph, texts), *tables)
 
 
 def _joint(report: Report) -> str:
