@@ -157,4 +157,5 @@ def _sweep(matrix: Floats, levels: Any) -> list[Floats]:
 
 
 def _mean_and_spread(values: pd.Series) -> str:
-    return f"{values.mean():.1%}" + (f" ± {values.std():.1%}" if len(values) > 1 else "")
+    figures = [values.mean(), values.std()]
+    return " ± ".join(f"{figure:.1%}" for figure in figures if not np.isnan(figure)) or "–"

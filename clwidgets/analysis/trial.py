@@ -1,5 +1,6 @@
 """The outcome of trying one noise matrix on one split."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -63,7 +64,7 @@ class Trial:
 
     @property
     def figures(self) -> dict[str, float]:
-        """This trial's line of `Simulation.runs`."""
+        """This trial's line of `Simulation.runs`. A ratio with nothing to divide by is NaN."""
         evaluation, comparison = self.evaluation, self.comparison
         (_, false_alarms), (missed, found) = evaluation.confusion.to_numpy().tolist()
         return {
@@ -73,8 +74,8 @@ class Trial:
             "found": found,
             "missed": missed,
             "false_alarms": false_alarms,
-            "precision": evaluation.precision,
-            "recall": evaluation.recall,
+            "precision": evaluation.precision if found + false_alarms else math.nan,
+            "recall": evaluation.recall if found + missed else math.nan,
             "f1": evaluation.f1,
             **{f"error_{labels}": error for labels, error in self.test_error.items()},
             "gain": comparison.difference,

@@ -11,7 +11,7 @@ _CLASS_SIZES = {HEALTHY: 154, LEAK: 86, BLOCKED_INLET: 130, WORN_BEARING: 134}
 _SAMPLE_RATE = 1000  # Hz
 _N_SAMPLES = 1200
 _SHAFT_SPEED = 15.5  # turns a second
-_BANDS = {"low": (10, 20), "mid": (40, 60), "high": (100, 130)}  # Hz
+_BANDS = {"low": (10, 20), "mid": (80, 100), "high": (100, 130)}  # Hz
 
 
 def make_pump_faults(*, random_state: int | None = 0) -> tuple[pd.DataFrame, pd.Series]:
@@ -46,14 +46,14 @@ def _flow(faults: Ints, rng: np.random.Generator) -> Floats:
         _severity(faults == fault, rng) for fault in (LEAK, BLOCKED_INLET, WORN_BEARING)
     )
     each_pump = (len(faults), 1)
-    speed = _SHAFT_SPEED * rng.normal(1 - 0.05 * wear, 0.004)
+    speed = _SHAFT_SPEED * rng.normal(1 - 0.045 * wear, 0.005)
     time = np.arange(_N_SAMPLES) / _SAMPLE_RATE
     angle = 2 * np.pi * (speed * time + rng.random(each_pump))
     strokes = [np.maximum(np.sin(angle + plunger * 2 * np.pi / 3), 0) for plunger in range(3)]
-    strokes[0] *= 1 - 0.1 * leak
-    delivered = sum(np.minimum(stroke, 1 - 0.12 * blockage) for stroke in strokes)
-    rattle = 0.65 * wear * np.sin(7.6 * angle)
-    sensor_noise = rng.normal(0, rng.uniform(0.5, 0.8, each_pump), angle.shape)
+    strokes[0] *= 1 - 0.12 * leak
+    delivered = np.minimum(sum(strokes), 1 - 0.06 * blockage)
+    rattle = 0.3 * wear * np.sin(7.6 * angle)
+    sensor_noise = rng.normal(0, rng.uniform(0.4, 0.9, each_pump), angle.shape)
     displacement = rng.normal(2.4 * (1 - 0.03 * blockage), 0.012)
     return displacement * speed * delivered + rattle + sensor_noise
 
@@ -61,7 +61,7 @@ def _flow(faults: Ints, rng: np.random.Generator) -> Floats:
 def _severity(has_fault: Mask, rng: np.random.Generator) -> Floats:
     """A column of severities. Even a healthy pump has a trace of every fault."""
     trace = rng.exponential(0.05, len(has_fault))
-    return np.where(has_fault, rng.uniform(0.18, 1, len(has_fault)), trace)[:, None]
+    return np.where(has_fault, rng.uniform(0.25, 1, len(has_fault)), trace)[:, None]
 
 
 def _flow_features(flow: Floats) -> dict[str, Floats]:
@@ -82,7 +82,7 @@ def _spectrum_features(flow: Floats) -> dict[str, Floats]:
     power = np.abs(np.fft.rfft(ripple) / _N_SAMPLES) ** 2
     hertz = np.fft.rfftfreq(_N_SAMPLES, 1 / _SAMPLE_RATE)
     bands = {name: (low <= hertz) & (hertz < high) for name, (low, high) in _BANDS.items()}
-    strokes = power * bands["mid"]
-    return {"spectrum_peak_frequency": strokes @ hertz / strokes.sum(axis=1)} | {
+    pulses = power * bands["mid"]
+    return {"spectrum_peak_frequency": pulses @ hertz / pulses.sum(axis=1)} | {
         f"spectrum_{name}_power": 10 * np.log10(power @ band) for name, band in bands.items()
     }
