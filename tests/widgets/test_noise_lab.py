@@ -1,0 +1,106 @@
+import json
+
+import numpy as np
+import pytest
+from sklearn.datasets import make_blobs
+from sklearn.naive_bayes import GaussianNB
+
+import clwidgets as clw
+from tests.lesson import NOISE
+
+X, Y = clw.datasets.make_pump_faults()
+
+
+class Counting(GaussianNB):
+    n_fits = 0
+
+    def fit(self, X, y, sample_weight=None):
+        Counting.n_fits += 1
+        return super().fit(X, y, sample_weight)
+
+
+def ask(lab, method, **params):
+    """Everything that the kernel sends in answer to one request; the reply is last."""
+    sent = []
+    lab.send = sent.append
+    lab._answer(lab, {"method": method, "params": params}, [])
+    return sent
+
+
+def test_an_edit_is_one_run_of_simulate():
+    lab = clw.NoiseLab(X, Y, GaussianNB())
+    lab.noise_matrix = NOISE
+    (expected,) = clw.simulate(X, Y, NOISE, estimator=GaussianNB(), repeats=1).trials
+    assert lab.trial.figures == expected.figures
+
+
+def test_the_points_add_up_to_the_joint_and_the_figures():
+    *progress, reply = ask(clw.NoiseLab(X, Y), "run", matrix=NOISE.tolist())
+    result = reply["result"]
+    points = {name: np.array(values) for name, values in result["points"].items()}
+    counts = np.zeros((4, 5), dtype=int)
+    np.add.at(counts, (points["given"], points["likely"]), 1)
+    assert counts[:, :4].tolist() == result["joint"]["counts"]
+    is_error = points["given"] != points["truth"]
+    assert (is_error & points["flagged"]).sum() == result["figures"]["found"]
+    assert [message["data"] for message in progress] == [[done, 8] for done in range(9)]
+
+
+def test_nothing_is_fitted_twice():
+    Counting.n_fits = 0
+    lab = clw.NoiseLab(X, Y, Counting(), NOISE)
+    assert Counting.n_fits == 0
+    ask(lab, "run", matrix=lab.value)
+    assert lab.trial.figures["flips_made"] == 46
+    assert Counting.n_fits == 8
+    ask(lab, "run", matrix=0.2)
+    assert Counting.n_fits == 15
+
+
+def test_the_selection_is_the_cell_of_the_joint():
+    lab = clw.NoiseLab(X, Y, GaussianNB(), NOISE)
+    lab.select(given=4, likely=0)
+    assert lab.selection.equals(lab.trial.report.cell(4, 0).sort_index())
+    lab.select()
+    assert len(lab.selection) == 353
+
+
+def test_an_interrupt_is_answered():
+    class Interrupted(GaussianNB):
+        def fit(self, X, y):
+            raise KeyboardInterrupt
+
+    assert "interrupted" in ask(clw.NoiseLab(X, Y, Interrupted()), "run", matrix=0.1)[-1]["error"]
+
+
+@pytest.mark.parametrize("level", [0, 1])
+def test_the_extremes_of_noise_run(level):
+    assert "result" in ask(clw.NoiseLab(X, Y), "run", matrix=level)[-1]
+
+
+def test_no_row_is_saved_with_the_notebook():
+    lab = clw.NoiseLab(X.rename(index="pump-{}".format), Y.to_numpy())
+    ask(lab, "run", matrix=lab.value)
+    state = {name: value for name, value in lab.get_state().items() if name != "_esm"}
+    saved = json.dumps([state, lab._repr_mimebundle_()])
+    assert "pump-" not in saved
+    assert len(saved) < 6_000
+
+
+def test_messages_stay_small_at_the_most_classes():
+    features, labels = make_blobs(6_000, 4, centers=100, random_state=0)
+    lab = clw.NoiseLab(features, labels, GaussianNB())
+    lab.apply_preset("random", sparsity=0)
+    messages = [
+        *ask(lab, "setting"),
+        *ask(lab, "coordinates", axes=["0", "principal component 2"]),
+        *ask(lab, "run", matrix=lab.value),
+    ]
+    assert not any("error" in message for message in messages)
+    assert max(len(json.dumps(message)) for message in [*messages, lab.get_state()]) < 1_000_000
+
+
+@pytest.mark.parametrize(("trait", "value"), [("axes", ["flow_mean", "nope"]), ("step", "magic")])
+def test_a_bad_choice_raises(trait, value):
+    with pytest.raises(clw.InputError):
+        setattr(clw.NoiseLab(X, Y), trait, value)
