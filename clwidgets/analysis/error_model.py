@@ -1,12 +1,60 @@
 """Fit the error model to a report's probabilities."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from clwidgets.core.error_model import ErrorModel
+from clwidgets.analysis.tag_flagging import tag_histogram
+from clwidgets.core import tag_noise
+from clwidgets.core.arrays import Floats, Ints, Mask
+from clwidgets.core.error_model import ErrorModel, combine
+from clwidgets.core.posterior import Verdicts, fit_posterior
+from clwidgets.core.tags import given_probabilities
+from clwidgets.inputs.probabilities import Probabilities
+from clwidgets.inputs.tags import Tags
+
+MAX_ROWS = 100_000
+MAX_VALUES = 15_000_000
 
 
-def fit_error_model(probabilities: Any, labels: Any, findings: Any) -> ErrorModel:
-    """The probability that each label is wrong, for single labels or tags."""
-    return ErrorModel(np.clip(1 - findings.quality, 1e-4, 1 - 1e-4) ** 2)
+def fit_error_model(probabilities: Probabilities, labels: Any, findings: Any) -> ErrorModel:
+    """The probability that each scored row's label, or any of its tags, is wrong."""
+    is_scored = ~np.isnan(findings.quality)
+    if isinstance(labels, Tags):
+        counts = tag_histogram(probabilities, labels, is_scored)
+        chances = _wrong_chances(counts) * findings.is_checked[:, None]
+        judge = partial(_judge_tags, chances=chances, is_checked=findings.is_checked)
+        return combine(Verdicts(*probabilities.map(judge, labels.codes)), is_scored)
+    # With no row scored there is nothing to report, and any rows will do for the fit.
+    rows = _sample(is_scored if is_scored.any() else labels.labelled, probabilities.shape[1])
+    posterior = fit_posterior(probabilities.take(rows), labels.codes[rows])
+    return combine(Verdicts(*probabilities.map(posterior.judge, labels.codes)), is_scored)
+
+
+def _sample(among: Mask, n_classes: int) -> Ints:
+    positions = np.flatnonzero(among)
+    size = min(len(positions), MAX_ROWS, MAX_VALUES // n_classes)
+    return np.random.default_rng(0).choice(positions, size, replace=False)
+
+
+def _judge_tags(block: Floats, tags: Mask, chances: Floats, is_checked: Mask) -> Verdicts:
+    """A row's most doubted tag stands for its label, and that tag's other value for the rival."""
+    wrong = chances.take(tag_noise.histogram_cells(block, tags))
+    given = np.where(is_checked, given_probabilities(block, tags), 1)
+    driver, least = given.argmin(axis=1), given.min(axis=1)
+    return Verdicts(
+        wrong=1 - (1 - wrong).prod(axis=1),
+        ambiguity=np.minimum(given, 1 - given).max(axis=1),
+        confidence=least,
+        label=driver,
+        rival=1 - tags[np.arange(len(tags)), driver],
+        disagrees=least < 0.5,
+    )
+
+
+def _wrong_chances(counts: Ints) -> Floats:
+    curve = tag_noise._NoiseCurve(counts).fit()
+    wrongly_absent = curve.missing * curve.truly_present / (1 - curve.present)
+    wrongly_present = curve.extra * (1 - curve.truly_present) / curve.present
+    return np.array([wrongly_absent, wrongly_present]) * (counts.sum(2).min(0)[:, None] > 0)
