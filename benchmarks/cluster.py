@@ -4,8 +4,9 @@ python -m benchmarks.cluster
 """
 
 import logging
+import os
+import signal
 import tempfile
-import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -34,23 +35,15 @@ def write_probabilities(path: Path) -> Any:
 
 
 def read_chunk(path: Path, block_id: tuple[int, int]) -> Any:
+    """Runs on a worker. If the fuse is set, the first to reach the middle chunk kills itself."""
+    fuse = path.with_name("fuse")
+    if block_id[0] == N_CHUNKS // 2 and fuse.exists():
+        fuse.unlink()
+        os.kill(os.getpid(), signal.SIGKILL)
     return np.array(np.load(path, mmap_mode="r")[block_id[0]])
 
 
-def killing_a_worker(client: Client, delay: float, function: Callable[[], Any]) -> Any:
-    """Call the function, and meanwhile end one of this cluster's workers without warning."""
-    worker = next(iter(client.cluster.workers.values()))
-    process, pid = worker.process.process, worker.pid
-    timer = threading.Timer(delay, client.sync, [process.kill])
-    timer.start()
-    result = function()
-    timer.cancel()
-    if worker.pid == pid:
-        raise RuntimeError("The run ended before its worker was killed.")
-    return result
-
-
-def runs(path: Path, labels: Any, client: Client) -> Iterator[list[str]]:
+def runs(path: Path, labels: Any) -> Iterator[list[str]]:
     chunks = (CHUNK_ROWS,) * N_CHUNKS, (N_CLASSES,)
     lazy = da.map_blocks(read_chunk, path, chunks=chunks, meta=np.empty((0, 0), np.float32))
     mapped = np.load(path, mmap_mode="r").reshape(-1, N_CLASSES)
@@ -65,10 +58,12 @@ def runs(path: Path, labels: Any, client: Client) -> Iterator[list[str]]:
     expected, seconds = timed(rows_from(np.array(mapped)))
     yield line("in memory", expected, seconds)
     yield line("memory map", *timed(rows_from(mapped)))
-    rows, seconds = timed(rows_from(lazy))
-    yield line(f"Dask, {N_WORKERS} workers of {WORKER_BYTES / 1e9} GB", rows, seconds)
-    killed = timed(lambda: killing_a_worker(client, seconds / 2, rows_from(lazy)))
-    yield line("Dask, one worker killed midway", *killed)
+    yield line(f"Dask, {N_WORKERS} workers of {WORKER_BYTES / 1e9} GB", *timed(rows_from(lazy)))
+    path.with_name("fuse").touch()
+    result = timed(rows_from(lazy))
+    if path.with_name("fuse").exists():
+        raise RuntimeError("No worker was killed.")
+    yield line("Dask, one worker killed midway", *result)
 
 
 def main() -> None:
@@ -82,12 +77,12 @@ def main() -> None:
             local_directory=folder,
             **options,
         ) as cluster,
-        Client(cluster) as client,
+        Client(cluster),
     ):
         path = Path(folder, "probabilities.npy")
         labels = write_probabilities(path)
         size = f"{len(labels):,} × {N_CLASSES:,} float32 ({path.stat().st_size / 1e9:.0f} GB)"
-        print_table([size, "time", "flagged", "same rows as in memory"], runs(path, labels, client))
+        print_table([size, "time", "flagged", "same rows as in memory"], runs(path, labels))
 
 
 if __name__ == "__main__":

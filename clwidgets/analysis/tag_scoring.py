@@ -130,7 +130,7 @@ class MultilabelScorer:
         def score(*part: Any) -> Floats:
             return finish(tag_scores(*read(*part), self.base_scorer.value, thresholds))
 
-        return map_blocks(score, pred_probs, labels, rows)
+        return map_blocks(score, pred_probs, labels, rows, bulk=4)
 
 
 def read_scorer(score: Any, aggregator: Any) -> MultilabelScorer:

@@ -16,15 +16,15 @@ def exponential_moving_average(s: Any, *, alpha: float | None = None, axis: int 
     >>> exponential_moving_average([[0.1, 0.2, 0.3]], alpha=0.5).round(3)
     array([0.175])
     """
-    ascending = np.sort(np.moveaxis(np.asarray(s, dtype=np.float64), axis, -1))
-    n_scores = ascending.shape[-1]
+    ascending = np.sort(np.asarray(s, dtype=np.float64), axis=axis)
+    n_scores = ascending.shape[axis]
     alpha = 2 / (n_scores + 1) if alpha is None else alpha
     if not 0 <= alpha <= 1:
         raise InputError(f"alpha must be from 0 to 1, not {alpha!r}.")
     # The recurrence, unrolled: the largest score starts it, and so lacks the factor alpha.
     weights = (1.0 - alpha) ** np.arange(n_scores)
     weights[:-1] *= alpha
-    return ascending @ weights
+    return np.moveaxis(ascending, axis, -1) @ weights
 
 
 def softmin(s: Any, *, temperature: float = 0.1, axis: int = 1) -> Floats:

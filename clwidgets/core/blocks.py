@@ -1,5 +1,6 @@
 """Work through a tall array in blocks of rows that fit the processor's cache."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -26,13 +27,14 @@ def row_blocks(n_rows: int, n_columns: int = 1) -> Iterator[slice]:
     return (slice(start, start + step) for start in range(0, max(n_rows, 1), step))
 
 
-def map_blocks(function: Callable[..., Any], array: Any, *row_arrays: Any) -> Any:
+def map_blocks(function: Callable[..., Any], array: Any, *row_arrays: Any, bulk: int = 1) -> Any:
     """Call `function(block, *slices of row_arrays)` on each block, and join the results.
 
-    The function returns an array with one entry for each row, or a tuple of such arrays.
+    The function returns an array with one entry for each row, or a tuple of such arrays. Work that
+    takes `bulk` times the room of a float32 copy gets blocks that much shorter.
     """
     outputs: list[Any] = []
-    for rows in row_blocks(*array.shape):
+    for rows in row_blocks(array.shape[0], bulk * math.prod(array.shape[1:])):
         result = function(array[rows], *(values[rows] for values in row_arrays))
         parts = result if isinstance(result, tuple) else (result,)
         outputs = outputs or [np.empty((array.shape[0], *p.shape[1:]), p.dtype) for p in parts]

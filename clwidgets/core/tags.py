@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -49,7 +48,8 @@ class TagFindings:
 
 def given_probabilities(block: Floats, tags: Mask) -> Floats:
     """The probability of each given value: p where the tag is present, and 1 - p where not."""
-    given = np.subtract(block, ~tags, dtype=np.float64)
+    given = (~tags).astype(np.float64)
+    given -= block
     return np.abs(given, out=given)
 
 
@@ -89,8 +89,7 @@ def tag_scores(block: Floats, tags: Mask, score: str, thresholds: Floats | None 
         filled = np.where(np.isnan(thresholds), thresholds[:, ::-1], thresholds)
         block = adjust_to_thresholds(np.stack([1 - block, block], axis=-1), filled)[..., 1]
     given = given_probabilities(block, tags)
-    rival = 1 - given
-    # Only the entropy reads the pairs, and stacking them costs more than all the rest.
-    is_entropy = SCORES[score] is confidence_weighted_entropy
-    pairs: Any = np.stack([given, rival], axis=-1) if is_entropy else None
-    return SCORES[score](pairs, given, rival)
+    if SCORES[score] is confidence_weighted_entropy:
+        return confidence_weighted_entropy(np.stack([given, 1 - given], axis=-1), given, 1 - given)
+    # Between two classes the normalized margin is the self-confidence.
+    return given.clip(0, 1) if given.max() > 1 else given

@@ -1,4 +1,4 @@
-"""Labels that differ only in case or spacing."""
+"""Labels that differ only in case, spacing or a full stop."""
 
 import unicodedata
 from collections import defaultdict
@@ -33,10 +33,9 @@ def _families(counts: Mapping[Any, int]) -> list[list[str]]:
 
 
 def _word(label: str) -> str:
-    if label.isascii():
-        return " ".join(label.lower().split())
-    visible = "".join(c for c in label if unicodedata.category(c) != "Cf")
-    return " ".join(unicodedata.normalize("NFKC", visible).casefold().split())
+    if not label.isprintable():
+        label = "".join(c for c in label if c.isprintable() or c.isspace())
+    return " ".join(unicodedata.normalize("NFKC", label).casefold().split()).removesuffix(".")
 
 
 def _is_rare(count: int, common: int) -> bool:

@@ -46,7 +46,7 @@ def as_matrix(values: Any, name: str) -> Any:
 
 def as_mask(labels: Any) -> Mask:
     tags = labels == 1
-    if np.count_nonzero(tags) != np.count_nonzero(labels):
+    if not (tags | (labels == 0)).all():
         strays = np.unique(labels[~tags & (labels != 0)])
         raise InputError(f"labels must hold only 0 and 1, but it holds {listed(strays, 3)}.")
     return tags

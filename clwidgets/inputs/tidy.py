@@ -15,6 +15,7 @@ from clwidgets.inputs.spellings import join_spellings
 MOSTLY = 0.9
 PLACEHOLDERS = ["", "-", "--", "–", "—", "?", ".", "na", "n/a", "n.a.", "nan", "null", "none"]
 DECORATION = r"[\s'’$€£¥%]"
+UNIT = r"\d([^\d.,)-]{1,6})$"
 POINT_DECIMAL = r"[-+]?(?:(?:\d+|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 DATE = re.compile(r"(?:\w+,? )?(?:\d{1,4}|[A-Za-z]{3,9})[-/. ]+\w{1,9}[-/., ]+\d{1,4}(?:[ T,].*)?")
 
@@ -101,8 +102,10 @@ def _parse(texts: pd.Series) -> pd.Series | None:
 
 
 def _as_numbers(texts: pd.Series) -> pd.Series:
-    """Read 1,234.5 or 1.234,5, whichever more of the column follows."""
-    bare = texts.str.replace(DECORATION, "", regex=True).str.replace("−", "-")
+    """Read 1,234.5 or 1.234,5, whichever more of the column follows, less its usual unit."""
+    bare = texts.str.normalize("NFKC").str.replace(DECORATION, "", regex=True).str.replace("−", "-")
+    for unit in bare.str.extract(UNIT, expand=False).mode().head(1):
+        bare = bare.str.removesuffix(unit)
     bare = bare.str.replace(r"^\((.*)\)$|^(.*)-$", r"-\1\2", regex=True)
     readings = [bare, bare.str.translate(str.maketrans(".,", ",."))]
     valid = [reading.where(reading.str.fullmatch(POINT_DECIMAL)) for reading in readings]

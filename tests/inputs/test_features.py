@@ -62,6 +62,7 @@ def test_so_does_a_bare_classifier(form):
         ["1,234.50", "-2", ".25", "n/a"],
         ["1.234,5", "−2", "0,25", ""],
         ["$1 234.5", "(2)", "0.25 €", "-"],
+        ["1234.5 mm", "-2mm", "０.２５ mm", "N/A"],
         [1234.5, "-2", 0.25, None],
         [1234.5, -2, 0.25, np.inf],
     ],
@@ -88,7 +89,7 @@ def test_dates_saved_as_text_are_dates(typed):
 
 
 def test_words_stay_words_less_their_padding():
-    words = tidy_table(pd.DataFrame({"x": ["Male"] * 9 + ["MALE ", " ", "None"]}))["x"]
+    words = tidy_table(pd.DataFrame({"x": ["Male"] * 9 + ["MALE. ", " ", "None"]}))["x"]
     assert words.value_counts().to_dict() == {"Male": 10, "None": 1}
 
 
@@ -156,6 +157,8 @@ def test_an_edit_to_an_array_too_large_to_copy_is_noticed(monkeypatch):
         (table(), "pet", {"n_job": 2}, "Unknown keyword 'n_job'.*'n_jobs'"),
         (table(), "pet", {"pred_probs": CASE.proba}, "called 'y_proba'"),
         (table(), "pet", {"aggregator": "min"}, "one label a row"),
+        (pd.DataFrame({"a;pet": ["1;cat"]}), "pet", {}, "sep=';'"),
+        (pd.DataFrame(columns=["Pets", "Unnamed: 1", "Unnamed: 2"]), "pet", {}, "skiprows"),
         (table(), None, {}, "no labels"),
         (table()[:0], "pet", {}, "no rows"),
         (table()[["pet"]], "pet", {}, "no column for a model"),
