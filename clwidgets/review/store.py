@@ -38,6 +38,15 @@ CREATE TABLE links (
     key INTEGER NOT NULL, PRIMARY KEY (source, position, id_name))
 """
 
+_HAS_LOOSE_ENDS = """
+SELECT EXISTS (SELECT 1 FROM pragma_foreign_key_check)
+    OR (SELECT max(number) + 1 != count(*) FROM actions)
+    OR EXISTS (
+        SELECT 1 FROM actions
+        WHERE parent NOT IN (SELECT uid FROM actions) OR target NOT IN (SELECT uid FROM actions))
+    OR EXISTS (SELECT 1 FROM entries WHERE NOT (json_valid(given) AND json_valid(label)))
+"""
+
 _CANNOT_WRITE = "cannot be opened or written. Check that its folder exists and is not read-only"
 _CAUSES = {
     "FULL": "cannot grow, because the disk is full. Free some space and try again",
@@ -58,7 +67,7 @@ class Store:
         self._path = path
 
     def check_integrity(self) -> None:
-        if self._one("PRAGMA quick_check(1)") != "ok":
+        if self._one("PRAGMA quick_check(1)") != "ok" or self._one(_HAS_LOOSE_ENDS):
             raise _refusal(self._path, _CORRUPT)
 
     def sources(self, besides: Collection[str] = ()) -> list[Source]:

@@ -104,4 +104,5 @@ class Vocabulary:
 def _as_json(value: Any) -> Any:
     if isinstance(value, float) and value.is_integer():
         return int(value)
-    return value if isinstance(value, str | int | float) else str(value)
+    is_plain = isinstance(value, str | int) or (isinstance(value, float) and np.isfinite(value))
+    return value if is_plain else str(value)

@@ -210,5 +210,7 @@ class Notebook:
             "theme => jupyterapp.commands.execute('apputils:change-theme', {theme})",
             f"JupyterLab {theme}",
         )
-        self.page.wait_for_selector(f'body[data-jp-theme-name="JupyterLab {theme}"]')
+        self.page.wait_for_selector(
+            f'body[data-jp-theme-name="JupyterLab {theme}"]', state="attached"
+        )
         self.page.wait_for_selector("#jupyterlab-splash", state="detached")

@@ -5,28 +5,22 @@ import { percent } from "../format";
 import type { Evidence as Bar, Row, Setup } from "../review/protocol";
 import { suggestion } from "../review/wording";
 
-function againstThreshold({ probability, threshold }: Bar): string {
-  if (threshold === null) return percent(probability);
-  const side = probability >= threshold - 1e-6 ? "passing" : "short of";
-  return `${percent(probability)}, ${side} its threshold of ${percent(threshold)}`;
-}
-
 function sentence({ classes, tags }: Setup, row: Row, bars: Bar[]): string {
-  const bar = (code: number | undefined) => bars.find((each) => each.code === code);
-  if (row.opinion?.quality === null && row.given.length) {
-    return "This class has too few rows for the model to check.";
-  }
-  const lead = row.opinion?.isIssue ? "The model" : "Not flagged. The model";
-  const driver = bar(row.opinion?.driver);
-  if (tags) {
-    if (!driver) return "This row has no tags to check.";
-    const has = row.given.includes(driver.code) ? "has" : "lacks";
-    return `${lead} gives ${classes[driver.code]}, which the row ${has}, ${againstThreshold(driver)}.`;
-  }
-  const [given, rival] = [bar(row.given[0]), bar(suggestion(row)?.[0])];
-  if (!rival) return given ? `${lead} gives the given label ${againstThreshold(given)}.` : "";
-  const own = given ? `, and the given label ${percent(given.probability)}` : "";
-  return `${lead} gives ${classes[rival.code]} ${againstThreshold(rival)}${own}.`;
+  const { opinion, given } = row;
+  if (opinion?.quality === null && given.length)
+    return "This class has too few rows to be checked.";
+  const subject = tags ? opinion?.driver : (suggestion(row) ?? given)[0];
+  const bar = bars.find(({ code }) => code === subject);
+  if (!bar) return "";
+  const { code, probability, threshold } = bar;
+  const side = probability >= (threshold ?? 0) - 1e-6 ? "passing" : "short of";
+  const against = threshold === null ? "" : `, ${side} the threshold of ${percent(threshold)}`;
+  const own = bars.find((each) => each !== bar && each.code === given[0]);
+  const ending = tags
+    ? `; the row ${given.includes(code) ? "has" : "lacks"} this tag`
+    : own && `, and the given label at ${percent(own.probability)}`;
+  const lead = opinion?.isIssue ? "" : "Not flagged. ";
+  return `${lead}The model puts “${classes[code]}” at ${percent(probability)}${against}${ending ?? ""}.`;
 }
 
 export function Evidence({ setup, row, bars }: { setup: Setup; row: Row; bars: Bar[] }) {

@@ -30,7 +30,8 @@ const STEPS: Record<string, Place> = {
 
 /** The diagonal and the rest each get their own scale, or the diagonal would drown the rest. */
 function peaks(joint: Joint, measure: Measure): { diagonal: number; off: number } {
-  const found = { diagonal: 0, off: 0 };
+  // With no floor, a stray row or two would look as alarming as a real confusion.
+  const found = { diagonal: 0, off: measure === "percent" ? 0.03 : 8 };
   joint.given.forEach((given, row) => {
     joint.likely.forEach((likely, column) => {
       const side = given === likely ? "diagonal" : "off";
@@ -95,7 +96,7 @@ export function JointGrid({ classes, joint, measure, selected, onSelect }: Props
         role="gridcell"
         class={side}
         aria-label={cellName(name(given), name(likely), figures.counts)}
-        style={{ "--level": Math.sqrt(figures[measure] / (peak[side] || 1)) }}
+        style={{ "--level": (figures[measure] / (peak[side] || 1)) ** 0.7 }}
         {...behaviour([row, column])}
       >
         {cellText(figures, measure)}

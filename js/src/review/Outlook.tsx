@@ -5,19 +5,19 @@ import type { Status } from "./protocol";
 import type { Session } from "./session";
 
 /** Errors found against rows reviewed. The dashed line is every row being an error. */
-function Curve({ curve }: { curve: Status["curve"] }) {
+function Curve({ curve, shown }: { curve: Status["curve"]; shown: number }) {
   const [reviewed, found] = curve.at(-1) ?? [0, 0];
   const points = curve.map(([x, y]) => `${(72 * x) / reviewed},${21 - (20 * y) / reviewed}`);
-  const meaning = `${plural(found, "error")} found in ${plural(reviewed, "row")} reviewed`;
+  const meaning = `${plural(found, "error")} in ${plural(reviewed, "row")}`;
   return (
     <span class="line">
       <svg class="curve" viewBox="0 0 72 22" role="img">
-        <title>Errors found against rows reviewed</title>
+        <title>Errors found against rows reviewed: {meaning}</title>
         <path class="ideal" d="M0 21L72 1" />
         <path class="area" d={`M${points.join("L")}V21z`} />
         <path d={`M${points.join("L")}`} />
       </svg>
-      {meaning} ·
+      {reviewed > shown && `${meaning} ·`}
     </span>
   );
 }
@@ -31,10 +31,10 @@ export function Outlook({ session }: { session: Session }) {
   };
   return (
     <>
-      {recent.length > 0 && <Curve curve={curve} />}
+      {recent.length > 0 && <Curve curve={curve} shown={recent.length} />}
       {recent.length > 0 && (
         <span>
-          {recent.filter(Boolean).length} of the last {recent.length} ·
+          {recent.filter(Boolean).length} of the last {recent.length} were errors ·
         </span>
       )}
       {outlook ? (

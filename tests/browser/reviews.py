@@ -1,0 +1,64 @@
+"""Cells that open a review, and the parts of the widget by their accessible names."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+SETUP = f"""
+import sys, time, warnings
+sys.path.insert(0, {str(Path(__file__).parents[2])!r})
+import clwidgets as clw, ipywidgets, numpy as np, pandas as pd
+from tests.review.cases import *
+warnings.simplefilter("ignore", clw.LabelWarning)
+pets, p = make_pets(300)
+"""
+REVIEW = "review = review_of(pets, p)\nreview"
+
+
+class Screen:
+    def __init__(self, page, within=None):
+        self.page = page
+        self.widget = within or page.locator(".clwidgets")
+        self.table = self.widget.get_by_role("grid", name="Label issues")
+        self.matrix = self.widget.get_by_role("grid", name="Confident joint")
+        self.rows = self.table.locator("tbody tr")
+        self.detail = self.widget.get_by_role("group", name="Current row")
+        self.status = self.widget.get_by_role("status")
+        self.dialog = self.widget.get_by_role("dialog")
+
+    def start(self):
+        """Click the first row, as a user does before using the keys."""
+        self.rows.first.get_by_role("gridcell").nth(1).click()
+        return self
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def button(self, name):
+        return self.widget.get_by_role("button", name=name)
+
+    def names(self):
+        return [int(name) for name in self.rows.locator("td:nth-child(2)").all_inner_texts()]
+
+    def expect_names(self, names):
+        expect(self.rows.locator("td:nth-child(2)")).to_have_text([str(name) for name in names])
+
+    def expect_current(self, name):
+        expect(self.detail.get_by_role("heading", level=2)).to_have_text(f"Row {name}")
+
+    def expect_text(self, text):
+        expect(self.widget.get_by_text(text).first).to_be_visible()
+
+    def expect_saved(self, n_reviewed):
+        expect(self.widget.get_by_text(f"{n_reviewed} reviewed", exact=True)).to_be_visible()
+        expect(self.status).to_have_text("Saved")
+
+
+def on_disk(folder):
+    """Each saved (row, decision) in order, read without clwidgets."""
+    query = "SELECT row, decision FROM entries JOIN actions ON action = number ORDER BY number"
+    with closing(sqlite3.connect(next(folder.glob("*.review.db")))) as connection:
+        return [(int(row), decision) for row, decision in connection.execute(query) if decision]

@@ -1,0 +1,129 @@
+"""No decision is lost, whatever happens to the kernel or the page."""
+
+import os
+import re
+import signal
+
+from playwright.sync_api import expect
+
+from tests.browser.hosts import jupyter
+from tests.browser.reviews import REVIEW, SETUP, Screen, on_disk
+
+LISTED = "review.selection.index.tolist()"
+BUSY_UNTIL_RELEASED = "import os\nwhile not os.path.exists('release'): time.sleep(0.05)"
+
+
+def test_a_busy_kernel_shows_decisions_as_pending_then_lands_each_once(open_notebook):
+    notebook = open_notebook(SETUP, REVIEW)
+    screen = Screen(notebook.page).start()
+    screen.expect_text("rough estimate")
+    listed = notebook.value(LISTED)
+    notebook.start(BUSY_UNTIL_RELEASED)
+    screen.press(*"arx" * 4)
+    screen.expect_current(listed[12])
+    expect(screen.status).to_have_text("Saving")
+    expect(screen.rows.first).to_contain_text("pending")
+    screen.expect_text("The kernel is busy. 12 decisions pending.")
+    assert not list(notebook.folder.glob("*.db"))
+
+    (notebook.folder / "release").touch()
+    screen.expect_saved(12)
+    kinds = ["accept", "reject", "exclude"] * 4
+    assert on_disk(notebook.folder) == list(zip(listed[:12], kinds, strict=True))
+
+
+def test_after_kill_9_the_saved_are_there_and_the_unsaved_are_named(open_notebook):
+    notebook = open_notebook(SETUP, REVIEW)
+    screen = Screen(notebook.page).start()
+    listed, kernel = notebook.value(f"[{LISTED}, __import__('os').getpid()]")
+    screen.press("a", "r")
+    screen.expect_saved(2)
+    notebook.start(BUSY_UNTIL_RELEASED)
+    screen.press("x")
+    expect(screen.status).to_have_text("Saving")
+    os.kill(kernel, signal.SIGKILL)
+
+    expect(screen.status).to_have_text("Disconnected")
+    screen.expect_text(f"Not saved: row {listed[2]} (excluded).")
+    notebook.page.locator(".jp-Dialog").get_by_role("button").last.click()
+    screen.rows.nth(3).click()
+    screen.press("a")
+    screen.expect_current(listed[3])
+    expect(screen.rows.nth(3)).not_to_contain_text("changed")
+    assert on_disk(notebook.folder) == [(listed[0], "accept"), (listed[1], "reject")]
+
+
+def test_a_failed_save_is_said_and_can_be_tried_again(open_notebook):
+    notebook = open_notebook(SETUP, REVIEW)
+    screen = Screen(notebook.page).start()
+    screen.press("a")
+    screen.expect_saved(1)
+    moved = (notebook.folder / "pet.review.db").rename(notebook.folder / "moved")
+    screen.press("r")
+    expect(screen.widget.get_by_role("alert")).to_contain_text(re.compile("Not saved.*moved"))
+    expect(screen.status).to_have_text("Failed")
+    moved.rename(notebook.folder / "pet.review.db")
+    screen.button("Try again").click()
+    screen.expect_saved(2)
+
+
+def test_two_views_a_reload_a_rerun_and_a_second_kernel(open_notebook):
+    notebook = open_notebook(SETUP, REVIEW, "review")
+    page = notebook.page
+    first, second = (Screen(page, page.locator(".clwidgets").nth(n)) for n in (0, 1))
+    first.start().press("a")
+    second.expect_saved(1)
+    expect(second.rows.first).to_contain_text("changed to")
+
+    page.evaluate("jupyterapp.commands.execute('docmanager:save')")
+    assert "seen on day" not in (notebook.folder / "test.ipynb").read_text(encoding="utf-8")
+    page.reload()
+    notebook.wait_for_kernel()
+    first.expect_saved(1)
+    first.start().press("j", "r")
+    first.expect_saved(2)
+    notebook.run_all()
+    first.expect_saved(2)
+
+    path = str(notebook.folder / "pet.review.db")
+    other = Screen(open_notebook(SETUP, f"review_of(pets, p, {path!r})").page).start()
+    other.press("j", "j", "x")
+    other.expect_saved(3)
+    first.start().press("j", "j", "j", "u")
+    first.expect_saved(4)
+    assert [d for _, d in on_disk(notebook.folder)] == ["accept", "reject", "exclude", "unsure"]
+
+
+def test_a_missed_start_up_deadline_is_recovered_from(open_notebook):
+    slow = "from clwidgets.widgets.base import Widget\n"
+    slow += "Widget._esm = 'await new Promise(done => setTimeout(done, 2500));' + Widget._esm"
+    notebook = open_notebook(SETUP, slow, REVIEW, run=False)
+    errors = []
+    notebook.page.on("console", lambda message: errors.append(message.text))
+    notebook.page.on("pageerror", lambda error: errors.append(str(error)))
+    notebook.run_all()
+    screen = Screen(notebook.page).start()
+    screen.press("a")
+    screen.expect_saved(1)
+    assert any("Failed to initialize model" in error for error in errors)
+
+
+def test_handlers_on_a_second_thread_beside_a_running_cell(browser, tmp_path):
+    """The default of JupyterLab 4.4 to 4.6."""
+    plugin = "@jupyterlab/apputils-extension:kernels-settings"
+    note_threads = (
+        "import threading; threads = set()\n"
+        "review.desk.listeners.append(lambda: threads.add(threading.get_ident()))"
+    )
+    with (
+        jupyter(tmp_path, settings={plugin: {"commsOverSubshells": "perCommTarget"}}) as server,
+        server.open(browser, [SETUP, REVIEW, note_threads]) as notebook,
+    ):
+        screen = Screen(notebook.page).start()
+        screen.expect_text("rough estimate")
+        notebook.start(f"for row in range(1, 10): review.reject(row)\n{BUSY_UNTIL_RELEASED}")
+        screen.press("a", "r", "x")
+        screen.expect_saved(12)
+        (notebook.folder / "release").touch()
+        assert notebook.value("len(threads)") == 2
+        assert len(on_disk(notebook.folder)) == 12

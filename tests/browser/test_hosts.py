@@ -1,0 +1,85 @@
+"""The main path of each widget in the hosts other than JupyterLab."""
+
+import contextlib
+import socket
+import textwrap
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.hosts import isolated_environment, jupyter, running, write_notebook
+from tests.browser.reviews import SETUP, Screen, on_disk
+
+CELLS = [
+    SETUP.replace("import *", "import make_pets, review_of"),
+    "review = review_of(pets, p)\nreview",
+    "clw.NoiseLab(*clw.datasets.make_pump_faults())",
+]
+
+
+@contextlib.contextmanager
+def served(browser, home, arguments):
+    """A page on a server that takes its port as `--port`."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+
+    def is_listening():
+        socket.create_connection(("127.0.0.1", port)).close()
+        return True
+
+    with (
+        running([*arguments, f"--port={port}"], isolated_environment(home), home) as wait_for,
+        browser.new_context(viewport={"width": 1300, "height": 1100}) as context,
+    ):
+        wait_for(is_listening)
+        context.set_default_timeout(90_000)
+        page = context.new_page()
+        page.goto(f"http://127.0.0.1:{port}")
+        yield page, home
+
+
+@contextlib.contextmanager
+def notebook_7(browser, home):
+    with jupyter(home, app="notebook") as server, server.open(browser, CELLS) as notebook:
+        yield notebook.page, notebook.folder
+        assert len(notebook.cells()) == len(CELLS)
+
+
+def voila(browser, home):
+    write_notebook(home / "test.ipynb", CELLS)
+    options = ["--no-browser", "--Voila.ip=127.0.0.1", "--theme=dark"]
+    return served(browser, home, ["voila", "test.ipynb", *options])
+
+
+def marimo(browser, home):
+    shown = ["clw, pets, p, review_of", "clw"]
+    cells = [
+        f"@app.cell\ndef _({inputs}):\n{textwrap.indent(cell, '    ')}\n    return\n"
+        for inputs, cell in zip(["", *shown], CELLS, strict=True)
+    ]
+    header = '# /// script\n# [tool.marimo.display]\n# theme = "dark"\n# ///\n'
+    (home / "app.py").write_text(f"{header}import marimo\napp = marimo.App()\n{''.join(cells)}")
+    return served(browser, home, ["marimo", "run", "app.py", "--headless", "--host=127.0.0.1"])
+
+
+@pytest.mark.parametrize(
+    ("host", "theme"), [(notebook_7, "light"), (voila, "dark"), (marimo, "dark")]
+)
+def test_the_review_and_the_lab_work(browser, tmp_path, host, theme):
+    with host(browser, tmp_path) as (page, folder):
+        screen = Screen(page, page.locator(".clwidgets").first)
+        screen.matrix.get_by_role("gridcell", name="given cat, likely bird").click()
+        screen.expect_text("Given cat, likely bird")
+        listed = screen.names()
+        screen.start().press("a", "r", "x", "Control+z")
+        expect(screen.rows.nth(2).get_by_role("button", name="Keep cat")).to_be_visible()
+        screen.expect_saved(2)
+        assert on_disk(folder)[:2] == [(listed[0], "accept"), (listed[1], "reject")]
+        expect(screen.widget.locator(".root")).to_have_attribute("data-theme", theme)
+
+        lab = page.locator(".clwidgets").last
+        cell = lab.get_by_role("gridcell", name="given 1, likely 0")
+        before = cell.get_attribute("aria-label")
+        lab.get_by_role("spinbutton", name="true 0 labelled 1").fill("35")
+        page.keyboard.press("Enter")
+        expect(cell).not_to_have_attribute("aria-label", before)

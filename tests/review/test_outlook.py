@@ -1,0 +1,116 @@
+"""The queue that learns, and knowing when to stop."""
+
+import numpy as np
+import pytest
+from scipy.stats import hypergeom
+
+import clwidgets as clw
+from clwidgets.core.audit import error_bounds
+
+N_ROWS = 1500
+
+
+@pytest.fixture
+def truth():
+    return np.random.default_rng(0).integers(3, size=N_ROWS)
+
+
+@pytest.fixture
+def review(truth):
+    """A tenth of the labels are wrong, and the model is mediocre."""
+    generator = np.random.default_rng(1)
+    y = np.where(np.arange(N_ROWS) % 10 == 0, (truth + 1) % 3, truth)
+    p = np.exp(1.6 * np.eye(3)[truth] + generator.normal(size=(N_ROWS, 3)))
+    return clw.Review(clw.find_issues(y=y, y_proba=p / p.sum(axis=1, keepdims=True)))
+
+
+def judge(review, rows, truth):
+    for label in range(3):
+        review.relabel(rows[truth[rows] == label], label)
+
+
+def wrong(review, truth):
+    return int((review.labels != truth).sum())
+
+
+def test_the_queue_is_the_undecided_rows_likeliest_wrong_first(review):
+    expected = review.report.error_probability.sort_values(ascending=False, kind="stable").index
+    assert review.queue(5).index.tolist() == expected[:5].tolist()
+    assert not review.queue(N_ROWS)["is_issue"].all()
+
+
+def test_single_decisions_teach_and_bulk_ones_do_not(review):
+    before = review.queue(N_ROWS)["error_probability"]
+    review.reject(before.index[:20])
+    assert review.queue(N_ROWS)["error_probability"].equals(before[20:])
+    for row in before.index[20:40]:
+        review.reject(row)
+    assert review.queue(N_ROWS)["error_probability"].sum() < before[40:].sum()
+
+
+def test_the_list_keeps_its_order_until_asked(review):
+    before = review.selection["error_probability"]
+    for row in before.index[:20]:
+        review.reject(row)
+    assert review.selection["error_probability"].equals(before)
+    review.sort()
+    assert not review.selection["error_probability"].equals(before)
+
+
+def test_progress_counts_errors_among_single_decisions(review):
+    first, second, third, *rest = review.report.issues.index
+    review.accept(second)
+    review.reject(first)
+    review.exclude(third)
+    review.accept(rest)
+    assert review.progress["errors_found"].tolist() == [1, 1, 2]
+
+
+def test_the_estimate_is_rough_until_the_whole_sample_is_decided(review, truth):
+    sample = review.spot_check(200)
+    assert "suggested_label" not in sample
+    assert (sample["inclusion_probability"] == 200 / N_ROWS).all()
+    assert review.selection.index.equals(sample.index)
+    judge(review, sample.index[:-5], truth)
+    assert review.remaining().is_rough
+    judge(review, sample.index[-5:], truth)
+    remaining = review.remaining()
+    assert remaining.sample_size == 200
+    assert remaining.low <= wrong(review, truth) <= remaining.high < remaining.low + 0.1 * N_ROWS
+    assert clw.Review(review.report).remaining() == remaining
+
+
+def test_later_finds_come_off_the_interval_and_a_second_sample_narrows_it(review, truth):
+    judge(review, review.spot_check(150).index, truth)
+    first = review.remaining()
+    judge(review, review.spot_check(300).index, truth)
+    pooled = review.remaining()
+    assert pooled.sample_size == 450
+    assert pooled.high - pooled.low < first.high - first.low
+
+    for row in np.flatnonzero(review.labels != truth)[:10]:
+        review.relabel(row, truth[row])
+    assert (review.remaining().low, review.remaining().high) == (pooled.low - 10, pooled.high - 10)
+
+
+@pytest.mark.parametrize("is_bulk_first", [True, False])
+def test_the_interval_covers_errors_that_a_bulk_accept_made(review, truth, is_bulk_first):
+    if is_bulk_first:
+        review.accept(review.report.issues.index)
+    judge(review, review.spot_check(300).index, truth)
+    if not is_bulk_first:
+        review.accept(review.queue(500).index)
+    assert review.remaining().low <= wrong(review, truth) <= review.remaining().high
+
+
+def test_a_check_of_every_row_leaves_none(review, truth):
+    judge(review, review.spot_check(2 * N_ROWS).index, truth)
+    assert (review.remaining().estimate, review.remaining().high) == (0, 0)
+
+
+def test_the_interval_is_exact_for_every_true_count():
+    population, sample = 120, 25
+    bounds = np.array([error_bounds(population, sample, seen) for seen in range(sample + 1)])
+    for total in range(population + 1):
+        holds = (bounds[:, 0] <= total) & (total <= bounds[:, 1])
+        assert hypergeom.pmf(np.flatnonzero(holds), population, total, sample).sum() >= 0.95
