@@ -68,8 +68,8 @@ class Comparison:
         lines = [
             f"Accuracy on {counted(self.n_rows, 'held-out row')}: "
             f"{self.before:.1%} before, {self.after:.1%} after",
-            f"{100 * self.difference:+.1f} points (95% interval {100 * self.low:+.1f} to "
-            f"{100 * self.high:+.1f}): {self.verdict}",
+            f"{100 * self.difference:+z.1f} points (95% interval {100 * self.low:+z.1f} to "
+            f"{100 * self.high:+z.1f}): {self.verdict}",
         ]
         return "\n".join([*lines, *self.notes])
 

@@ -158,4 +158,4 @@ def _sweep(matrix: Floats, levels: Any) -> list[Floats]:
 
 def _mean_and_spread(values: pd.Series) -> str:
     figures = [values.mean(), values.std()]
-    return " ± ".join(f"{figure:.1%}" for figure in figures if not np.isnan(figure)) or "–"
+    return " ± ".join(f"{figure:z.1%}" for figure in figures if not np.isnan(figure)) or "–"

@@ -52,7 +52,8 @@ class NoiseMatrixEditor(Widget):
 
     _KIND = "noise-editor"
 
-    value = traitlets.Any(allow_none=False).tag(sync=True)
+    # Not traitlets.Any, which lets None past the validator.
+    value: Any = traitlets.TraitType().tag(sync=True)
     _names = traitlets.List(traitlets.Unicode()).tag(sync=True)
     _start = traitlets.Any().tag(sync=True)
     _estimated_level = traitlets.Float(None, allow_none=True).tag(sync=True)

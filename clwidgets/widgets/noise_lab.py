@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import traitlets
+from threadpoolctl import threadpool_limits
 
 from clwidgets.analysis.experiment import set_up
 from clwidgets.analysis.projection import Coordinates
 from clwidgets.analysis.simulation import read_seeds
 from clwidgets.analysis.trial import Trial
 from clwidgets.core.arrays import Floats
-from clwidgets.errors import InputError
+from clwidgets.inputs.containers import is_sparse
 from clwidgets.inputs.task import read_task
 from clwidgets.inputs.wording import check_choice
 from clwidgets.widgets.base import Message
@@ -37,7 +38,8 @@ class NoiseLab(NoiseMatrixEditor):
     X, y
         As for `find_issues`. The labels, shape (N,), are taken to be true.
     estimator : scikit-learn classifier or Pipeline, optional
-        By default a logistic regression, which is quick enough to follow each edit.
+        By default a logistic regression, which is quick enough to follow each edit; for texts and
+        other sparse features, the model of `find_issues`.
     noise_matrix : array or DataFrame of shape (K, K), float or Report, optional
         By default, 10% uniform noise.
     test_size, cv, method, classes, groups, features, n_jobs, random_state
@@ -68,7 +70,7 @@ class NoiseLab(NoiseMatrixEditor):
     _KIND = "noise-lab"
 
     show_truth = traitlets.Bool(True).tag(sync=True)
-    axes = traitlets.Any(allow_none=False).tag(sync=True)
+    axes: Any = traitlets.TraitType().tag(sync=True)
     step = traitlets.Unicode(STEPS[0]).tag(sync=True)
     live = traitlets.Bool(None, allow_none=True).tag(sync=True)
     _cell = traitlets.Any().tag(sync=True)
@@ -98,7 +100,8 @@ class NoiseLab(NoiseMatrixEditor):
         self._experiment = set_up(
             task, estimator, test_size=test_size, cv=cv, method=method, n_jobs=n_jobs, seed=seed
         )
-        if estimator is None:
+        self._is_quick = estimator is None and not is_sparse(self._experiment.features)
+        if self._is_quick:
             self._experiment = replace(self._experiment, model=_quick_model())
         self._coordinates = Coordinates(self._experiment.training_data)
         order = np.random.default_rng(seed).permutation(len(self._experiment.split[0]))
@@ -158,19 +161,23 @@ class NoiseLab(NoiseMatrixEditor):
 
     def _serve_run(self, matrix: list[list[float]]) -> Message:
         """Runs in the handler, not on a thread: Colab shows nothing that another thread sends."""
-        try:
-            trial, seconds = self._run(self._read(matrix))
-        except KeyboardInterrupt:
-            raise InputError("The run was interrupted.") from None
+        trial, seconds = self._run(self._read(matrix))
         return {**outcome(trial, self._drawn), "seconds": seconds}
 
     def _run(self, matrix: Floats) -> tuple[Trial, float]:
         with self._running:
             if self._latest is None or not np.array_equal(self._latest[0].matrix, matrix):
-                start = time.perf_counter()
-                trial = self._experiment.run(matrix, lambda *fits: self._emit("progress", fits))
-                self._latest = trial, time.perf_counter() - start
+                self._latest = self._timed_trial(matrix)
             return self._latest
+
+    def _timed_trial(self, matrix: Floats) -> tuple[Trial, float]:
+        # On a busy machine, threads that wait for each other make small fits ten times slower,
+        # and time spent waiting for a core would pass the quick model off as a slow one.
+        threads, clock = (1, time.thread_time) if self._is_quick else (None, time.perf_counter)
+        start = clock()
+        with threadpool_limits(threads):
+            trial = self._experiment.run(matrix, lambda *fits: self._emit("progress", fits))
+        return trial, clock() - start
 
     @traitlets.validate("axes")
     def _check_axes(self, proposal: Any) -> tuple[str, str]:

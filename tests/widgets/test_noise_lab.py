@@ -65,12 +65,18 @@ def test_the_selection_is_the_cell_of_the_joint():
     assert len(lab.selection) == 353
 
 
-def test_an_interrupt_is_answered():
+def test_an_interrupt_is_answered_and_the_next_run_works():
+    stops = [KeyboardInterrupt()]
+
     class Interrupted(GaussianNB):
         def fit(self, X, y):
-            raise KeyboardInterrupt
+            if stops:
+                raise stops.pop()
+            return super().fit(X, y)
 
-    assert "interrupted" in ask(clw.NoiseLab(X, Y, Interrupted()), "run", matrix=0.1)[-1]["error"]
+    lab = clw.NoiseLab(X, Y, Interrupted())
+    assert "Interrupt" in ask(lab, "run", matrix=0.1)[-1]["error"]
+    assert "result" in ask(lab, "run", matrix=0.1)[-1]
 
 
 @pytest.mark.parametrize("level", [0, 1])
