@@ -1,6 +1,6 @@
 """Multi-label scoring speed, and the flags on NLU++ with noise added, beside cleanlab.
 
-python -m benchmarks.multilabel ../shared/data
+python -m benchmarks.multilabel DATA_FOLDER
 """
 
 import argparse

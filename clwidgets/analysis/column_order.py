@@ -41,7 +41,7 @@ def check_tag_order(probabilities: Probabilities, tags: Tags, histogram: Ints) -
         return
     n_rows, n_tags = tags.labelled.sum(), len(tags.classes)
     moments = probabilities.sum(_moments, tags.codes, tags.labelled) / n_rows
-    products, mean, square, share = moments[:-3], *moments[-3:]
+    products, (mean, square, share) = moments[:-3], moments[-3:]
     spread = np.sqrt(np.outer(share - share**2, square - mean**2).clip(1e-12))
     correlations = (products - np.outer(share, mean)) / spread
     columns = _best_columns(correlations + np.eye(n_tags) / 10)

@@ -57,10 +57,6 @@ class Comparison:
         return self.after - self.before
 
     @property
-    def interval(self) -> tuple[float, float]:
-        return self.low, self.high
-
-    @property
     def verdict(self) -> str:
         return "better" if self.low > 0 else "worse" if self.high < 0 else "no clear difference"
 

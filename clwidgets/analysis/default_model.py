@@ -15,12 +15,3 @@ def prepared_model(random_state: int | None = 0) -> Any:
     from clwidgets.analysis.ensemble import Ensemble
 
     return Ensemble(random_state)
-
-
-def default_model(features: Any, n_classes: int, random_state: int | None = 0) -> Any:
-    """An unfitted classifier for raw features: both of the above in one pipeline."""
-    from sklearn.pipeline import make_pipeline
-
-    from clwidgets.analysis.encoding import Encoder
-
-    return make_pipeline(Encoder(), prepared_model(random_state))

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from clwidgets.analysis.flagging import ROWS_TO_JUDGE_A_MODEL
 from clwidgets.core.arrays import Ints
 from clwidgets.core.findings import Findings
 from clwidgets.core.joint import class_sizes
@@ -27,10 +26,11 @@ def diagnose(findings: Findings, labels: Labels, too_small: Ints) -> list[str]:
 
 
 def _warn_of_model(findings: Findings, labels: Labels, predicted: Ints) -> list[str]:
-    n_labelled, n_agreeing = findings.sizes.sum(), np.count_nonzero(findings.agrees)
-    if n_agreeing == n_labelled:
+    n_rows, n_agreeing = predicted.sum(), np.count_nonzero(findings.agrees)
+    if n_agreeing == n_rows:
         return [AGREES_WITH_EVERY_LABEL]
-    if np.count_nonzero(findings.top == labels.codes) - n_agreeing > n_labelled / 2:
+    n_tied = np.count_nonzero((findings.top == labels.codes) & labels.labelled) - n_agreeing
+    if n_tied > n_rows / 2:
         return [
             "The probabilities are uniform or tied in most rows, so the model is no better than "
             "chance and can show few wrong labels, or none. Use a model that has learnt the task."
@@ -42,7 +42,7 @@ def _warn_of_model(findings: Findings, labels: Labels, predicted: Ints) -> list[
     ):
         return []
     return [
-        f"The model is near chance: it agrees with {n_agreeing / n_labelled:.0%} of labels, and "
+        f"The model is near chance: it agrees with {findings.agreement:.0%} of labels, and "
         f"guessing would agree with {_chance(findings.sizes, predicted):.0%}. Its flags say little "
         "about the labels. Try better features or a stronger model, and check that the rows of the "
         "labels are in the same order as the rest."
@@ -55,10 +55,10 @@ def _chance(given: Ints, predicted: Ints) -> float:
 
 def _beats_chance(n_agreeing: Any, given: Ints, predicted: Ints) -> bool:
     """By Cohen's kappa, with more asked of few rows, where luck goes further."""
-    if not given.sum() or (chance := _chance(given, predicted)) == 1:
+    if not (n_rows := predicted.sum()) or (chance := _chance(given, predicted)) == 1:
         return False
-    kappa = (n_agreeing / given.sum() - chance) / (1 - chance)
-    return bool(kappa > min(0.3, 0.08 + 2 / np.sqrt(given.sum())))
+    kappa = (n_agreeing / n_rows - chance) / (1 - chance)
+    return bool(kappa > min(0.3, 0.08 + 2 / np.sqrt(n_rows)))
 
 
 def _warn_of_unknown(
@@ -66,8 +66,8 @@ def _warn_of_unknown(
 ) -> list[str]:
     """One warning for all the classes that the model cannot speak for."""
     unpredicted = np.setdiff1d(np.flatnonzero((predicted == 0) & (findings.sizes > 0)), too_small)
-    is_withheld = findings.counts.diagonal()[unpredicted] == 0
-    is_withheld &= findings.sizes.sum() >= ROWS_TO_JUDGE_A_MODEL
+    scored = labels.codes[~np.isnan(findings.quality)] if len(unpredicted) else unpredicted
+    is_withheld = ~np.isin(unpredicted, scored)
     sentences = {
         "Too few rows to check, so left unflagged and unscored: class {}.": too_small,
         "The model never predicts class {}, so its rows are left unflagged and unscored.": (

@@ -23,7 +23,7 @@ def fit_error_model(probabilities: Probabilities, labels: Any, findings: Any) ->
     is_scored = ~np.isnan(findings.quality)
     if isinstance(labels, Tags):
         counts = tag_histogram(probabilities, labels, is_scored)
-        chances = _wrong_chances(counts) * findings.is_checked[:, None]
+        chances = tag_noise.wrong_chances(counts) * findings.is_checked[:, None]
         judge = partial(_judge_tags, chances=chances, is_checked=findings.is_checked)
         return combine(Verdicts(*probabilities.map(judge, labels.codes)), is_scored)
     # With no row scored there is nothing to report, and any rows will do for the fit.
@@ -51,10 +51,3 @@ def _judge_tags(block: Floats, tags: Mask, chances: Floats, is_checked: Mask) ->
         rival=1 - tags[np.arange(len(tags)), driver],
         disagrees=least < 0.5,
     )
-
-
-def _wrong_chances(counts: Ints) -> Floats:
-    curve = tag_noise._NoiseCurve(counts).fit()
-    wrongly_absent = curve.missing * curve.truly_present / (1 - curve.present)
-    wrongly_present = curve.extra * (1 - curve.truly_present) / curve.present
-    return np.array([wrongly_absent, wrongly_present]) * (counts.sum(2).min(0)[:, None] > 0)

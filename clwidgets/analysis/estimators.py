@@ -100,6 +100,11 @@ def features_for(estimator: Any, data: Data) -> Any:
     return features.reshape(len(features), -1) if isinstance(features, np.ndarray) else features
 
 
+def last_step(estimator: Any) -> Any:
+    """The classifier at the end of a Pipeline, or else the estimator itself."""
+    return estimator.steps[-1][1] if hasattr(estimator, "steps") else estimator
+
+
 def _first_step(estimator: Any) -> Any:
     """The part of a Pipeline, a search or an ensemble that reads the features."""
     if hasattr(estimator, "steps"):

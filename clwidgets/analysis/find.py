@@ -83,10 +83,10 @@ def find_issues(
     --------
     >>> import clwidgets as clw
     >>> labels = ["cat", "cat", "cat", "dog", "dog", "dog"]
-    >>> report = clw.find_issues(y=labels, y_proba=[0.1, 0.2, 0.3, 0.8, 0.25, 0.9])
+    >>> report = clw.find_issues(y=labels, y_proba=[0.1, 0.2, 0.3, 0.8, 0.15, 0.9])
     >>> report.issues
       given_label suggested_label  label_quality  is_issue
-    4         dog             cat           0.25      True
+    4         dog             cat           0.15      True
     """
     _refuse_keywords(unknown)
     task = read_task(X, y, y_proba=y_proba, classes=classes, groups=groups, features=features)

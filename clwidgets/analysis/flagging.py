@@ -22,7 +22,7 @@ PAPER_METHODS = (
 )
 # With fewer rows than this, a class can go unpredicted by chance.
 ROWS_TO_JUDGE_A_MODEL = 50
-VALUES_PER_BATCH = 1 << 22
+VALUES_PER_BATCH = 1 << 24
 
 
 def compute_findings(
@@ -41,15 +41,15 @@ def compute_findings(
     rows = Contest(*contested)
     thresholds = joint.class_thresholds(rows.given, checked, n_classes)
     likely = _likely_classes(probabilities, rows, joint.pass_marks(thresholds))
-    if checked.min() < 0:
-        likely[checked < 0], quality[checked < 0] = -1, np.nan
-    is_issue = (likely >= 0) & (likely != codes)
+    agrees = (rows.given > rows.rival) & (checked >= 0)
+    is_issue = (likely >= 0) & (likely != checked) & (checked >= 0)
     suggested = rows.top + is_issue * (likely - rows.top)
+    if checked.min() < 0:
+        likely[checked < 0], rows.top[checked < 0], quality[checked < 0] = -1, -1, np.nan
     counts = joint.count_pairs(checked, likely, n_classes)
     sizes = joint.class_sizes(codes, n_classes)
-    if len(withheld := _unrecognised_rows(codes, rows.top, counts, sizes, checkable)):
+    if len(withheld := _unrecognised_rows(codes, rows.top, counts, sizes)):
         quality[withheld], is_issue[withheld], suggested[withheld] = np.nan, False, codes[withheld]
-    agrees = (rows.given > rows.rival) & (codes >= 0)
     findings = Findings(
         likely, suggested, rows.top, agrees, quality, is_issue, thresholds, counts, sizes
     )
@@ -84,26 +84,23 @@ def _likely_classes(probabilities: Probabilities, rows: Contest, marks: Floats) 
     return likely
 
 
-def _unrecognised_rows(
-    codes: Ints, top: Ints, counts: Ints, sizes: Ints, checkable: Mask | None
-) -> Ints:
+def _unrecognised_rows(codes: Ints, top: Ints, counts: Ints, sizes: Ints) -> Ints:
     """The labelled rows that the model has nothing to say about.
 
-    Those are the rows outside `checkable`, and the rows of a class that the model neither predicts
+    Those are the rows that it did not predict, and the rows of a class that it neither predicts
     nor ever counts on the diagonal: it would condemn the class whole.
     """
-    is_unknown = (counts.diagonal() == 0) & (sizes > 0) & (sizes.sum() >= ROWS_TO_JUDGE_A_MODEL)
-    if not is_unknown.any() and checkable is None:
-        return np.empty(0, dtype=np.intp)
-    is_unknown &= joint.class_sizes(top, len(sizes)) == 0
-    withheld = is_unknown[codes] if checkable is None else is_unknown[codes] | ~checkable
+    withheld = top < 0
+    is_unknown = (counts.diagonal() == 0) & (sizes > 0)
+    if is_unknown.any() and sizes.sum() >= ROWS_TO_JUDGE_A_MODEL:
+        withheld |= (is_unknown & (joint.class_sizes(top, len(sizes)) == 0))[codes]
     return np.flatnonzero(withheld & (codes >= 0))
 
 
 def _paper_flags(
     method: str, probabilities: Probabilities, codes: Ints, rows: Contest, findings: Findings
 ) -> Mask:
-    flags = rows.top != codes
+    flags = (rows.top != codes) & (codes >= 0)
     if method == "predicted_neq_given":
         return flags
     calibrated = joint.calibrate(findings.counts, joint.class_sizes(codes, len(findings.sizes)))

@@ -1,5 +1,6 @@
 """Split rows into folds, keeping each group of rows on one side."""
 
+import copy
 import warnings
 from numbers import Integral
 from typing import Any, TypeAlias
@@ -27,6 +28,9 @@ def make_folds(
             (np.flatnonzero(fold_of_row != fold), np.flatnonzero(fold_of_row == fold))
             for fold in np.unique(fold_of_row)
         ]
+    if getattr(cv, "random_state", 0) is None:
+        cv = copy.copy(cv)
+        cv.random_state = random_state
     folds = [_checked(fold, len(strata)) for fold in _split(cv, features, strata, groups)]
     if not folds:
         raise InputError("cv gave no folds. If it is a generator, it has been used up already.")

@@ -162,13 +162,14 @@ class SparseLinear:
             self.slopes -= velocity
 
     def _gradient(self, X: Any, targets: Targets) -> Floats:
-        marks = targets.marks
+        marks: Any = targets.marks
         if self.is_multilabel:
             predicted = expit(self.scores(X))
             given = np.where(marks, predicted, 1 - predicted)
             by_chance = 0.05 * np.where(marks, self.shares, 1 - self.shares)
         else:
             predicted = softmax(self.scores(X), axis=1)
-            given, by_chance = predicted[marks][:, None], 0.5 * (marks @ self.shares)[:, None]
+            given = predicted[marks][:, None]
+            by_chance = 0.5 * (marks @ self.shares)[:, None]
         trust = targets.weights[:, None] * given / (given + by_chance)
         return X.T @ ((predicted - marks) * trust)

@@ -37,6 +37,9 @@ class Predictions:
 
 def predict(task: Task, estimator: Any, *, random_state: int | None, **options: Any) -> Predictions:
     """Cross-validate the estimator or the default model, with the options of `cross_validate`."""
+    if options.get("progress") and isinstance(options.get("cv"), int):
+        # Encoding the features can take as long as the folds do.
+        options["progress"](0, options["cv"])
     labels, tidy = task.labels, task.data.features()
     is_blank = _blank_rows(tidy)
     if is_blank.all():

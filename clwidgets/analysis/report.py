@@ -27,7 +27,7 @@ class Report:
     In every matrix the row is the given label and the column the true one.
 
     >>> import clwidgets as clw
-    >>> report = clw.find_issues(y=list("aaabbb"), y_proba=[0.1, 0.2, 0.3, 0.8, 0.25, 0.9])
+    >>> report = clw.find_issues(y=list("aaabbb"), y_proba=[0.1, 0.2, 0.3, 0.8, 0.15, 0.9])
     >>> report.issues.index.tolist()
     [4]
     """
@@ -57,8 +57,11 @@ class Report:
 
     @cached_property
     def agreement(self) -> float:
-        """The share of labelled rows whose given label is more probable than any other."""
-        return float(np.count_nonzero(self.findings.agrees) / self.labels.labelled.sum())
+        """The share of labelled rows whose given label is more probable than any other.
+
+        Rows that cross-validation could not predict are left out.
+        """
+        return self.findings.agreement
 
     @property
     def headline(self) -> str:

@@ -20,48 +20,55 @@ ID_NAME = re.compile(r"(?i:(?:^|[\W_])(?:id|index|key|no|number|row|unnamed: \d+
 
 
 class TableCoder:
-    """Numbers, the parts of dates, categories and words, less any column that only names rows."""
+    """Numbers, the parts of dates, categories and words, less any column that only names rows.
+
+    Text stays sparse, and so goes round skrub, whose output is a dense frame.
+    """
 
     def __init__(self, table: pd.DataFrame, sample: pd.DataFrame) -> None:
         self.columns: dict[str, list[Any]] = {"number": [], "date": [], "category": [], "text": []}
         informative = [name for name, column in table.items() if not _names_rows(column)]
         for name in informative or sample.columns:
             self.columns[_kind(sample[name])].append(name)
-        self.names = list(sample.columns)
-        self.dates = {name: _date_encoder(sample[name]) for name in self.columns["date"]}
         self.words = {name: _WordCoder(sample[name]) for name in self.columns["text"]}
+        self.vectorizers = {
+            kind: _vectorizer().fit(self._of_kind(sample, kind))
+            for kind in ("date", "category")
+            if self.columns[kind]
+        }
         self.numbers = NumberCoder(self._numbers(sample))
-        if self.columns["category"]:
-            self.categories = OneHotEncoder(
-                handle_unknown="ignore", sparse_output=False, dtype=np.float32
-            )
-            self.shares = self.categories.fit_transform(self._categories(sample)).mean(axis=0)
+        self.shares = self._vectorized(sample, "category").mean(axis=0)
 
     def encode(self, table: pd.DataFrame) -> Any:
-        table = table.reindex(columns=self.names)
-        matrix = self.numbers.encode(self._numbers(table))
-        if self.columns["category"]:
-            marks = self.categories.transform(self._categories(table)) - self.shares
-            matrix = np.hstack([matrix, marks[:, self.shares < 1]])
+        marks = self._vectorized(table, "category") - self.shares
+        matrix = np.hstack([self.numbers.encode(self._numbers(table)), marks[:, self.shares < 1]])
         words = [part for name, coder in self.words.items() for part in coder.encode(table[name])]
         if not words:
             return matrix
         return sparse.hstack([sparse.csr_matrix(matrix), normalize(sparse.hstack(words))], "csr")
 
     def _numbers(self, table: pd.DataFrame) -> Floats:
-        parts = [table[self.columns["number"]].apply(pd.to_numeric, errors="coerce")]
-        for name, encoder in self.dates.items():
-            parts.append(encoder.transform(pd.to_datetime(table[name], errors="coerce")))
-        return np.hstack([part.to_numpy(float, na_value=np.nan) for part in parts])
+        numbers = table[self.columns["number"]].to_numpy(float, na_value=np.nan)
+        return np.hstack([numbers, self._vectorized(table, "date")])
 
-    def _categories(self, table: pd.DataFrame) -> Any:
-        return np.column_stack([_texts(table[name]) for name in self.columns["category"]])
+    def _vectorized(self, table: pd.DataFrame, kind: str) -> Floats:
+        if kind not in self.vectorizers:
+            return np.empty((len(table), 0), np.float32)
+        return self.vectorizers[kind].transform(self._of_kind(table, kind)).to_numpy(np.float32)
+
+    def _of_kind(self, table: pd.DataFrame, kind: str) -> pd.DataFrame:
+        columns = table[self.columns[kind]]
+        return columns.apply(_texts).astype("category") if kind == "category" else columns
 
 
-def _date_encoder(dates: pd.Series) -> Any:
-    from skrub import DatetimeEncoder
+def _vectorizer() -> Any:
+    from skrub import DatetimeEncoder, TableVectorizer
 
-    return DatetimeEncoder(add_weekday=True).fit(dates)
+    return TableVectorizer(
+        cardinality_threshold=MAX_CATEGORIES + 2,  # it is exclusive, and a gap is a category too
+        low_cardinality=OneHotEncoder(handle_unknown="ignore", sparse_output=False),
+        datetime=DatetimeEncoder(add_weekday=True),
+    )
 
 
 def _kind(column: pd.Series) -> str:

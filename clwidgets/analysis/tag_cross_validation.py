@@ -12,7 +12,7 @@ from clwidgets.analysis.cross_validation import (
     run_jobs,
     take_rows,
 )
-from clwidgets.analysis.estimators import CALIBRATION_FOLDS, seeded, with_probabilities
+from clwidgets.analysis.estimators import CALIBRATION_FOLDS, last_step, seeded, with_probabilities
 from clwidgets.analysis.folds import Fold, make_folds
 from clwidgets.core.arrays import Floats, Ints, Mask
 
@@ -65,7 +65,7 @@ def _strata(tags: Mask, labelled: Mask, n_folds: int) -> Ints:
 def _takes_a_matrix(estimator: Any) -> bool:
     from sklearn.utils import get_tags
 
-    last = estimator.steps[-1][1] if hasattr(estimator, "steps") else estimator
+    last = last_step(estimator)
     if hasattr(last, "refit") and hasattr(last, "estimator"):
         return _takes_a_matrix(last.estimator)
     if not hasattr(last, "__sklearn_tags__") or not hasattr(last, "predict_proba"):

@@ -15,7 +15,7 @@ NEAR_CHANCE = 0.6
 
 
 def diagnose_tags(findings: TagFindings, tags: Tags, histogram: Ints) -> list[str]:
-    warnings = _warn_of_model(findings, tags, histogram)
+    warnings = _warn_of_model(findings, histogram)
     if unchecked := [tags.classes[code] for code in np.flatnonzero(~findings.is_checked)]:
         warnings.append(
             f"The tag {listed(unchecked, 10)} has too few rows to check, or the model never "
@@ -38,8 +38,8 @@ def _sums_to_one(block: Floats) -> Mask:
     return np.abs(block.sum(axis=1) - 1) <= SUM_TOLERANCE
 
 
-def _warn_of_model(findings: TagFindings, tags: Tags, histogram: Ints) -> list[str]:
-    if findings.agrees.sum() == tags.labelled.sum():
+def _warn_of_model(findings: TagFindings, histogram: Ints) -> list[str]:
+    if findings.agreement == 1:
         return [AGREES_WITH_EVERY_LABEL]
     if can_measure_noise(histogram):
         return []

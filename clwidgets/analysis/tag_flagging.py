@@ -20,6 +20,7 @@ from clwidgets.core.tags import (
     tag_thresholds,
     threshold_sums,
 )
+from clwidgets.errors import InputError
 from clwidgets.inputs.probabilities import Probabilities
 from clwidgets.inputs.tags import Tags
 
@@ -42,6 +43,11 @@ def compute_tag_findings(
     thresholds, suspect = tag_thresholds(sums), tag_noise.suspect_cells(histogram)
     is_checked = ~_is_unrecognised(histogram, suspect)
     is_checked[too_small] = False
+    if not (is_checked.any() and checkable.any()):
+        raise InputError(
+            "No tag can be checked: each has too few rows, or is never predicted. Check that y "
+            "holds tags, not ids or words of free text."
+        )
     judge = partial(_judge, marks=pass_marks(thresholds), suspect=suspect & is_checked[:, None])
     likely, flagged, agrees = probabilities.map(judge, tags.codes, checkable)
     quality, driver = _score_rows(probabilities, tags, scorer, checkable, is_checked)
@@ -51,7 +57,7 @@ def compute_tag_findings(
         flagged=flagged,
         suggested=tags.codes ^ flagged,
         driver=driver,
-        agrees=agrees & tags.labelled,
+        agrees=agrees & checkable,
         quality=quality,
         is_issue=flagged.any(axis=1),
         thresholds=thresholds,
@@ -106,7 +112,7 @@ def _score_rows(
     is_checked: Mask,
 ) -> tuple[Floats, Ints]:
     score = partial(_score_block, scorer=scorer, columns=np.flatnonzero(is_checked))
-    return probabilities.map(score, tags.codes, checkable & is_checked.any())
+    return probabilities.map(score, tags.codes, checkable)
 
 
 def _score_block(

@@ -3,6 +3,7 @@
 from contextlib import AbstractContextManager
 from typing import Any
 
+from clwidgets.analysis.estimators import last_step
 from clwidgets.core.arrays import Floats
 
 
@@ -40,7 +41,7 @@ def fit_weighted(estimator: Any, X: Any, y: Any, weights: Floats | None = None) 
 def weights_warning(estimator: Any) -> list[str]:
     if weight_parameter(estimator):
         return []
-    classifier = estimator.steps[-1][1] if hasattr(estimator, "steps") else estimator
+    classifier = last_step(estimator)
     return [
         f"{type(classifier).__name__} takes no sample_weight, so it is refitted on the remaining "
         "rows without weights. To reweight the classes, use a classifier that takes weights."

@@ -85,7 +85,7 @@ def combine(verdicts: Verdicts, is_scored: Mask) -> ErrorModel:
     The less of the disagreement between model and labels that noise between classes explains, the
     more the errors depend on the item, and the better plain self-confidence ranks them.
     """
-    verdicts = Verdicts(*(values[is_scored] for values in verdicts))
+    verdicts = Verdicts._make(values[is_scored] for values in verdicts)
     explained = min(1, verdicts.wrong.sum() / (verdicts.disagrees.sum() + 1))
     weight = max((1 - explained) ** 2, 0.02)
     doubt = -_logit(verdicts.confidence.astype(float).clip(1e-9, 1 - 1e-7))

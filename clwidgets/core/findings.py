@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+import numpy as np
+
 from clwidgets.core.arrays import Floats, Ints, Mask, freeze
 from clwidgets.core.joint import calibrate
 
@@ -16,7 +18,7 @@ class Findings:
     suggested: Ints
     """(N,) The label that accepting would give the row."""
     top: Ints
-    """(N,) The most probable class."""
+    """(N,) The most probable class of each labelled row that the model predicted."""
     agrees: Mask
     """(N,) Whether the given label is more probable than any other."""
     quality: Floats
@@ -31,6 +33,10 @@ class Findings:
 
     def __post_init__(self) -> None:
         freeze(*vars(self).values())
+
+    @property
+    def agreement(self) -> float:
+        return float(np.count_nonzero(self.agrees) / np.count_nonzero(self.top >= 0))
 
     @cached_property
     def calibrated(self) -> Ints:

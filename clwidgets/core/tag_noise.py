@@ -73,15 +73,19 @@ def can_measure_noise(counts: Ints) -> bool:
     return overall_skill(counts) >= SKILLED or bool(n_sure > SURE_SHARE * present.sum())
 
 
-def suspect_cells(counts: Ints) -> Mask:
-    """Which cells of the `histogram` hold pairs to flag."""
+def wrong_chances(counts: Ints) -> Floats:
+    """For each cell of the `histogram`, the probability that a pair in it is wrong."""
     curve = _NoiseCurve(counts).fit()
     wrongly_absent = curve.missing * curve.truly_present / (1 - curve.present)
     wrongly_present = curve.extra * (1 - curve.truly_present) / curve.present
-    is_doubted = np.array([LOGITS > 0.01, LOGITS < -0.01])[:, None]
     has_both_values = counts.sum(axis=2).min(axis=0)[:, None] > 0
-    is_likely_wrong = np.array([wrongly_absent, wrongly_present]) > FLAG_PROBABILITY
-    return is_likely_wrong & is_doubted & has_both_values
+    return np.array([wrongly_absent, wrongly_present]) * has_both_values
+
+
+def suspect_cells(counts: Ints) -> Mask:
+    """Which cells of the `histogram` hold pairs to flag. The model must doubt them, too."""
+    is_doubted = np.array([LOGITS > 0.01, LOGITS < -0.01])[:, None]
+    return (wrong_chances(counts) > FLAG_PROBABILITY) & is_doubted
 
 
 class _Curve(NamedTuple):

@@ -39,6 +39,10 @@ class TagFindings:
     def __post_init__(self) -> None:
         freeze(*vars(self).values())
 
+    @property
+    def agreement(self) -> float:
+        return float(np.count_nonzero(self.agrees) / np.count_nonzero(self.driver >= 0))
+
     @cached_property
     def calibrated(self) -> Ints:
         calibrated = np.array(list(map(calibrate, self.counts, self.sizes)))

@@ -38,8 +38,8 @@ def assign_columns(
             raise InputError("features= names columns, but X is not a DataFrame. Slice X instead.")
         return data, []
     repeats = [name for name in _repeats_of(data.frame, y) if name not in label_columns]
-    is_bare = getattr(y, "name", None) is None and not label_columns
-    if is_bare and len(repeats) == 1 and not hasattr(y, "columns"):
+    is_bare = getattr(y, "name", None) is None and getattr(y, "ndim", 1) == 1
+    if is_bare and len(repeats) == 1 and not label_columns:
         label_columns = repeats
     if features is None:
         chosen = [name for name in data.frame.columns if name not in group_columns]
@@ -121,7 +121,17 @@ def _repeats_of(frame: pd.DataFrame, y: Any) -> list[Any]:
     if not has_several_columns(y):
         labels = as_column(y, "y")
         repeats += [name for name, column in frame.items() if _are_same(column, labels)]
+    elif isinstance(y, np.ndarray) and y.ndim == 2:
+        tags = {tag.tobytes() for tag in y.T == 1 if tag.any()}
+        repeats += [name for name, column in frame.items() if _as_indicator(column) in tags]
     return list(dict.fromkeys(repeats))
+
+
+def _as_indicator(column: pd.Series) -> bytes | None:
+    if column.dtype.kind not in "biuf":
+        return None
+    values = column.to_numpy(dtype=float, na_value=np.nan)
+    return (values == 1).tobytes() if np.isin(values, [0, 1]).all() else None
 
 
 def _are_same(first: pd.Series, second: pd.Series) -> bool:

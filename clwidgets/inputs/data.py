@@ -26,6 +26,8 @@ class Data:
     """Every column of a table, or texts as one column."""
     label_columns: list[Any] = field(default_factory=list)
     feature_columns: list[Any] = field(default_factory=list)
+    is_texts: bool = False
+    """Whether X came as a list or series of texts, not as a table."""
     _array: Any = None
     _sample: bytes | None = None
     """Some rows of an array that was too large to copy."""
@@ -39,11 +41,6 @@ class Data:
                 "copy. Run find_issues again."
             )
         return self._array
-
-    @property
-    def is_texts(self) -> bool:
-        """Whether X came as a list or series of texts, not as a table."""
-        return self.frame is not None and len(getattr(self.original, "shape", "N")) == 1
 
     def features(self, *, tidy: bool = True) -> Any:
         """What an estimator is given: a frame, a list of texts, an array or a CSR matrix.
@@ -95,6 +92,10 @@ def read_data(X: Any) -> Data:
         return _read_array(X)
     original = snapshot(X)
     values = as_pandas(original)
+    if isinstance(_first_item(values), str):
+        column = pd.Series(values)
+        frame = column.to_frame("text" if column.name is None else column.name)
+        return Data(frame.index, original, frame, [], list(frame.columns), is_texts=True)
     if not isinstance(values, pd.DataFrame):
         values = _as_frame_or_array(values)
     if isinstance(values, pd.DataFrame):
@@ -115,26 +116,27 @@ def _sample_of(array: Any) -> bytes:
     return array[:: max(1, len(array) // 64)].tobytes()
 
 
+def _first_item(values: Any) -> Any:
+    """The first thing in a one-dimensional sequence that is not missing."""
+    if getattr(values, "ndim", 1) != 1:
+        return None
+    return next((item for item in values if pd.isna(item) is not True), None)
+
+
 def _as_frame_or_array(values: Any) -> Any:
-    """A sequence of texts, records, numbers, rows or images."""
-    is_flat = getattr(values, "ndim", 1) == 1
-    first = next((v for v in values if pd.isna(v) is not True), None) if is_flat else None
+    """A sequence of records, numbers, rows or images."""
+    first = _first_item(values)
     if isinstance(first, dict):
         return pd.DataFrame(list(values), index=_index_of(values))
-    if isinstance(first, str):
-        column = pd.Series(values)
-        return column.to_frame("text" if column.name is None else column.name)
     try:
-        array = np.array([np.asarray(row) for row in values] if is_flat else values)
+        array = np.array(values if first is None else [np.asarray(row) for row in values])
     except ValueError:
         raise InputError(
             "The rows of X differ in shape. Resize images, or pad rows, so that all are alike."
         ) from None
-    array = array[:, None] if array.ndim == 1 else array
     if array.dtype.kind in "fiub":
-        return array
-    rows = array if not is_flat or first is None or np.ndim(first) == 0 else list(values)
-    return pd.DataFrame(rows, index=_index_of(values)).infer_objects()
+        return array[:, None] if array.ndim == 1 else array
+    return pd.DataFrame(list(values), index=_index_of(values)).infer_objects()
 
 
 def _index_of(values: Any) -> pd.Index | None:

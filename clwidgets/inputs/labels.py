@@ -105,10 +105,11 @@ def as_column(values: Any, name: str) -> pd.Series:
         values = values[:, 0]
     if getattr(values, "ndim", 1) != 1:
         raise InputError(f"{name} must be one column, but its shape is {values.shape}.")
-    if isinstance(values, list | tuple) and None in values:
+    column = pd.Series(values, copy=False)
+    if isinstance(values, list | tuple) and column.dtype.kind == "f" and column.hasnans:
         # Left to itself, pandas would turn whole numbers beside a gap into floats.
         return pd.Series(values, dtype=object)
-    return pd.Series(values, copy=False)
+    return column
 
 
 def _own_copy(y: Any) -> Any:

@@ -1,7 +1,6 @@
 """Features as people save them, made into features as a model needs them."""
 
 import re
-import warnings
 from collections.abc import Iterator
 from typing import Any
 
@@ -116,9 +115,6 @@ def _as_dates(texts: pd.Series) -> pd.Series:
     """Read the month first, unless the column has a date that can only start with its day."""
     dates = texts.where(texts.str.fullmatch(DATE))
     leading = texts.str.extract(r"^(\d\d?)[-/.]\d", expand=False).astype(float)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        parsed = pd.to_datetime(
-            dates, errors="coerce", dayfirst=leading.max() > 12, utc=True, format="mixed"
-        )
+    is_day_first = bool(leading.max() > 12)
+    parsed = pd.to_datetime(dates, errors="coerce", dayfirst=is_day_first, utc=True, format="mixed")
     return parsed.dt.tz_localize(None)

@@ -77,7 +77,8 @@ def _headers_of(y_proba: Any) -> list[Any]:
             "Read the file with index_col=0."
         )
     # The headers 0, 1, 2... are what pandas gives a frame when nobody has named its columns.
-    return [] if list(columns) == list(range(len(columns))) else list(columns)
+    is_unnamed = isinstance(columns, pd.RangeIndex) and list(columns) == list(range(len(columns)))
+    return [] if is_unnamed else list(columns)
 
 
 def read_probabilities(

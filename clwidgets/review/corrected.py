@@ -50,12 +50,9 @@ def _label_columns(y: Any, report: Report, taken: list[Any]) -> dict[Any, pd.Ser
     """y as columns, under the names that they have in the data or else under free ones."""
     y = as_pandas(y)
     if report.is_multilabel and not isinstance(y, pd.Series | pd.DataFrame):
-        is_matrix = is_sparse(y) or getattr(y, "ndim", 1) == 2
-        y = (
-            pd.DataFrame(y.toarray() if is_sparse(y) else y, columns=report.classes)
-            if is_matrix
-            else pd.Series(list(y))
-        )
+        y = y.toarray() if is_sparse(y) else y
+        is_matrix = getattr(y, "ndim", 1) == 2
+        y = pd.DataFrame(y, columns=report.classes) if is_matrix else pd.Series(list(y))
     columns = (
         [column for _, column in y.items()] if isinstance(y, pd.DataFrame) else [as_column(y, "y")]
     )

@@ -26,7 +26,7 @@ _DROPPED_BITS = 12
 _BLOCK_VALUES = 1 << 16
 
 
-def mix(values: Hashes) -> Hashes:
+def mix(values: Any) -> Hashes:
     """The SplitMix64 finaliser. It keeps 0 at 0, so a sparse matrix hashes like a dense one."""
     values = (values ^ (values >> 30)) * np.uint64(0xBF58476D1CE4E5B9)
     values = (values ^ (values >> 27)) * np.uint64(0x94D049BB133111EB)
@@ -103,12 +103,16 @@ def _hash_value(value: Any) -> np.uint64:
         return _hash_times(pd.TimedeltaIndex([value]))[0]
     if isinstance(value, datetime.date | np.datetime64):
         return _hash_times(pd.DatetimeIndex([pd.Timestamp(value)]))[0]
-    if isinstance(value, numbers.Real | np.bool_ | Decimal) and abs(value) < 2**64:
+    if isinstance(value, numbers.Real | np.bool_ | Decimal) and _fits_64_bits(value):
         is_exact = isinstance(value, numbers.Integral)
         return _hash_numbers(np.array([value if is_exact else float(value)]))[0]
     if isinstance(value, list | tuple) or hasattr(value, "__array_interface__"):
         return _hash_sequence(value)
     return hash_texts([_as_text(value)])[0]
+
+
+def _fits_64_bits(number: Any) -> bool:
+    return abs(number) < 2**64
 
 
 def _hash_sequence(value: Any) -> np.uint64:
@@ -129,4 +133,4 @@ def _as_text(value: Any) -> str:
     if isinstance(value, set | frozenset):
         return json.dumps(sorted(int(_hash_value(item)) for item in value))
     # The default repr holds a memory address, which differs in the next kernel.
-    return type(value).__name__ if type(value).__repr__ is object.__repr__ else str(value)
+    return type(value).__name__ if repr(value) == object.__repr__(value) else str(value)

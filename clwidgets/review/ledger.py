@@ -25,7 +25,7 @@ from clwidgets.review.vocabulary import Vocabulary
 
 
 class Ledger:
-    """Not thread-safe: `Review` holds the lock."""
+    """Not thread-safe: `Desk` holds the lock."""
 
     def __init__(self, report: Report, path: Path | None, id: Any, reviewer: str) -> None:
         self._index, self._given = report.data.index, report.labels.codes
@@ -36,6 +36,7 @@ class Ledger:
         self._matcher = Matcher(self._content, self.vocabulary, self._given)
         self._folder = None if path else Path.cwd()
         self._own_uids: set[str] = set()
+        self._doubts: list[str] = []
         self._open(path)
 
     @property
@@ -112,7 +113,7 @@ class Ledger:
 
     def _open(self, path: Path | None) -> None:
         if path:
-            self.path, self.log, self._doubts = path, location.read_log(path), []
+            self.path, self.log = path, location.read_log(path)
         else:
             assert self._folder
             self.path, self.log, self._doubts = location.default_file(self._folder, self._content)

@@ -129,27 +129,17 @@ class Listing:
             case "unflagged":
                 return ~findings.is_issue
             case "uncounted":
-                return (findings.likely < 0).reshape(len(labels.codes), -1).all(
-                    axis=1
-                ) & labels.labelled
+                is_uncounted = (findings.likely < 0).reshape(len(labels.codes), -1)
+                return is_uncounted.all(axis=1) & labels.labelled
             case "unlabelled":
                 return ~labels.labelled
             case "tag":
-                flagged = findings.flagged[:, query.tag]
-                return (
-                    flagged
-                    if query.given is None
-                    else flagged & (labels.codes[:, query.tag] == query.given)
-                )
+                flagged, given = findings.flagged[:, query.tag], labels.codes[:, query.tag]
+                return flagged if query.given is None else flagged & (given == query.given)
             case "cell":
-                in_column = (
-                    findings.likely >= 0
-                    if query.likely is None
-                    else findings.likely == query.likely
-                )
-                return (
-                    in_column if query.given is None else in_column & (labels.codes == query.given)
-                )
+                likely, given = findings.likely, labels.codes
+                in_column = likely >= 0 if query.likely is None else likely == query.likely
+                return in_column if query.given is None else in_column & (given == query.given)
         return np.ones(len(labels.codes), bool)
 
     def _filters(self) -> list[Mask]:

@@ -9,7 +9,7 @@ from clwidgets.core.arrays import Ints, Mask
 from clwidgets.review.records import DECISIONS, ENTRY, Action, Entries, Link, Records, Source
 
 UNDECIDED = -1
-ACCEPT, REJECT, RELABEL, EXCLUDE, UNSURE = range(len(DECISIONS))
+EXCLUDE, UNSURE = DECISIONS.index("exclude"), DECISIONS.index("unsure")
 
 
 def last_of_each(values: Any) -> Ints:

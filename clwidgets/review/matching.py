@@ -59,7 +59,8 @@ class Matcher:
         by_standing = np.argsort(is_standing, kind="stable")
         lasts = by_standing[last_of_each(entries["position"][by_standing])]
         rows = entries[lasts]
-        outcomes = np.where(log.decisions()[rows["action"]] == EXCLUDE, None, rows["label"])
+        is_excluded = log.decisions()[rows["action"]] == EXCLUDE
+        outcomes = np.where(is_excluded, np.array(EXCLUDED), rows["label"])
         outcomes = np.where(is_standing[lasts], outcomes, rows["given"])
 
         keys = self._content.keys_like(source)

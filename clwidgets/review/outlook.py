@@ -65,14 +65,10 @@ class Outlook:
         """That each given label is wrong, refined by the decisions that were made singly."""
         model, state = self._report.error_model, self._ledger.state
         rows = self.reviewed_singly()
-        rows = rows[~np.isnan(model.probability[rows])]
         was_wrong = _is_overruled(state, rows, self._report.labels.codes)
         lessons = rows.tobytes() + was_wrong.tobytes()
         if self._refined is None or self._refined[0] != lessons:
-            self._refined = (
-                lessons,
-                model.refined(rows, was_wrong) if len(rows) else model.probability,
-            )
+            self._refined = lessons, model.refined(rows, was_wrong)
         return self._refined[1]
 
     def unchecked(self, state: State | None = None) -> Mask:
@@ -110,11 +106,8 @@ class Outlook:
 
     def _from_sample(self, check: _SpotCheck) -> Remaining:
         """Bound the errors at the draw, then allow for everything that has been decided since."""
-        state, is_checked, is_unchecked = (
-            self._ledger.state,
-            self._ledger.state.checked(),
-            self.unchecked(),
-        )
+        state = self._ledger.state
+        is_checked, is_unchecked = state.checked(), self.unchecked()
         is_overruled = _is_overruled(state, slice(None), check.codes) & check.population
         n_rows, n_sampled = int(check.population.sum()), len(check.sample)
         n_wrong = int((is_overruled & is_checked)[check.sample].sum())

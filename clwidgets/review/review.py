@@ -46,7 +46,7 @@ class Review:
         `_repr_html_`.
 
     >>> import clwidgets as clw
-    >>> report = clw.find_issues(y=list("aaabbb"), y_proba=[0.1, 0.2, 0.3, 0.8, 0.25, 0.9])
+    >>> report = clw.find_issues(y=list("aaabbb"), y_proba=[0.1, 0.2, 0.3, 0.8, 0.15, 0.9])
     >>> review = clw.Review(report)
     >>> review.accept(4)
     >>> review.corrected()

@@ -57,6 +57,7 @@ _CAUSES = {
     "NOTADB": "is not a review file, or is corrupt. Choose another path=",
 }
 _CORRUPT = "is corrupt. Restore it from a backup, or choose another path="
+_REPLACED = "has been replaced since it was opened. Open the review again"
 
 
 class Store:
@@ -78,25 +79,20 @@ class Store:
     def read(self, known: list[Action], known_sources: Collection[str]) -> Records:
         """What has been added after the `known` actions."""
         start = len(known)
-        if (
-            known
-            and self._one("SELECT uid FROM actions WHERE number = ?", start - 1) != known[-1].uid
-        ):
-            raise _refusal(
-                self._path, "has been replaced since it was opened. Open the review again"
-            )
+        last_known = self._one("SELECT uid FROM actions WHERE number = ?", start - 1)
+        if known and last_known != known[-1].uid:
+            raise _refusal(self._path, _REPLACED)
         names = ", ".join(field.name for field in fields(Action))
         actions = self._all(f"SELECT {names} FROM actions WHERE number >= ? ORDER BY number", start)
         if not actions:
             return Records()
         entries = self._all("SELECT * FROM entries WHERE action >= ? ORDER BY action, rowid", start)
+        may_bring_links = not known or any(merged for *_, merged in actions)
         return Records(
             self.sources(besides=known_sources),
             [Action(*row) for row in actions],
             np.array(entries, dtype=ENTRY),
-            self._all("SELECT * FROM links")
-            if not known or any(row[-1] for row in actions)
-            else [],
+            self._all("SELECT * FROM links") if may_bring_links else [],
         )
 
     def append(self, records: Records, first_number: int) -> None:

@@ -15,7 +15,7 @@ from clwidgets.widgets.rows import Rows
 _BYTES_A_MESSAGE = 900_000
 _MOST_FIELDS = 1_000
 _CHARACTERS_OF_FIELDS = 20_000
-_EXAMPLES, _CANDIDATES = 3, 30
+_EXAMPLES, _CANDIDATES = 3, 60
 _BARS = 4
 
 
@@ -104,7 +104,9 @@ class Details:
             rows = rows[~report.findings.is_issue[rows] & ~np.isnan(quality[rows])]
             if len(rows) > _CANDIDATES:
                 rows = rows[np.argpartition(-quality[rows], _CANDIDATES)[:_CANDIDATES]]
-            self._candidates[code] = rows[np.argsort(-quality[rows], kind="stable")]
+            best = rows[np.argsort(-quality[rows], kind="stable")][: max(_EXAMPLES, len(rows) // 2)]
+            # Every fifth one first: the very best rows tend to be near copies of each other.
+            self._candidates[code] = best[np.argsort(np.arange(len(best)) % 5, kind="stable")]
         return self._candidates[code]
 
     def _example(self, position: int) -> Message:

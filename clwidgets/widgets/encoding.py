@@ -52,11 +52,8 @@ def _readable(value: object) -> str:
     if pd.isna(value) is True:
         return ""
     if isinstance(value, float | np.floating):
-        return (
-            f"{value:.6g}"
-            if abs(value) < 1e4 or abs(value) > 1e16
-            else str(value).removesuffix(".0")
-        )
+        is_shown_whole = 1e4 <= abs(float(value)) <= 1e16
+        return str(value).removesuffix(".0") if is_shown_whole else f"{value:.6g}"
     if isinstance(value, datetime.datetime):
         return str(value).removesuffix(" 00:00:00")
     return str(value)

@@ -20,9 +20,9 @@ class JointPieces:
     def __init__(self, report: Report) -> None:
         self._report, self._counts = report, report.findings.counts
 
-    def pairs(self, limit: int = _PAIRS) -> Ints:
+    def pairs(self) -> Ints:
         """(n, 3) Given class, likely class and count of the fullest cells off the diagonal."""
-        return self._confusions[:limit]
+        return self._confusions[:_PAIRS]
 
     def first_window(self) -> tuple[list[int], list[int]]:
         """Every class, or else those of the most confused pairs."""
@@ -33,24 +33,21 @@ class JointPieces:
 
     def window_around(self, given: int, likely: int) -> tuple[list[int], list[int]]:
         """These classes, and those that they are most confused with."""
-        both = self._counts[[given, likely]].sum(axis=0) + self._counts[:, [given, likely]].sum(
-            axis=1
-        )
-        classes = self._filled([given, likely, *np.argsort(-both, kind="stable")[:WINDOW]])
+        pair = [given, likely]
+        confusions = self._counts[pair].sum(axis=0) + self._counts[:, pair].sum(axis=1)
+        classes = self._filled([*pair, *np.argsort(-confusions, kind="stable")[:WINDOW]])
         return classes, classes
 
-    def window(self, given: list[int], likely: list[int], decided: Ints | None = None) -> Message:
+    def window(self, given: list[int], likely: list[int], decided: Ints) -> Message:
         findings, cells = self._report.findings, np.ix_(given, likely)
-        window = {
+        return {
             "given": given,
             "likely": likely,
             "counts": findings.counts[cells],
             "estimates": findings.calibrated[cells],
             "sizes": findings.sizes[given],
+            "decided": self._tally(given, likely, decided),
         }
-        return (
-            window if decided is None else window | {"decided": self._tally(given, likely, decided)}
-        )
 
     def overview(self, top: int, left: int, span: int) -> Message:
         """A square of the joint, off its diagonal: the fullest cell in each of a grid of bins."""

@@ -11,6 +11,7 @@ import pandas as pd
 import traitlets
 from threadpoolctl import threadpool_limits
 
+from clwidgets.analysis.estimators import last_step
 from clwidgets.analysis.experiment import set_up
 from clwidgets.analysis.projection import Coordinates
 from clwidgets.analysis.simulation import read_seeds
@@ -143,13 +144,8 @@ class NoiseLab(NoiseMatrixEditor):
 
     def _serve_setting(self) -> Message:
         experiment = self._experiment
-        model = (
-            experiment.model.steps[-1][1]
-            if hasattr(experiment.model, "steps")
-            else experiment.model
-        )
         return {
-            "model": type(model).__name__,
+            "model": type(last_step(experiment.model)).__name__,
             "trainingRows": len(experiment.split[0]),
             "testRows": len(experiment.split[1]),
             "features": self._coordinates.names[:_MAX_AXES],

@@ -45,8 +45,8 @@ class Pictures:
         if isinstance(item, str) and "://" in item:
             raise ValueError("A web address is never fetched. Download the file and pass its path.")
         if isinstance(item, str | os.PathLike | bytes):
-            is_bytes = isinstance(item, bytes)
-            file = BytesIO(item) if is_bytes else self._images.folder / Path(item).expanduser()
+            folder = self._images.folder
+            file = BytesIO(item) if isinstance(item, bytes) else folder / Path(item).expanduser()
             with Image.open(file) as image:
                 image.draft(None, (size, size))
                 return ImageOps.exif_transpose(image)

@@ -177,5 +177,5 @@ class ReviewView(Widget):
         decided = desk.ledger.state.decided
         if desk.report.is_multilabel:
             return snapshot | {"decidedTags": tag_counts(desk.report, decided)}
-        window = seen["window"] or self._joint.first_window()
-        return snapshot | {"joint": self._joint.window(*window, decided)}
+        given, likely = seen["window"] or self._joint.first_window()
+        return snapshot | {"joint": self._joint.window(given, likely, decided)}

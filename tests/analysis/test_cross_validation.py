@@ -54,7 +54,14 @@ def test_rows_that_no_fold_predicts_are_unscored():
     report = fit(CASE.X, WORDS, cv=splitters.TimeSeriesSplit(2))
     assert (report.rows["label_quality"].isna() == (ALL < 100)).all()
     assert not flags(report)[:100].any()
-    assert warning_with(report, "100 rows", "could not be checked")
+    assert report.warnings == [warning_with(report, "100 rows", "could not be checked")]
+    assert report.agreement == 1 - CASE.wrong[100:].mean()
+
+
+def test_a_shuffling_splitter_with_no_seed_takes_ours():
+    cv = splitters.KFold(shuffle=True)
+    assert fit(CASE.X, WORDS, cv=cv).rows.equals(fit(CASE.X, WORDS, cv=cv).rows)
+    assert cv.random_state is None
 
 
 def test_a_class_that_a_fold_lacks_is_not_condemned():

@@ -133,14 +133,15 @@ class Server:
         self.app, self.folder, self.port, self.token = app, folder, port, token
 
     @contextlib.contextmanager
-    def open(self, browser, cells, *, width=1300, height=1100, run=True):
+    def open(self, browser, cells, *, width=1300, height=1100, scale=1, run=True):
         """Open `cells` as a new notebook, in a folder and with a kernel of its own."""
         name = secrets.token_hex(4)
         (self.folder / name).mkdir()
         write_notebook(self.folder / name / "test.ipynb", cells)
         route = f"lab/workspaces/{name}/tree" if self.app == "lab" else "notebooks"
         address = f"http://127.0.0.1:{self.port}"
-        with browser.new_context(viewport={"width": width, "height": height}) as context:
+        viewport = {"width": width, "height": height}
+        with browser.new_context(viewport=viewport, device_scale_factor=scale) as context:
             context.set_default_timeout(60_000)
             notebook = Notebook(context.new_page(), self.folder / name)
             notebook.page.goto(f"{address}/{route}/{name}/test.ipynb?token={self.token}")

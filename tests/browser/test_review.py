@@ -15,7 +15,7 @@ def test_click_sort_accept_reject_restart_and_find_both(open_notebook):
     cells = [(cell["cell_type"], cell["source"]) for cell in notebook.cells()]
     rows = notebook.value("review.report.cell('cat', 'bird').index.tolist()")
     by_weight = notebook.value(f"pets.loc[{rows}].sort_values('weight').index.tolist()")
-    screen.expect_text("Decisions will go to pet.review.db")
+    screen.expect_text("Saves to pet.review.db")
 
     def open_cell():
         name = f"given cat, likely bird: {len(rows)} rows"

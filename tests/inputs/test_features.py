@@ -37,6 +37,7 @@ FORMS = {
     "polars": lambda: pytest.importorskip("polars").DataFrame({"note": TEXTS, "a": CASE.X[:, 0]}),
     "array": lambda: CASE.X,
     "rows": lambda: CASE.X.tolist(),
+    "records": lambda: table().drop(columns="pet").to_dict("records"),
     "images": lambda: np.tile(CASE.X[:, None, :], (1, 3, 1)),
     "sparse": lambda: sparse.coo_matrix(CASE.X),
     "texts": lambda: TEXTS,

@@ -78,7 +78,7 @@ def test_rows_with_no_label_are_kept_but_not_analysed(gap, names):
     y = names[CASE.y].tolist()
     y[:20] = [gap] * 20
     report, without = find(y=y, y_proba=CASE.proba), find(y=y[20:], y_proba=CASE.proba[20:])
-    assert report.confident_joint.equals(without.confident_joint) or gap is np.nan
+    assert report.confident_joint.equals(without.confident_joint)
     assert (flags(report) == np.append([False] * 20, flags(without))).all()
     assert report.rows.iloc[:20][["given_label", "label_quality"]].isna().all().all()
     assert report.rows["suggested_label"].tolist() == names[CASE.truth].tolist()

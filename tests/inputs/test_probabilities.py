@@ -57,6 +57,10 @@ def test_headers_that_a_csv_made_text_still_name_the_classes(classes):
     assert (flags(find(y=np.array(classes)[CASE.y], y_proba=proba)) == CASE.wrong).all()
 
 
+def test_numbered_columns_in_another_order_are_matched_by_name():
+    assert (flags(find(y=CASE.y, y_proba=pd.DataFrame(P).iloc[:, ::-1])) == CASE.wrong).all()
+
+
 def test_columns_follow_classes():
     report = find(y=WORDS, y_proba=P[:, ::-1], classes=["dog", "cat", "bird"])
     assert report.classes == ["dog", "cat", "bird"]

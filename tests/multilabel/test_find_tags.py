@@ -70,6 +70,22 @@ def test_tags_in_columns_of_a_table(model):
     assert as_lists.evaluate(CASE.truth).f1 > 0.9
 
 
+def test_indicator_columns_that_y_was_taken_from_are_not_features():
+    frame = pd.DataFrame(CASE.X).join(pd.DataFrame(CASE.y, columns=TAGS))
+    for y in (frame[TAGS], frame[TAGS].to_numpy()):
+        assert fit(frame, y).data.feature_columns == [0, 1, 2, 3]
+
+
+def test_lists_as_arrays_beside_a_table():
+    y = [TAGS[row] for row in CASE.y]
+    assert (flags(find(pd.DataFrame(CASE.X), y, y_proba=CASE.proba)) == CASE.wrong).all()
+
+
+def test_data_in_which_no_tag_can_be_checked_is_not_called_clean():
+    with pytest.raises(clw.InputError, match="No tag can be checked"):
+        fit(CASE.X[:20], [[f"id{n}"] for n in range(20)])
+
+
 def test_the_report(report):
     assert isinstance(report, clw.Report)
     assert report.rows["suggested_label"].tolist() == lists(CASE.truth)

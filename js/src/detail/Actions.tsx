@@ -1,7 +1,8 @@
+import { useMemo } from "preact/hooks";
 import { amend, decide, noteOn, onFirstClick } from "../review/deciding";
 import type { Decision, Row } from "../review/protocol";
 import type { Session } from "../review/session";
-import { acceptName, rejectName, suggestion } from "../review/wording";
+import { acceptName, rejectName, suggestion, widthOf } from "../review/wording";
 import { Button } from "../ui/Button";
 
 function Note({ session, row }: { session: Session; row: Row }) {
@@ -16,7 +17,7 @@ function Note({ session, row }: { session: Session; row: Row }) {
       class="note"
       aria-label="Note"
       aria-keyshortcuts="N"
-      placeholder={verdict ? "Add a note (N)" : "Note, saved with the decision (N)"}
+      placeholder="Note (N)"
       maxLength={2000}
       value={note}
       onInput={(event) => {
@@ -33,28 +34,30 @@ function Note({ session, row }: { session: Session; row: Row }) {
 export function Actions({ session, row }: { session: Session; row: Row }) {
   const { setup } = session;
   const picked = session.picked.value.size;
-  const button = (decision: Decision, shortcut: string, name: string, look?: "primary") => (
+  const button = (decision: Decision, shortcut: string, name: string, applies = true) => (
     <Button
       shortcut={shortcut}
-      look={look}
-      disabled={!session.canDecide}
+      look={decision === "accept" ? "primary" : undefined}
+      disabled={!session.canDecide || !applies}
       onClick={onFirstClick(() => decide(session, decision))}
     >
       {name}
     </Button>
   );
+  const accept = picked ? `Accept ${picked} picked` : acceptName(setup, row);
+  const name = useMemo(() => widthOf(setup.classes), [setup]);
   return (
-    <div class="line actions">
-      {(picked > 0 || suggestion(row)) &&
-        button(
-          "accept",
-          "A",
-          picked ? `Accept ${picked} picked` : acceptName(setup, row),
-          "primary",
-        )}
-      {button("reject", "R", picked ? `Keep ${picked} picked` : rejectName(setup, row))}
-      {!(setup.tags && picked) &&
-        button("relabel", "L", setup.tags ? "Toggle a tag" : "Another class")}
+    <div class="line actions" style={{ "--name": `${name}px` }}>
+      <span class="outcomes">
+        {row.opinion && button("accept", "A", accept, picked > 0 || Boolean(suggestion(row)))}
+        {button("reject", "R", picked ? `Keep ${picked} picked` : rejectName(setup, row))}
+      </span>
+      {button(
+        "relabel",
+        "L",
+        setup.tags ? "Toggle a tag" : "Another class",
+        !(setup.tags && picked),
+      )}
       {button("exclude", "X", "Exclude")}
       {button("unsure", "U", "Unsure")}
       {!picked && <Note session={session} row={row} />}

@@ -1,6 +1,6 @@
-import type { Row } from "../review/protocol";
+import type { Row, Setup } from "../review/protocol";
 import type { Session } from "../review/session";
-import { labelText, verdictText } from "../review/wording";
+import { labelText, suggestion, verdictText } from "../review/wording";
 import { VerdictMark } from "../table/DecisionCell";
 import { TagChips } from "../table/TagChips";
 import { Notice } from "../ui/Notice";
@@ -8,6 +8,18 @@ import { Actions } from "./Actions";
 import { Evidence } from "./Evidence";
 import { Item } from "./Item";
 import { TrustedExamples } from "./TrustedExamples";
+
+function Labels({ setup, row }: { setup: Setup; row: Row }) {
+  const suggested = suggestion(row);
+  return (
+    <p>
+      <span class="muted">given </span>
+      {labelText(setup, row.given)}
+      {suggested && <span class="muted"> · suggested </span>}
+      {suggested && <span class="suggested">{labelText(setup, suggested)}</span>}
+    </p>
+  );
+}
 
 function Rivals({ session, row }: { session: Session; row: Row }) {
   const rivals = session.verdict(row)?.rivals ?? [];
@@ -37,11 +49,7 @@ export function DetailPane({ session }: { session: Session }) {
     <div class="panel stack detail" role="group" aria-label="Current row">
       <div class="line">
         <h2 aria-live="polite">Row {row.name}</h2>
-        {setup.tags ? (
-          <TagChips session={session} row={row} />
-        ) : (
-          <span class="muted">given {labelText(setup, row.given)}</span>
-        )}
+        {setup.tags ? <TagChips session={session} row={row} /> : <Labels setup={setup} row={row} />}
         <span class="push">
           <VerdictMark session={session} row={row} />
         </span>

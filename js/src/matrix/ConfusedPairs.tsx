@@ -32,12 +32,12 @@ export function ConfusedPairs({ setup: { classes, pairs = [] }, selected, onSele
                 tabIndex={rank === 0 ? 0 : -1}
                 onClick={() => onSelect({ given, likely })}
               >
+                <span class="heat" style={{ "--level": rows / most }}>
+                  {count(rows)}
+                </span>
                 <span class="clip">{classes[given]}</span>
                 <Icon name="change" />
                 <span class="clip">{classes[likely]}</span>
-                <span class="heat push" style={{ "--level": rows / most }}>
-                  {count(rows)}
-                </span>
               </button>
             </li>
           );

@@ -28,7 +28,7 @@ function Progress({ session }: { session: Session }) {
   const { suspected } = session.setup.totals;
   const meaning = `${count(decidedSuspects)} of ${count(suspected)} suspected rows are reviewed`;
   return (
-    <span class="line push" title={meaning}>
+    <span class="line" title={meaning}>
       {count(decided)} reviewed
       <progress aria-label={meaning} value={decidedSuspects} max={suspected || 1} />
     </span>
@@ -79,7 +79,7 @@ export function Header({ session }: { session: Session }) {
       <div class="line small muted">
         <Outlook session={session} />
         <span class="push clip" title={`In ${status.folder}`}>
-          {status.revision ? "File:" : "Decisions will go to"} {status.file}
+          {status.revision ? "File:" : "Saves to"} {status.file}
         </span>
       </div>
     </div>

@@ -3,7 +3,8 @@ import { Button } from "../ui/Button";
 import { Notice } from "../ui/Notice";
 import type { Session } from "./session";
 
-function Trouble({ session }: { session: Session }) {
+/** Shown beside the decision buttons, where the reviewer is looking. */
+export function Trouble({ session }: { session: Session }) {
   const { outbox, bridge } = session;
   const unsaved = outbox.items.value.map((item) => item.description).join("; ");
   if (bridge.connection.value === "lost") {
@@ -38,7 +39,6 @@ export function Notices({ session }: { session: Session }) {
   };
   return (
     <>
-      <Trouble session={session} />
       {warnings.map((warning) => (
         <Notice key={warning} tone="warning">
           {warning}

@@ -14,7 +14,7 @@ import { Loading } from "../ui/Loading";
 import { Dialogs } from "./Dialogs";
 import { Header } from "./Header";
 import { onReviewKey } from "./keys";
-import { Notices } from "./Notices";
+import { Notices, Trouble } from "./Notices";
 import review from "./review.css";
 import { Session } from "./session";
 
@@ -29,6 +29,7 @@ function Working({ session, children }: { session: Session; children: ComponentC
       <Header session={session} />
       <Notices session={session} />
       {children}
+      <Trouble session={session} />
       <DetailPane session={session} />
     </>
   );
@@ -55,7 +56,7 @@ const Table: Layout = ({ session }) => (
 const Matrix: Layout = ({ session }) => (
   <>
     <Classes session={session} />
-    {session.snapshot.value.showsRows ? <Table session={session} /> : <Notices session={session} />}
+    {session.snapshot.value.showsRows ? <Table session={session} /> : <Trouble session={session} />}
   </>
 );
 

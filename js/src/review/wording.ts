@@ -2,7 +2,12 @@
 
 import type { Decision, Label, Query, Row, Setup, Verdict } from "./protocol";
 
-export function isSame(first: Label, second: Label): boolean {
+/** About how many pixels the longest of these texts takes. */
+export function widthOf(texts: string[]): number {
+  return 7 * texts.reduce((length, text) => Math.max(length, text.length), 0);
+}
+
+function isSame(first: Label, second: Label): boolean {
   return first.length === second.length && first.every((code) => second.includes(code));
 }
 
@@ -18,11 +23,17 @@ export function suggestion(row: Row): Label | undefined {
 }
 
 export function acceptName(setup: Setup, row: Row): string {
-  return `Change to ${labelText(setup, suggestion(row) ?? [])}`;
+  const suggested = suggestion(row);
+  if (!suggested) return "No suggestion";
+  if (!setup.tags) return `Change to ${labelText(setup, suggested)}`;
+  const added = suggested.filter((tag) => !row.given.includes(tag));
+  const removed = row.given.filter((tag) => !suggested.includes(tag));
+  const removal = `${added.length ? "; remove" : "Remove"} ${labelText(setup, removed)}`;
+  return (added.length ? `Add ${labelText(setup, added)}` : "") + (removed.length ? removal : "");
 }
 
 export function rejectName(setup: Setup, row: Row): string {
-  return `Keep ${labelText(setup, row.given)}`;
+  return `Keep ${setup.tags ? "the tags" : labelText(setup, row.given)}`;
 }
 
 export function verdictText(setup: Setup, row: Row, verdict: Verdict): string {

@@ -13,20 +13,37 @@ const ICONS: Record<Decision, IconName> = {
   unsure: "help",
 };
 
-export function VerdictMark({ session, row }: { session: Session; row: Row }) {
+const LONGEST_IN_TABLE = 16;
+
+export function VerdictMark({
+  session,
+  row,
+  brief,
+}: {
+  session: Session;
+  row: Row;
+  brief?: boolean;
+}) {
   const verdict = session.verdict(row);
   if (!verdict) return null;
   const isPending = session.outbox.pending(row.position) !== undefined;
   const isConflict = Boolean(verdict.rivals?.length);
   const text = verdictText(session.setup, row, verdict);
+  // A long label would only be cut off, and it stands in full a few columns to the left.
+  const isSaidBeside = verdict.decision !== "relabel" || session.setup.tags;
+  const cut =
+    brief && isSaidBeside && text.length > LONGEST_IN_TABLE ? text.indexOf(" ") : text.length;
   return (
     <span
       class={`verdict ${isPending ? "muted" : isConflict ? "danger" : verdict.decision}`}
       title={[text, verdict.note].filter(Boolean).join(": ")}
     >
       <Icon name={isPending ? "clock" : isConflict ? "warning" : ICONS[verdict.decision]} />
-      <span class="clip">{isConflict ? "conflict" : text}</span>
-      {isPending && <span class="offscreen">, pending</span>}
+      <span class="clip">{isConflict ? "conflict" : text.slice(0, cut)}</span>
+      <span class="offscreen">
+        {text.slice(cut)}
+        {isPending && ", pending"}
+      </span>
       {verdict.note && <Icon name="note" />}
     </span>
   );
@@ -41,7 +58,7 @@ export function DecisionCell({
   row: Row;
   offset: number;
 }) {
-  if (session.verdict(row)) return <VerdictMark session={session} row={row} />;
+  if (session.verdict(row)) return <VerdictMark session={session} row={row} brief />;
   const button = (decision: Decision, icon: IconName, label: string) => (
     <Button
       icon={icon}

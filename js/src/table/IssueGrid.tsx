@@ -5,7 +5,7 @@ import { Icon } from "../ui/Icon";
 import { rove } from "../ui/roving";
 import { type TableColumn, tableColumns } from "./columns";
 
-const PICK_WIDTH = 30;
+const PICK_WIDTH = "30px";
 
 function Heading({ session, column }: { session: Session; column: TableColumn }) {
   const { sort: sortedBy, descending } = session.query;
@@ -21,7 +21,7 @@ function Heading({ session, column }: { session: Session; column: TableColumn })
     <th
       scope="col"
       class={column.isNumeric ? "numeric" : undefined}
-      style={{ width: column.grows ? undefined : `${column.width}px` }}
+      style={{ width: column.grows ? undefined : column.width }}
       aria-sort={isSorted ? (descending ? "descending" : "ascending") : undefined}
       onClick={() => sort === undefined || sortBy(sort)}
     >
@@ -107,12 +107,14 @@ export function IssueGrid({ session }: { session: Session }) {
       aria-activedescendant={total ? `row-${session.cursor.value}` : undefined}
       tabIndex={0}
       data-home
-      style={{ minWidth: `${columns.reduce((sum, { width }) => sum + width, PICK_WIDTH)}px` }}
+      style={{
+        minWidth: `calc(${[PICK_WIDTH, ...columns.map(({ width }) => width)].join(" + ")})`,
+      }}
       onMouseDown={keepFocus}
     >
       <thead onKeyDown={(event) => rove(event, { ArrowRight: 1, ArrowLeft: -1 })}>
         <tr aria-rowindex={1}>
-          <th scope="col" style={{ width: `${PICK_WIDTH}px` }}>
+          <th scope="col" style={{ width: PICK_WIDTH }}>
             <Pick
               session={session}
               rows={rowsBetween(session, start, start + size - 1)}

@@ -5,24 +5,23 @@ import { Picture } from "../detail/Picture";
 import { percent } from "../format";
 import type { Row, Sort } from "../review/protocol";
 import type { Session } from "../review/session";
-import { labelText, suggestion } from "../review/wording";
+import { labelText, suggestion, widthOf } from "../review/wording";
 import { DecisionCell } from "./DecisionCell";
 import { TagChips } from "./TagChips";
 
 export interface TableColumn {
   title: string;
   sort?: Sort;
-  /** In pixels. Widths are fixed, so that nothing jumps when the page turns. */
-  width: number;
+  /** A CSS length. Widths are fixed, so that nothing jumps when the page turns. */
+  width: string;
   /** Whether it takes up any room that is left over. */
   grows?: boolean;
   isNumeric?: boolean;
   cell(row: Row, offset: number): ComponentChildren;
 }
 
-function widthFor(texts: string[], least: number, most: number): number {
-  const longest = texts.reduce((length, text) => Math.max(length, text.length), 0);
-  return Math.max(least, Math.min(7 * longest + 30, most));
+function widthFor(texts: string[], least: number, most: number): string {
+  return `${Math.max(least, Math.min(widthOf(texts) + 26, most))}px`;
 }
 
 const text = (content: string, look?: string) => (
@@ -35,9 +34,9 @@ function labelColumns(session: Session): TableColumn[] {
   const { setup } = session;
   if (setup.tags) {
     const cell = (row: Row) => <TagChips session={session} row={row} tabIndex={-1} />;
-    return [{ title: "Tags", sort: "given_label", width: 240, grows: true, cell }];
+    return [{ title: "Tags", sort: "given_label", width: "200px", grows: true, cell }];
   }
-  const width = widthFor(setup.classes, 72, 170);
+  const width = `min(${widthFor(setup.classes, 68, 220)}, 16.5cqw)`;
   const given: TableColumn = {
     title: "Given",
     sort: "given_label",
@@ -47,7 +46,7 @@ function labelColumns(session: Session): TableColumn[] {
   const suggested: TableColumn = {
     title: "Suggested",
     sort: "suggested_label",
-    width: Math.max(width, 96),
+    width: `max(${width}, 96px)`,
     cell: (row) =>
       text(labelText(setup, row.opinion?.suggested ?? []), suggestion(row) ? "suggested" : "muted"),
   };
@@ -58,14 +57,14 @@ const SCORES: TableColumn[] = [
   {
     title: "Quality",
     sort: "label_quality",
-    width: 76,
+    width: "72px",
     isNumeric: true,
     cell: ({ opinion }) => opinion?.quality?.toFixed(2) ?? "–",
   },
   {
     title: "P(error)",
     sort: "error_probability",
-    width: 88,
+    width: "84px",
     isNumeric: true,
     cell: ({ opinion }) => (
       <>
@@ -86,7 +85,7 @@ export function tableColumns(session: Session): TableColumn[] {
     (column, index): TableColumn => ({
       title: column.name,
       sort: column.number,
-      width: column.isProse ? 180 : widthFor([column.name], column.isNumeric ? 80 : 110, 180),
+      width: column.isProse ? "130px" : widthFor([column.name], column.isNumeric ? 80 : 110, 180),
       grows: column.isProse,
       isNumeric: column.isNumeric,
       cell: (row) => text(row.cells[index] ?? ""),
@@ -95,7 +94,7 @@ export function tableColumns(session: Session): TableColumn[] {
   const item = own.find((column) => column.grows);
   const picture: TableColumn = {
     title: "Item",
-    width: 50,
+    width: "46px",
     cell: (row) =>
       row.thumbnail && <Picture picture={row.thumbnail} alt={`Row ${row.name}`} size="thumbnail" />,
   };
@@ -104,7 +103,7 @@ export function tableColumns(session: Session): TableColumn[] {
     {
       title: "Row",
       sort: "row",
-      width: widthFor([...names, String(setup.totals.rows)], 60, 130),
+      width: widthFor([...names, String(setup.totals.rows)], 58, 130),
       cell: (row) => text(row.name, "muted"),
     },
     ...(setup.hasPictures ? [picture] : []),
@@ -114,7 +113,7 @@ export function tableColumns(session: Session): TableColumn[] {
     {
       title: "Decision",
       sort: "decision",
-      width: 140,
+      width: "clamp(98px, 16cqw, 140px)",
       grows: !item && !setup.tags,
       cell: (row, offset) => <DecisionCell session={session} row={row} offset={offset} />,
     },

@@ -1,0 +1,118 @@
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from tests.lesson import NOISE
+
+EDITOR = f"""
+import clwidgets as clw
+editor = clw.NoiseMatrixEditor([0, 1, 2, 4], {NOISE.tolist()})
+seen = []
+editor.observe(seen.append, "value")
+editor
+"""
+
+
+def cell(page, true, given):
+    grid = page.get_by_role("grid", name="Noise matrix")
+    return grid.get_by_role("spinbutton", name=f"true {true} labelled {given}", exact=True)
+
+
+def expect_column(notebook, true, percents):
+    """On screen and in Python."""
+    for given, percent in zip([0, 1, 2, 4], percents, strict=True):
+        expect(cell(notebook.page, true, given)).to_have_value(str(percent))
+    for _ in range(50):
+        shares = notebook.value(f"editor.noise_matrix[{true}].tolist()")
+        if np.allclose(shares, np.divide(percents, 100)):
+            return
+        notebook.page.wait_for_timeout(100)
+    pytest.fail(f"Python has {shares}")
+
+
+def test_cells_by_typing_keys_and_dragging(open_notebook):
+    notebook = open_notebook(EDITOR)
+    page, before = notebook.page, notebook.cells()
+    cell(page, 1, 0).click()
+    page.keyboard.type("22,5%\n")
+    expect_column(notebook, 1, [22.5, 77.5, 0, 0])
+    assert notebook.value("seen[-1].new[0][1]") == 0.225
+
+    for key in ("Control+ArrowDown", "Control+ArrowDown", "Shift+ArrowUp", "ArrowDown"):
+        page.keyboard.press(key)
+    expect_column(notebook, 1, [22.5, 68.5, 9, 0])
+
+    page.keyboard.type("95\n")
+    expect_column(notebook, 1, [22.5, 0, 77.5, 0])
+    expect(page.get_by_text("this cell stops at 77.5%")).to_be_visible()
+    page.keyboard.type("axdd\n-5\n")
+    expect(page.get_by_text("Type a percentage")).to_be_visible()
+    page.keyboard.press("Control+z")
+    expect_column(notebook, 1, [22.5, 68.5, 9, 0])
+
+    box = cell(page, 0, 1).bounding_box()
+    page.mouse.move(box["x"] + 9, box["y"] + 9)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 9, box["y"] + 9 - 60, steps=10)
+    page.mouse.up()
+    expect_column(notebook, 0, [60, 20, 10, 10])
+    page.get_by_role("button", name="Undo", exact=True).click()
+    expect_column(notebook, 0, [80, 0, 10, 10])
+
+    cell(page, 0, 0).fill("50")
+    expect_column(notebook, 0, [50, 0, 25, 25])
+    assert notebook.cells() == before
+
+
+def test_presets_undo_and_changes_from_python(open_notebook):
+    notebook = open_notebook(EDITOR)
+    page = notebook.page
+    preset, undo = page.get_by_label("Preset"), page.get_by_role("button", name="Undo", exact=True)
+    page.get_by_role("slider", name="Overall noise").fill("25")
+    expect_column(notebook, 0, [60, 0, 20, 20])
+    preset.select_option(label="Next class")
+    expect_column(notebook, 4, [25, 0, 0, 75])
+    preset.select_option(label="Swap a pair")
+    page.get_by_label("Second class").select_option(label="4")
+    page.get_by_role("slider").fill("45")
+    expect_column(notebook, 0, [55, 0, 0, 45])
+
+    notebook.execute("editor.value = 0.3")
+    expect_column(notebook, 0, [70, 10, 10, 10])
+    undo.click()
+    expect_column(notebook, 0, [55, 0, 0, 45])
+    expect(page.get_by_role("slider", name="Noise in the pair")).to_have_value("45")
+
+    preset.select_option(label="Random")
+    page.get_by_role("slider", name="Sparsity").fill("100")
+    expect(page.locator('[role="spinbutton"][aria-valuenow="45"]')).to_have_count(4)
+    page.get_by_role("button", name="Reset").click()
+    expect_column(notebook, 0, [80, 0, 10, 10])
+
+    notebook.restart()
+    expect(page.get_by_role("alert")).to_contain_text("The kernel has stopped")
+
+
+def test_thirty_classes_and_a_reports_estimate(open_notebook, serious_findings):
+    notebook = open_notebook(
+        """
+import numpy as np
+import clwidgets as clw
+true = np.arange(3000) % 30
+report = clw.find_issues(y=clw.add_noise(true, 0.1), y_proba=np.eye(30)[true])
+editor = clw.NoiseMatrixEditor(report)
+editor
+""",
+        width=880,
+    )
+    page = notebook.page
+    page.get_by_label("Preset").select_option(label="Estimated")
+    expect(cell(page, 29, 29)).to_have_value("90")
+    page.get_by_label("Preset").select_option(label="No noise")
+    expect(cell(page, 29, 29)).to_have_value("100")
+    cell(page, 29, 0).click()
+    page.keyboard.type("7\n")
+    expect(cell(page, 29, 29)).to_have_value("93")
+    expect(page.get_by_role("rowheader", name="0", exact=True)).to_be_in_viewport()
+    expect(page.locator('[role="spinbutton"][tabindex="0"]')).to_have_count(1)
+    assert serious_findings(page) == []
