@@ -7,7 +7,9 @@ The data is simulated, so this needs no data folder.
 
 import json
 import warnings
+from collections.abc import Iterator
 from statistics import median
+from typing import Any
 
 import numpy as np
 from cleanlab.classification import CleanLearning
@@ -16,21 +18,19 @@ from sklearn.ensemble import BaggingClassifier
 
 import clwidgets as clw
 from benchmarks.measure import print_table, timed
+from tests.lesson import NOISE
+from tests.widgets.asking import ask
 
-LESSON = [[0.8, 0.1, 0, 0], [0, 0.9, 0, 0.1], [0.1, 0, 1, 0.1], [0.1, 0, 0, 0.8]]
 LEVELS = np.linspace(0.05, 0.5, 10)
 
 
-def edit(lab, matrix):
+def edit(lab: clw.NoiseLab, matrix: Any) -> int:
     """All that the kernel does for one edit. Returns the size of its reply."""
-    sent = []
-    lab.send = lambda message: sent.append(json.dumps(message))
     lab.value = matrix
-    lab._answer(lab, {"method": "run", "params": {"matrix": matrix}}, [])
-    return len(sent[-1])
+    return len(json.dumps(ask(lab, "run", matrix=matrix)[-1]))
 
 
-def same_fits_in_cleanlab(lab):
+def same_fits_in_cleanlab(lab: clw.NoiseLab) -> None:
     """The lab's model on the same rows: five folds, then a noisy and a cleaned fit."""
     experiment, labels = lab._experiment, lab.trial.report.labels.codes
     train, test = (experiment.features[rows] for rows in experiment.split)
@@ -39,7 +39,7 @@ def same_fits_in_cleanlab(lab):
         model.fit(train, labels).predict(test)
 
 
-def edit_times(lab, preset):
+def edit_times(lab: clw.NoiseLab, preset: str) -> tuple[str, ...]:
     ours, theirs, sizes = [], [], []
     for level in LEVELS:
         lab.apply_preset(preset, level)
@@ -51,20 +51,20 @@ def edit_times(lab, preset):
     return preset, *times, f"{median(ours) / median(theirs):.2f}", f"{max(sizes) / 1000:.0f} kB"
 
 
-def lesson(X, y):
+def lesson(X: Any, y: Any) -> Iterator[tuple[str, str, str]]:
     trees = BaggingClassifier(n_estimators=200)
-    runs = clw.simulate(X, y, LESSON, estimator=trees, cv=10, repeats=5).runs
+    runs = clw.simulate(X, y, NOISE, estimator=trees, cv=10, repeats=5).runs
     for name in ("flips_made", "flagged", "found"):
         yield name, f"{runs[name].mean():.1f}", f"{runs[name].std():.1f}"
     for name in ("error_noisy", "error_cleaned", "error_true", "gain"):
         yield name, f"{runs[name].mean():.1%}", f"{runs[name].std():.1%}"
 
 
-def main():
+def main() -> None:
     warnings.simplefilter("ignore")
     X, y = clw.datasets.make_pump_faults()
     lab = clw.NoiseLab(X, y)
-    edit(lab, LESSON)  # The first run also imports, and fits the true labels.
+    edit(lab, NOISE.tolist())  # The first run also imports, and fits the true labels.
     print_table(
         ["10 edits of", "median", "slowest", "cleanlab, fits alone", "ratio", "largest reply"],
         (edit_times(lab, preset) for preset in ("uniform", "next_class", "swap", "random")),

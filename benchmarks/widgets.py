@@ -17,6 +17,7 @@ import pandas as pd
 import clwidgets as clw
 from benchmarks.measure import print_table, timed
 from tests.browser.hosts import chromium, jupyter
+from tests.widgets.asking import ask
 
 ROOT = Path(__file__).parents[1]
 N_ROWS, BULK_ROWS, CLICKS = 1_000_000, 100_000, 30
@@ -99,13 +100,10 @@ def paint_times(folder: Path) -> dict[str, float]:
     return dict(zip(names, np.median(rounds, axis=0), strict=True))
 
 
-def ask(widget: clw.ReviewWidget, method: str, **params: Any) -> float:
+def request_time(widget: clw.ReviewWidget, method: str, **params: Any) -> float:
     """Seconds of kernel time for one request from the page."""
     seen = {"version": widget.review.desk.listing.version, "positions": [], "window": None}
-    replies: list[Any] = []
-    widget.send = replies.append
-    message = {"method": method, "params": {"seen": seen, **params}}
-    _, seconds = timed(lambda: widget._handle_custom_msg(message, []))
+    replies, seconds = timed(lambda: ask(widget, method, seen=seen, **params))
     assert "error" not in replies[-1], replies[-1]
     assert len(json.dumps(replies[-1])) < 1_000_000
     return seconds
@@ -113,24 +111,26 @@ def ask(widget: clw.ReviewWidget, method: str, **params: Any) -> float:
 
 def decision_time(widget: clw.ReviewWidget) -> float:
     details = {"decision": "accept", "label": [], "note": ""}
-    times = [ask(widget, "decide", rows=[row], uid=str(row), **details) for row in range(100)]
+    times = [
+        request_time(widget, "decide", rows=[row], uid=str(row), **details) for row in range(100)
+    ]
     return statistics.median(times)
 
 
 def kernel_rows(folder: Path) -> list[tuple[str, str, str]]:
     small = clw.ReviewWidget(clw.Review(make_report(1_000), folder / "small.db"))
-    ask(small, "open")
+    request_time(small, "open")
     report, path = make_report(N_ROWS), folder / "large.db"
     review, to_review = timed(lambda: clw.Review(report, path))
     widget = clw.ReviewWidget(review)
-    to_open = to_review + ask(widget, "open")
+    to_open = to_review + request_time(widget, "open")
     one, one_of_few = decision_time(widget), decision_time(small)
     review.filter("all")
     seconds = {
         "first display, with the error probabilities": to_open,
-        "first sort by a number": ask(widget, "change", sort=1),
-        "first sort by text": ask(widget, "change", sort=0),
-        "first search": ask(widget, "change", search="shop 123"),
+        "first sort by a number": request_time(widget, "change", sort=1),
+        "first sort by text": request_time(widget, "change", sort=0),
+        "first search": request_time(widget, "change", search="shop 123"),
         f"bulk decision on {BULK_ROWS:,} rows": timed(lambda: review.accept(range(BULK_ROWS)))[1],
         "reopening that file": timed(lambda: clw.Review(report, path).decisions)[1],
     }

@@ -94,15 +94,14 @@ class Listing:
         self.change(sort="error_probability", descending=True)
 
     def has_better_order(self) -> bool:
-        """Whether reordering would bring other rows to the front."""
+        """Whether reordering would change which rows come next."""
         is_by_probability = (self.query.sort, self.query.descending) == ("error_probability", True)
         if not is_by_probability or self.query.scope == "spot_check":
             return False
         waiting = self.positions[self.is_waiting(self.positions)]
-        if len(waiting) <= _NEXT_ROWS:
-            return False
         refined = np.nan_to_num(self._outlook.probability()[waiting])
-        return bool(refined[_NEXT_ROWS:].max() > refined[:_NEXT_ROWS].min())
+        best_from_here_on = np.maximum.accumulate(refined[::-1])[::-1]
+        return bool((refined < best_from_here_on)[:_NEXT_ROWS].any())
 
     def is_waiting(self, positions: Any) -> Mask:
         """Whether each row still needs a decision in this list."""

@@ -1,7 +1,9 @@
 """What every widget shares: the bundle, requests and replies, and the view with no kernel."""
 
 import logging
+import uuid
 from importlib.resources import files
+from threading import RLock
 from typing import Any, TypeAlias
 
 import anywidget
@@ -34,8 +36,11 @@ class Widget(anywidget.AnyWidget):
     _ipython_display_ = None
 
     def __init__(self, *, kind: str, **traits: Any) -> None:
-        super().__init__(_kind=kind, **traits)
-        self._comm_id = self.model_id
+        self._last_served: dict[str, int] = {}
+        self._serving = RLock()
+        # The id goes out with the first state: the page needs it when it can hear no update.
+        comm_id = uuid.uuid4().hex
+        super().__init__(model_id=comm_id, _comm_id=comm_id, _kind=kind, **traits)
         self.on_msg(self._answer)
 
     def _static_html(self) -> str:
@@ -57,16 +62,29 @@ class Widget(anywidget.AnyWidget):
         self.send({"event": event, "data": to_json(data)})
 
     def _answer(self, _widget: object, message: Message, _buffers: object) -> None:
-        reply: dict[str, Json] = {"view": message.get("view"), "id": message.get("id")}
+        """Serve each view's requests in order, though a kernel with two threads can mix them up.
+
+        A request that comes before the one it is `after` is turned back, and the page sends both
+        again. One that has been overtaken by its own repeat is dropped.
+        """
+        view, number = message["view"], message["id"]
+        with self._serving:
+            last = self._last_served.get(view, 0)
+            if message["after"] > last:
+                self.send({"view": view, "id": number, "isEarly": True})
+            elif number > last:
+                self._last_served[view] = number
+                self.send({"view": view, "id": number, **self._outcome(message)})
+
+    def _outcome(self, request: Message) -> dict[str, Json]:
         try:
-            reply["result"] = to_json(self._call(message["method"], message["params"]))
+            return {"result": to_json(self._call(request["method"], request["params"]))}
         except InputError as error:
-            reply["error"] = to_text(error)
+            return {"error": to_text(error)}
         except (Exception, KeyboardInterrupt) as error:
             # No host shows a handler's traceback, so the failure has to travel as a reply.
             _log.debug("A request failed", exc_info=True)
-            reply["error"] = to_text(f"{type(error).__name__}: {error}")
-        self.send(reply)
+            return {"error": to_text(f"{type(error).__name__}: {error}")}
 
     def _call(self, method: str, params: Message) -> object:
         handler = getattr(self, f"_serve_{method}", None)

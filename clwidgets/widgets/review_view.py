@@ -29,6 +29,7 @@ class ReviewView(Widget):
         self.review, self._desk = review, review.desk
         self._rows = Rows(review)
         self._offers: dict[str, Ints] = {}
+        self._steps: dict[str, int | None] = {}
         self._is_watched = False
         super().__init__(kind=kind, **traits)
         self._desk.listeners.append(self._on_change)
@@ -152,9 +153,12 @@ class ReviewView(Widget):
         return self._snapshot(seen)
 
     def _serve_step(self, seen: Message, uid: str, kind: Kind) -> Message:
-        positions = self._desk.ledger.step(kind, uid)
-        offsets = np.flatnonzero(np.isin(self._desk.listing.positions, positions))
-        return self._snapshot(seen, int(offsets[0]) if len(offsets) else None)
+        """One that found nothing to undo is in no log, yet its repeat must do nothing either."""
+        if uid not in self._steps:
+            positions = self._desk.ledger.step(kind, uid)
+            offsets = np.flatnonzero(np.isin(self._desk.listing.positions, positions))
+            self._steps[uid] = int(offsets[0]) if len(offsets) else None
+        return self._snapshot(seen, self._steps[uid])
 
     def _first_waiting(self, start: int) -> int:
         """The first undecided row from this offset on, else that offset."""

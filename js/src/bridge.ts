@@ -14,6 +14,7 @@ export interface Model {
 
 interface Comm {
   on_msg(handler: unknown): void;
+  send(data: object): void;
 }
 
 interface Incoming {
@@ -21,6 +22,8 @@ interface Incoming {
   id?: number;
   result?: unknown;
   error?: string;
+  /** The kernel has not served this request, since it has yet to see an earlier one. */
+  isEarly?: boolean;
   event?: string;
   data?: unknown;
 }
@@ -108,10 +111,12 @@ export class Bridge {
 
   #send(request: Waiting): void {
     const id = ++this.#lastId;
+    const after = this.#waiting.size ? id - 1 : 0;
     this.#waiting.set(id, request);
     if (this.#watchdog === undefined) this.#watch(PATIENCE_MS);
     try {
-      this.#model.send({ view: this.#view, id, method: request.method, params: request.params });
+      const { method, params } = request;
+      this.#model.send({ view: this.#view, id, after, method, params });
     } catch {
       this.#lose();
     }
@@ -123,20 +128,21 @@ export class Bridge {
     this.#hasHeard = true;
     this.connection.value = "live";
     const request = this.#waiting.get(message.id);
-    this.#waiting.delete(message.id);
-    this.#resendBefore(message.id);
+    if (!request) return;
+    if (message.isEarly || this.#waiting.has(message.id - 1)) this.#resendAll();
+    else {
+      this.#waiting.delete(message.id);
+      if (message.error === undefined) request.resolve(message.result as never);
+      else request.reject(new Error(message.error));
+    }
     this.#watch(PATIENCE_MS);
-    if (message.error === undefined) request?.resolve(message.result as never);
-    else request?.reject(new Error(message.error));
   };
 
-  /** The kernel answers in order, so an older request that still waits was dropped on the way. */
-  #resendBefore(answered: number): void {
-    for (const [id, request] of [...this.#waiting]) {
-      if (id > answered) break;
-      this.#waiting.delete(id);
-      if (request.method !== "ping") this.#send(request);
-    }
+  /** A request or its reply was dropped or held up. Starting again from it keeps the order. */
+  #resendAll(): void {
+    const requests = [...this.#waiting.values()];
+    this.#waiting.clear();
+    for (const request of requests) if (request.method !== "ping") this.#send(request);
   }
 
   #watch(delay: number): void {
@@ -161,6 +167,7 @@ export class Bridge {
       const real = await this.#model.widget_manager?.get_model(this.#model.get("_comm_id"));
       const base = Object.getPrototypeOf(Object.getPrototypeOf(real));
       real?.comm.on_msg(base._handle_comm_msg.bind(real));
+      real?.comm.send({ method: "request_state" });
     } catch {
       // This is private API. Where it is missing, the view's advice to reload still stands.
     }

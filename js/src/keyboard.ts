@@ -8,8 +8,12 @@ function belongsToHost(event: KeyboardEvent): boolean {
 }
 
 /** Returns the way to stop. */
-export function guardKeyboard(root: HTMLElement): () => void {
+export function guardKeyboard(host: HTMLElement, root: HTMLElement): () => void {
   root.tabIndex = -1;
+  // Notebook 7 takes keys on their way down, and heeds only this mark. The window is ahead of it.
+  const mark = (event: KeyboardEvent) =>
+    host.toggleAttribute("data-lm-suppress-shortcuts", !belongsToHost(event));
+  addEventListener("keydown", mark, true);
   root.addEventListener("keydown", (event) => {
     if (!belongsToHost(event)) event.stopPropagation();
   });
@@ -25,7 +29,10 @@ export function guardKeyboard(root: HTMLElement): () => void {
     if (document.activeElement === document.body) focusHome(root);
   });
   observer.observe(root, { childList: true, subtree: true });
-  return () => observer.disconnect();
+  return () => {
+    observer.disconnect();
+    removeEventListener("keydown", mark, true);
+  };
 }
 
 /** Focuses the part marked `data-home` in the widget around this element, or else the widget. */

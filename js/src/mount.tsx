@@ -22,7 +22,7 @@ export function mount(parent: HTMLElement, bridge: Bridge, view: View): () => vo
   root.className = "root";
   host.attachShadow({ mode: "open" }).append(style, root);
 
-  const cleanups = [followTheme(root), guardKeyboard(root)];
+  const cleanups = [followTheme(root), guardKeyboard(host, root)];
   render(<view.Component bridge={bridge} />, root);
   return () => {
     render(null, root);

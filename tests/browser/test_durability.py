@@ -97,15 +97,12 @@ def test_two_views_a_reload_a_rerun_and_a_second_kernel(open_notebook):
 def test_a_missed_start_up_deadline_is_recovered_from(open_notebook):
     slow = "from clwidgets.widgets.base import Widget\n"
     slow += "Widget._esm = 'await new Promise(done => setTimeout(done, 2500));' + Widget._esm"
-    notebook = open_notebook(SETUP, slow, REVIEW, run=False)
-    errors = []
-    notebook.page.on("console", lambda message: errors.append(message.text))
-    notebook.page.on("pageerror", lambda error: errors.append(str(error)))
-    notebook.run_all()
-    screen = Screen(notebook.page).start()
-    screen.press("a")
+    editor = "editor = clw.NoiseMatrixEditor(['a', 'b'])\neditor.value = 0.25\neditor"
+    notebook = open_notebook(SETUP, slow, REVIEW, editor)
+    screen = Screen(notebook.page, notebook.page.locator(".clwidgets").first)
+    screen.start().press("a")
     screen.expect_saved(1)
-    assert any("Failed to initialize model" in error for error in errors)
+    expect(notebook.page.get_by_role("spinbutton", name="true a labelled b")).to_have_value("25")
 
 
 def test_handlers_on_a_second_thread_beside_a_running_cell(browser, tmp_path):
@@ -121,9 +118,16 @@ def test_handlers_on_a_second_thread_beside_a_running_cell(browser, tmp_path):
     ):
         screen = Screen(notebook.page).start()
         screen.expect_text("rough estimate")
-        notebook.start(f"for row in range(1, 10): review.reject(row)\n{BUSY_UNTIL_RELEASED}")
+        listed = notebook.value(LISTED)
+        # While the cell decides too, the kernel hands some of the page's messages to each thread.
+        notebook.start(
+            f"{BUSY_UNTIL_RELEASED}\n"
+            "for row in range(1, 300, 10): review.reject(row); time.sleep(0.02)"
+        )
         screen.press("a", "r", "x")
-        screen.expect_saved(12)
+        screen.expect_saved(3)
         (notebook.folder / "release").touch()
+        screen.press(*"a" * 12)
+        screen.expect_saved(45)
         assert notebook.value("len(threads)") == 2
-        assert len(on_disk(notebook.folder)) == 12
+        assert [row for row, _ in on_disk(notebook.folder) if row in listed] == listed[:15]

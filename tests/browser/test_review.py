@@ -235,7 +235,10 @@ def test_the_queue_offers_a_new_order_and_a_spot_check_is_blind(open_notebook):
     expect(screen.button("Reorder")).to_be_visible()
     assert screen.names() == listed
     screen.button("Reorder").click()
-    screen.expect_current(notebook.value("int(review.queue(1).index[0])"))
+    queued = notebook.value("review.queue(3).index.tolist()")
+    for row in queued:
+        screen.expect_current(row)
+        screen.press("u")
 
     screen.button("Spot check").click()
     screen.button("50 rows").click()

@@ -7,6 +7,7 @@ from sklearn.naive_bayes import GaussianNB
 
 import clwidgets as clw
 from tests.lesson import NOISE
+from tests.widgets.asking import ask
 
 X, Y = clw.datasets.make_pump_faults()
 
@@ -17,14 +18,6 @@ class Counting(GaussianNB):
     def fit(self, X, y, sample_weight=None):
         Counting.n_fits += 1
         return super().fit(X, y, sample_weight)
-
-
-def ask(lab, method, **params):
-    """Everything that the kernel sends in answer to one request; the reply is last."""
-    sent = []
-    lab.send = sent.append
-    lab._answer(lab, {"method": method, "params": params}, [])
-    return sent
 
 
 def test_an_edit_is_one_run_of_simulate():

@@ -11,6 +11,7 @@ from PIL import Image
 import clwidgets as clw
 from clwidgets.widgets.encoding import to_text
 from tests.review.cases import make_pets, make_tagged, review_of
+from tests.widgets.asking import ask
 
 NOTHING_SEEN = {"version": -1, "positions": [], "window": None}
 MEGABYTE = 1_000_000
@@ -18,14 +19,11 @@ MEGABYTE = 1_000_000
 
 class Page:
     def __init__(self, review):
-        self.widget, self.messages = clw.ReviewWidget(review), []
-        self.widget.send = self.messages.append
+        self.widget = clw.ReviewWidget(review)
         self.opened = self.ask("open", seen=NOTHING_SEEN)
 
     def reply(self, method, **params):
-        self.widget._handle_custom_msg(
-            {"view": "v", "id": 1, "method": method, "params": params}, []
-        )
+        self.messages = ask(self.widget, method, **params)
         text = json.dumps(self.messages[-1], allow_nan=False, ensure_ascii=False).encode()
         assert len(text) < MEGABYTE
         return json.loads(text)
@@ -55,6 +53,31 @@ def test_a_message_delivered_twice_counts_once(review):
     for _ in range(2):
         page.ask("step", seen=NOTHING_SEEN, uid="c", kind="undo")
     assert review.history["action"].tolist() == ["decide", "decide", "undo"]
+
+
+def test_an_undo_of_nothing_does_nothing_when_it_is_repeated(review):
+    page = Page(review)
+    for _ in range(2):
+        page.ask("step", seen=NOTHING_SEEN, uid="a", kind="undo")
+        page.decide([0], "b")
+    assert review.history["action"].tolist() == ["decide"]
+
+
+def test_requests_that_overtake_each_other_are_served_in_order(review):
+    widget, replies = clw.ReviewWidget(review), []
+    widget.send = replies.append
+
+    def arrive(number, after, row):
+        params = {"rows": [row], "decision": "reject", "label": [], "seen": NOTHING_SEEN}
+        request = {"view": "v", "id": number, "after": after, "method": "decide", "params": params}
+        widget._handle_custom_msg(request, [])
+
+    arrive(2, after=1, row=20)
+    assert replies == [{"view": "v", "id": 2, "isEarly": True}]
+    arrive(3, after=0, row=10)
+    arrive(4, after=3, row=20)
+    arrive(1, after=0, row=10)
+    assert review.history["row"].tolist() == [10, 20]
 
 
 def test_a_bulk_decision_takes_the_rows_that_were_counted(review):
