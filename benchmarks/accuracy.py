@@ -4,12 +4,11 @@ python -m benchmarks.accuracy DATA_FOLDER
 """
 
 import argparse
-import subprocess
-import sys
 import warnings
 from collections.abc import Iterator
-from functools import partial
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,7 +24,7 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.preprocessing import scale
 
 import clwidgets as clw
-from benchmarks.measure import best_time, print_table, timed
+from benchmarks.measure import best_time, print_table, time_in_a_new_process
 
 NOISY = [f"noise{rate}_sparsity{sparsity}" for rate in (20, 40) for sparsity in ("00", "60")]
 SCORES = "self_confidence", "normalized_margin"
@@ -93,13 +92,20 @@ def human_noise(folder: Path) -> Iterator[Row]:
     precisions, f1s = _figures(run)
     yield compared(title, "AP", *precisions, "0.73")
     yield compared(title, "F1", *f1s)
-    review = clw.Review(run.report())
-    for _ in range(10):
-        decide(review, run, review.queue(50).index)
-    order = review.queue(len(run.labels)).index
+    with new_review(run.report()) as review:
+        for _ in range(10):
+            decide(review, run, review.queue(50).index)
+        order = review.queue(len(run.labels)).index
     peer = average_precision_score(run.is_wrong[order], run.peer_doubt()[order])
     ours = average_precision_score(run.is_wrong[order], -np.arange(len(order)))
     yield compared(title, "AP on the rest after 500 decisions", peer, ours, "level")
+
+
+@contextmanager
+def new_review(report: clw.Report) -> Iterator[clw.Review]:
+    """With the default path, it would resume the one before."""
+    with TemporaryDirectory() as folder:
+        yield clw.Review(report, Path(folder, "benchmark.db"))
 
 
 def decide(review: clw.Review, run: Run, rows: Any) -> None:
@@ -115,10 +121,10 @@ def spot_checks(folder: Path) -> Iterator[Row]:
     title, run = "CIFAR-10N, 100 simulated spot checks of 300", cifar(folder, "human_majority")
     report, n_held, widths = run.report(), 0, []
     for seed in range(100):
-        review = clw.Review(report)
-        rows = review.spot_check(300, random_state=seed).index
-        decide(review, run, rows)
-        left = review.remaining()
+        with new_review(report) as review:
+            rows = review.spot_check(300, random_state=seed).index
+            decide(review, run, rows)
+            left = review.remaining()
         n_held += left.low <= run.is_wrong.sum() - run.is_wrong[rows].sum() <= left.high
         widths.append((left.high - left.low) / len(run.labels))
     yield title, "intervals that hold the truth", "none", str(n_held), "92"
@@ -182,9 +188,8 @@ def waits(folder: Path) -> Iterator[tuple[str, str, str]]:
         ("banking77", f"import pandas; X = pandas.read_csv({path!r}), 'category'", 20),
     ]
     for name, setup, limit in scripts:
-        command = [sys.executable, "-c", f"{setup}; import clwidgets; clwidgets.find_issues(*X)"]
-        _, seconds = timed(partial(subprocess.run, command, check=True, capture_output=True))
-        yield f"`find_issues` on {name}, in a new process", f"{seconds:.1f}", str(limit)
+        seconds = time_in_a_new_process("import clwidgets; clwidgets.find_issues(*X)", setup)
+        yield f"the first `find_issues` on {name}", f"{seconds:.1f}", str(limit)
 
 
 def main() -> None:

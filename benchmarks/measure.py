@@ -1,5 +1,7 @@
 """Timing, memory and Markdown tables, for every benchmark."""
 
+import subprocess
+import sys
 import time
 import tracemalloc
 from collections.abc import Callable, Iterable, Sequence
@@ -16,6 +18,13 @@ def timed(function: Callable[[], Any]) -> tuple[Any, float]:
 def best_time(function: Callable[[], Any], repeats: int = 3) -> float:
     """The least of several wall times, in seconds: other work can only add to a time."""
     return min(timed(function)[1] for _ in range(repeats))
+
+
+def time_in_a_new_process(statement: str, setup: str = "pass") -> float:
+    """The least of three wall times, with whatever the statement has to import."""
+    program = f"import timeit; print(timeit.timeit({statement!r}, {setup!r}, number=1))"
+    command = [sys.executable, "-c", program]
+    return min(float(subprocess.check_output(command, stderr=subprocess.DEVNULL)) for _ in range(3))
 
 
 def peak_memory(function: Callable[[], Any]) -> int:

@@ -3,8 +3,6 @@
 python -m benchmarks.speed
 """
 
-import subprocess
-import sys
 import warnings
 from collections.abc import Iterator
 from typing import Any
@@ -13,7 +11,7 @@ from cleanlab.filter import find_label_issues
 from cleanlab.rank import get_label_quality_scores
 
 import clwidgets as clw
-from benchmarks.measure import best_time, peak_memory, print_table
+from benchmarks.measure import best_time, peak_memory, print_table, time_in_a_new_process
 from benchmarks.simulated import simulate
 
 SHAPES = [(1_000_000, 10), (200_000, 100), (50_000, 1_000)]
@@ -60,18 +58,12 @@ def memory_rows(results: dict[tuple[int, int], dict[str, float]]) -> Iterator[li
         yield [f"{n_rows:,} × {n_classes:,}", *(f"{size:,.0f} MB" for size in sizes)]
 
 
-def seconds_in_a_new_process(statement: str) -> float:
-    program = f"import time; t = time.perf_counter(); {statement}; print(time.perf_counter() - t)"
-    command = [sys.executable, "-W", "ignore", "-c", program]
-    return min(float(subprocess.check_output(command)) for _ in range(3))
-
-
 def import_rows() -> Iterator[list[str]]:
     for what, statements in {
         "import": ("import clwidgets", "import cleanlab"),
         "import and first call": (FIRST_CALL, PEER_FIRST_CALL),
     }.items():
-        our_time, their_time = map(seconds_in_a_new_process, statements)
+        our_time, their_time = map(time_in_a_new_process, statements)
         times = (f"{seconds * 1000:,.0f} ms" for seconds in (our_time, their_time))
         yield [what, *times, f"{our_time / their_time:.3f}"]
 

@@ -8,6 +8,7 @@ It needs Chromium. The data is simulated.
 import json
 import statistics
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,8 @@ from tests.browser.hosts import chromium, jupyter
 from tests.widgets.asking import ask
 
 ROOT = Path(__file__).parents[1]
-N_ROWS, BULK_ROWS, CLICKS = 1_000_000, 100_000, 30
+N_ROWS, BULK_ROWS = 1_000_000, 100_000
+ROUNDS, CLICKS = 3, 14
 
 BARE_WIDGET = """
 import anywidget
@@ -38,23 +40,30 @@ bare.on_msg(lambda *_: bare.send({}))
 bare
 """
 
-# From a click until the frame after `watched` has changed and holds no placeholder.
-TIME_TO_PAINT = """async ([target, watched]) => {
-    const before = watched.textContent;
-    const changed = new Promise(resolve => {
-        const observer = new MutationObserver(() => {
-            if (watched.textContent === before || watched.textContent.includes("…")) return;
-            observer.disconnect();
-            resolve();
+# From each click until the frame after `watched` has changed and holds no placeholder.
+TIMES_TO_PAINT = """async ([targets, watched, pause]) => {
+    const times = [];
+    for (const target of targets) {
+        if (pause) await new Promise(resolve => setTimeout(resolve, pause));
+        const before = watched.textContent;
+        const changed = new Promise(resolve => {
+            const observer = new MutationObserver(() => {
+                if (watched.textContent === before || watched.textContent.includes("…")) return;
+                observer.disconnect();
+                resolve();
+            });
+            observer.observe(watched, { subtree: true, childList: true, characterData: true });
         });
-        observer.observe(watched, { subtree: true, childList: true, characterData: true });
-    });
-    const start = performance.now();
-    target.click();
-    await changed;
-    await new Promise(resolve => requestAnimationFrame(() => setTimeout(resolve)));
-    return performance.now() - start;
+        const start = performance.now();
+        target.click();
+        await changed;
+        await new Promise(resolve => requestAnimationFrame(() => setTimeout(resolve)));
+        times.push(performance.now() - start);
+    }
+    return times;
 }"""
+# Back to back, the transport itself makes every reply wait.
+PAUSES_MS = {"back to back": 0, "a second apart": 1000}
 
 
 def make_report(n_rows: int) -> clw.Report:
@@ -68,8 +77,7 @@ def make_report(n_rows: int) -> clw.Report:
     return clw.find_issues(table, "label", y_proba=p / p.sum(axis=1, keepdims=True))
 
 
-def paint_times(folder: Path) -> dict[str, float]:
-    """Median milliseconds. The kinds of click take turns, so that all meet the same load."""
+def paint_rows(folder: Path) -> Iterator[tuple[str, str, str]]:
     opening = (
         f"import sys; sys.path.insert(0, {str(ROOT)!r})\n"
         f"from benchmarks.widgets import *\nclw.Review(make_report({N_ROWS}))"
@@ -79,25 +87,30 @@ def paint_times(folder: Path) -> dict[str, float]:
         jupyter(folder) as server,
         server.open(browser, [BARE_WIDGET, opening]) as notebook,
     ):
-        page = notebook.page
-        page.get_by_text("rough estimate").wait_for()
-        rows, bare = page.locator(".clwidgets .issues tbody"), page.locator("button.bare")
-        cells = page.get_by_role("grid", name="Confident joint").get_by_role("gridcell")
+        for pace, pause in PAUSES_MS.items():
+            times = paint_times(notebook.page, pause)
+            for name, time in times.items():
+                ratio = time / times["a bare anywidget"]
+                yield f"click to paint, {pace}: {name}", f"{time:.0f} ms", f"{ratio:.2f} × bare"
 
-        def click(target: Any, watched: Any) -> float:
-            page.wait_for_timeout(1200)
-            return page.evaluate(TIME_TO_PAINT, [target.element_handle(), watched.element_handle()])
 
-        rounds = [
-            (
-                click(bare, bare),
-                click(cells.nth(7 * turn % 100), rows),
-                click(page.get_by_label("Next page"), rows),
-            )
-            for turn in range(CLICKS)
-        ]
-    names = ["a bare anywidget", "a matrix cell", "the next page"]
-    return dict(zip(names, np.median(rounds, axis=0), strict=True))
+def paint_times(page: Any, pause: int) -> dict[str, float]:
+    """Median milliseconds. The kinds of click take turns, so that all meet the same load."""
+    page.get_by_text("rough estimate").wait_for()
+    rows = page.locator(".clwidgets .issues tbody").element_handle()
+    bare = page.locator("button.bare").element_handle()
+    cells = page.get_by_role("grid", name="Confident joint").get_by_role("gridcell")
+    kinds = {
+        "a bare anywidget": ([bare] * CLICKS, bare),
+        "a matrix cell": (cells.element_handles()[:: 100 // CLICKS], rows),
+        "the next page": ([page.get_by_label("Next page").element_handle()] * CLICKS, rows),
+    }
+    times: dict[str, list[float]] = {name: [] for name in kinds}
+    for _ in range(ROUNDS):
+        for name, (targets, watched) in kinds.items():
+            page.wait_for_timeout(1500)
+            times[name] += page.evaluate(TIMES_TO_PAINT, [targets, watched, pause])
+    return {name: statistics.median(each) for name, each in times.items()}
 
 
 def request_time(widget: clw.ReviewWidget, method: str, **params: Any) -> float:
@@ -142,13 +155,7 @@ def kernel_rows(folder: Path) -> list[tuple[str, str, str]]:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        paints = paint_times(Path(folder))
-        bare = paints["a bare anywidget"]
-        rows = [
-            (f"click to paint: {name}", f"{time:.0f} ms", f"{time / bare:.2f} × bare")
-            for name, time in paints.items()
-        ]
-        rows += kernel_rows(Path(folder))
+        rows = [*paint_rows(Path(folder)), *kernel_rows(Path(folder))]
     size = (ROOT / "clwidgets" / "static" / "widgets.js").stat().st_size
     print_table(
         [f"at {N_ROWS:,} rows", "measured", "ratio"],

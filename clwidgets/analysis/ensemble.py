@@ -7,6 +7,7 @@ from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import expit, softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
+from threadpoolctl import threadpool_limits
 
 from clwidgets.analysis.learners import (
     ENOUGH_HELD_OUT,
@@ -21,6 +22,7 @@ from clwidgets.core.arrays import Floats, Ints, Mask
 MAX_DENSE_ROWS = 20_000
 MAX_SPARSE_ROWS = 100_000
 BLOCK_ROWS = 5000
+FEW_ROWS = 5000
 
 
 class Ensemble(ClassifierMixin, BaseEstimator):
@@ -101,12 +103,14 @@ def _dense_learners(X: Floats, targets: Targets, seed: int) -> list[Learner]:
     if not X.shape[1]:
         return []
     X, targets = X[: 2 * MAX_DENSE_ROWS], targets.take(np.s_[: 2 * MAX_DENSE_ROWS])
-    return [
-        KernelRidge(X, targets, seed, sharpness=0.3, ridge=0.3),
-        KernelRidge(X, targets, seed, sharpness=4, ridge=1),
-        Forest(X, targets, seed, is_extra=True),
-        Forest(X, targets, seed, is_extra=False),
-    ]
+    # NumPy and SciPy each have a pool of threads, which on small matrices only fight for cores.
+    with threadpool_limits(1 if len(X) < FEW_ROWS else None):
+        return [
+            KernelRidge(X, targets, seed, sharpness=0.3, ridge=0.3),
+            KernelRidge(X, targets, seed, sharpness=4, ridge=1),
+            Forest(X, targets, seed, is_extra=True),
+            Forest(X, targets, seed, is_extra=False),
+        ]
 
 
 def _fit_blend(held_out: Floats, targets: Targets) -> tuple[Floats, float]:

@@ -5,17 +5,21 @@ Each is fitted when it is made. `scores(X)` gives (N, K) scores on about the sca
 """
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Protocol, Self
 
 import numpy as np
+import sklearn.tree
 from scipy import linalg
 from scipy.special import expit, logit, softmax
-from sklearn import ensemble
+from sklearn import config_context
 from sklearn.metrics.pairwise import euclidean_distances
 
-from clwidgets.core.arrays import Floats, Mask
+from clwidgets.core.arrays import Floats, Ints, Mask
 
 ENOUGH_HELD_OUT = 2000
+_CLASSIFICATION_TREES = sklearn.tree.DecisionTreeClassifier, sklearn.tree.ExtraTreeClassifier
+_REGRESSION_TREES = sklearn.tree.DecisionTreeRegressor, sklearn.tree.ExtraTreeRegressor
 
 
 @dataclass(frozen=True)
@@ -80,46 +84,54 @@ def _whitening(gram: Floats, ridge: float) -> Floats:
 
 
 class Forest:
-    """Extra trees, for which a useless column costs little, or a random forest, for thresholds."""
+    """Extra trees, for which a useless column costs little, or a random forest, for thresholds.
+
+    The bagging is done here: on small data scikit-learn's takes longer than the trees do.
+    """
 
     N_TREES = 40
+    MAX_ROWS = 8000
     # Every node of a tree holds a number for each class.
     MAX_VALUES = 500_000
 
     def __init__(self, X: Floats, targets: Targets, seed: int, is_extra: bool):
         (n_rows, n_columns), self.n_classes = X.shape, targets.marks.shape[1]
         self.is_multilabel = targets.is_multilabel
-        family = "ExtraTrees" if is_extra else "RandomForest"
-        kind = "Regressor" if self.is_multilabel else "Classifier"
-        self.forest = getattr(ensemble, family + kind)(
-            self.N_TREES,
+        kinds = _REGRESSION_TREES if self.is_multilabel else _CLASSIFICATION_TREES
+        make_tree = partial(
+            kinds[is_extra],
             min_samples_leaf=2 if is_extra else 3,
             max_features=0.3 if is_extra and 10 < n_columns < 100 else "sqrt",
-            bootstrap=True,
-            max_samples=min(n_rows, 8000, self.MAX_VALUES // self.n_classes),
-            random_state=seed,
+            random_state=np.random.RandomState(seed),
         )
-        y = targets.marks.squeeze() if self.is_multilabel else targets.marks.argmax(axis=1)
-        self.forest.fit(X, y, sample_weight=targets.weights)
-        self.held_out = self._out_of_bag(X)
+        y = targets.marks.astype(float) if self.is_multilabel else targets.marks.argmax(axis=1)
+        bag_size = min(n_rows, self.MAX_ROWS, self.MAX_VALUES // self.n_classes)
+        bags = np.random.default_rng(seed).integers(n_rows, size=(self.N_TREES, bag_size))
+        X = np.ascontiguousarray(X, np.float32)
+        self.trees = []
+        with config_context(skip_parameter_validation=True):
+            for bag in bags:
+                weights = np.bincount(bag, minlength=n_rows) * targets.weights
+                self.trees.append(make_tree().fit(X, y, weights, check_input=False))
+        self.held_out = self._out_of_bag(X, bags)
 
     def scores(self, X: Floats) -> Floats:
-        return self._scale(self._shares(self.forest, X))
+        X = np.ascontiguousarray(X, np.float32)
+        return self._scale(sum(self._shares(tree, X) for tree in self.trees) / len(self.trees))
 
-    def _out_of_bag(self, X: Floats) -> Floats:
+    def _out_of_bag(self, X: Floats, bags: Ints) -> Floats:
         totals, votes = np.zeros((len(X), self.n_classes), np.float32), np.zeros((len(X), 1))
-        for tree, bag in zip(self.forest, self.forest.estimators_samples_, strict=True):
-            rows = np.setdiff1d(np.arange(min(len(X), ENOUGH_HELD_OUT)), bag)
-            if len(rows):
-                totals[rows] += self._shares(tree, X[rows])
-                votes[rows] += 1
+        for tree, bag in zip(self.trees, bags, strict=True):
+            rows = np.flatnonzero(np.bincount(bag, minlength=len(X))[:ENOUGH_HELD_OUT] == 0)
+            totals[rows] += self._shares(tree, X[rows])
+            votes[rows] += 1
         return self._scale(totals / np.where(votes > 0, votes, np.nan))
 
-    def _shares(self, model: Any, X: Floats) -> Floats:
+    def _shares(self, tree: Any, X: Floats) -> Any:
         if self.is_multilabel:
-            return model.predict(X).reshape(len(X), -1)
+            return tree.predict(X, check_input=False).reshape(len(X), self.n_classes)
         shares = np.zeros((len(X), self.n_classes), np.float32)
-        shares[:, self.forest.classes_] = model.predict_proba(X)
+        shares[:, tree.classes_] = tree.predict_proba(X, check_input=False)
         return shares
 
     def _scale(self, shares: Floats) -> Floats:

@@ -107,8 +107,8 @@ def _as_numbers(texts: pd.Series) -> pd.Series:
         bare = bare.str.removesuffix(unit)
     bare = bare.str.replace(r"^\((.*)\)$|^(.*)-$", r"-\1\2", regex=True)
     readings = [bare, bare.str.translate(str.maketrans(".,", ",."))]
-    valid = [reading.where(reading.str.fullmatch(POINT_DECIMAL)) for reading in readings]
-    return max(valid, key=pd.Series.count).replace(",", "", regex=True).astype(float)
+    valid = [r.str.replace(",", "").where(r.str.fullmatch(POINT_DECIMAL)) for r in readings]
+    return max(valid, key=pd.Series.count).astype(float)
 
 
 def _as_dates(texts: pd.Series) -> pd.Series:

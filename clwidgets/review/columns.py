@@ -32,10 +32,9 @@ def sort_order(values: Any, descending: bool) -> Ints:
     elif _is_text(column):
         column = column.str.lower()
     try:
-        ordered = column.sort_values(ascending=not descending, kind="stable")
+        return column.array.argsort(ascending=not descending, kind="stable")
     except (TypeError, ValueError, NotImplementedError):  # values of mixed kinds, or lists
         return sort_order(column.map(str, na_action="ignore").astype(object), descending)
-    return ordered.index.to_numpy()
 
 
 def contains(column: pd.Series, term: str) -> Mask:

@@ -8,7 +8,6 @@ import datetime
 import json
 import numbers
 from decimal import Decimal
-from hashlib import blake2b
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -20,6 +19,7 @@ from clwidgets.inputs.containers import is_sparse
 Hashes: TypeAlias = NDArray[np.uint64]
 
 _MISSING = np.uint64(0x9E3779B97F4A7C15)
+_TEXT = np.uint64(0xA0761D6478BD642F)
 _TIME = np.uint64(0xD6E8FEB86659FD93)
 # Fractions keep 12 digits, because reading a CSV file disturbs the last few.
 _DROPPED_BITS = 12
@@ -34,10 +34,17 @@ def mix(values: Any) -> Hashes:
 
 
 def hash_texts(texts: Any) -> Hashes:
-    digests = [
-        blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest() for text in texts
-    ]
-    return np.frombuffer(b"".join(digests), "<u8").astype(np.uint64)
+    """Each text's UTF-8 is hashed as a row of 8-byte words. The zeros that pad it add nothing."""
+    encoded = np.array([text.encode("utf-8", "surrogatepass") for text in texts], dtype=object)
+    lengths = np.fromiter(map(len, encoded), np.uint64, len(encoded))
+    hashes = mix(lengths + _TEXT)
+    # Texts of about one length go together, or a long one would have all the rest padded.
+    powers = np.frexp(lengths // 8)[1]
+    for power in np.unique(powers).tolist():
+        rows = np.flatnonzero(powers == power)
+        words = encoded[rows].astype(f"S{8 << power}").view("<u8")
+        hashes[rows] += hash_rows(words.reshape(len(rows), -1))
+    return hashes
 
 
 def hash_column(column: pd.Series) -> Hashes:

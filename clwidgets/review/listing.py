@@ -53,10 +53,10 @@ class Listing:
     def positions(self) -> Ints:
         if self.query.scope == "spot_check":
             return self._outlook.latest_sample()
-        is_listed = self._in_scope()
+        positions = self._order.compress(self._in_scope())
         for mask in self._filters():
-            is_listed = is_listed & mask
-        return self._order.compress(is_listed.take(self._order))
+            positions = positions[mask[positions]]
+        return positions
 
     @cached_property
     def probability(self) -> Floats:
@@ -86,6 +86,7 @@ class Listing:
     def change(self, **changes: Any) -> None:
         if "sort" in changes:
             self._forget("_order")
+            self._forget("_cells_in_order")
         self._set(self.query, **changes)
 
     def reorder(self) -> None:
@@ -121,6 +122,22 @@ class Listing:
         vars(self).pop(name, None)
 
     def _in_scope(self) -> Mask:
+        """For each row of `_order`."""
+        query = self.query
+        if query.scope != "cell":
+            return self._in_named_scope().take(self._order)
+        given, likely = self._cells_in_order
+        in_column = likely >= 0 if query.likely is None else likely == query.likely
+        return in_column if query.given is None else in_column & (given == query.given)
+
+    @cached_property
+    def _cells_in_order(self) -> tuple[Ints, Ints]:
+        """Kept, since gathering by the order would otherwise be most of a click's cost."""
+        codes = self.report.labels.codes, self.report.findings.likely
+        given, likely = (values.astype(np.int16).take(self._order) for values in codes)
+        return given, likely
+
+    def _in_named_scope(self) -> Mask:
         query, findings, labels = self.query, self.report.findings, self.report.labels
         match query.scope:
             case "suspected":
@@ -135,10 +152,6 @@ class Listing:
             case "tag":
                 flagged, given = findings.flagged[:, query.tag], labels.codes[:, query.tag]
                 return flagged if query.given is None else flagged & (given == query.given)
-            case "cell":
-                likely, given = findings.likely, labels.codes
-                in_column = likely >= 0 if query.likely is None else likely == query.likely
-                return in_column if query.given is None else in_column & (given == query.given)
         return np.ones(len(labels.codes), bool)
 
     def _filters(self) -> list[Mask]:

@@ -112,7 +112,8 @@ def test_frames_names_and_missing_labels(frame):
     y = [None, *names[NOISY[1:]].tolist()]
     model = clw.CleanClassifier(LinearSVC(class_weight={"x": 2})).fit(table, y)
     assert (model.predict(table) == names[TRUE]).mean() > 0.98
-    assert model.feature_names_in_.tolist() == ["a", "b"]
+    if hasattr(LinearSVC().fit(table, TRUE), "feature_names_in_"):  # 1.6 has none for polars
+        assert model.feature_names_in_.tolist() == ["a", "b"]
     assert not hasattr(model, "predict_proba")
 
 

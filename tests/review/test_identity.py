@@ -229,6 +229,13 @@ def test_a_value_hashes_alike_in_every_dtype(spellings):
     assert others == [first] * len(others)
 
 
+def test_a_text_hashes_alike_in_any_company_and_apart_from_its_neighbours():
+    texts = ["a" * n for n in range(1, 70)] + ["a\0", "abcdefgh12345678", "12345678abcdefgh", "猫"]
+    together = hash_column(pd.Series(texts)).tolist()
+    assert together == [hash_column(pd.Series([text]))[0] for text in texts]
+    assert len(set(together)) == len(texts)
+
+
 def test_close_values_hash_apart():
     assert len(set(hash_column(pd.Series([2**60, 2**60 + 1])))) == 2
     assert len(set(hash_column(pd.Series([0.1, 0.1 + 1e-11, "0.1", -0.1, np.inf])))) == 5

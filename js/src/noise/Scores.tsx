@@ -12,9 +12,9 @@ export function Scores({ trial: { figures }, showTruth }: Scene) {
   const ratio = (share: number, of: number) => known(of ? percent(share) : "–");
   return (
     <div class="panel stack result scores">
-      <div class="line">
+      <div>
         <h2>{plural(figures.flagged, "row")} suspected</h2>
-        <span class="muted push">
+        <span class="muted small">
           {showTruth
             ? `${count(+figures.flips_asked.toFixed(1))} flips asked for, ${count(figures.flips_made)} made`
             : "Guess, then show the truth"}

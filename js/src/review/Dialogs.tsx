@@ -67,7 +67,8 @@ function SpotCheck({ session, close }: Props) {
 function ClassChoice({ session, close, target }: Props & { target: Target }) {
   const { tags, classes } = session.setup;
   const row = "rows" in target && !session.picked.value.size ? target.rows[0] : undefined;
-  const evidence = (row && session.cache.details.value.get(row.position)?.evidence) ?? [];
+  const detail = row && session.cache.details.value.get(row.position);
+  const evidence = detail?.evidence ?? [];
   const present = row ? (session.verdict(row)?.label ?? row.given) : [];
 
   const hint = (code: number) => {
@@ -87,6 +88,7 @@ function ClassChoice({ session, close, target }: Props & { target: Target }) {
   const subject = row ? `row ${row.name}` : plural(sizeOf(target), "row");
   return (
     <Dialog title={`${tags ? "Toggle a tag of" : "Another class for"} ${subject}`} onClose={close}>
+      {detail?.prose[0] && <p class="clip">{detail.prose[0]}</p>}
       <Combobox
         label={tags ? "Type a tag" : "Type a class"}
         names={classes}

@@ -16,7 +16,7 @@ export class RowCache {
   readonly verdicts = signal(new Map<number, Verdict | null>());
   readonly details = signal(new Map<number, Detail>());
   readonly #bridge: Bridge;
-  #asked = new Set<string>();
+  #asked = new Map<string, Promise<void>>();
 
   constructor(bridge: Bridge) {
     this.#bridge = bridge;
@@ -28,7 +28,7 @@ export class RowCache {
 
   reset(version: number): void {
     this.version = version;
-    this.#asked = new Set();
+    this.#asked = new Map();
     this.rows.value = new Map();
     this.verdicts.value = new Map();
     this.details.value = new Map();
@@ -80,11 +80,12 @@ export class RowCache {
     await this.#loadDetails(start, size);
   }
 
-  async #once(key: string, task: () => Promise<void>): Promise<void> {
+  /** A second call joins the task that is under way. */
+  #once(key: string, task: () => Promise<void>): Promise<void> {
     const asked = this.#asked;
-    if (asked.has(key)) return;
-    asked.add(key);
-    await task().finally(() => asked.delete(key));
+    const promise = asked.get(key) ?? task().finally(() => asked.delete(key));
+    asked.set(key, promise);
+    return promise;
   }
 
   #keepOnly(from: number, to: number): void {

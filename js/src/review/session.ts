@@ -14,7 +14,9 @@ export type OpenDialog =
   | { kind: "class"; target: Target }
   | { kind: "bulk"; target: Target; decision?: Decision; label?: number[] };
 
-const AHEAD_DELAY_MS = 200;
+/** Any message makes the host redraw its kernel status, so the rows get to paint first. */
+const DETAILS_DELAY_MS = 90;
+const AHEAD_DELAY_MS = 400;
 const PAUSE_MS = 700;
 
 export class Session {
@@ -150,12 +152,15 @@ export class Session {
     const [start, size] = [this.pageStart.value, this.setup.pageSize];
     this.#version.value;
     const { total } = this.snapshot.peek().listing;
-    if (total > 0) this.cache.load(start, size, true).catch(this.fail);
-    const timer = setTimeout(
-      () => this.cache.loadAhead(start, size, total).catch(this.fail),
-      AHEAD_DELAY_MS,
-    );
-    return () => clearTimeout(timer);
+    if (total === 0) return () => {};
+    this.cache.load(start, size, false).catch(this.fail);
+    const later = (task: () => Promise<void>, delay: number) =>
+      setTimeout(() => task().catch(this.fail), delay);
+    const timers = [
+      later(() => this.cache.load(start, size, true), DETAILS_DELAY_MS),
+      later(() => this.cache.loadAhead(start, size, total), AHEAD_DELAY_MS),
+    ];
+    return () => timers.forEach(clearTimeout);
   }
 
   #loadOutlook(): () => void {

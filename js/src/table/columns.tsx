@@ -57,7 +57,7 @@ const SCORES: TableColumn[] = [
   {
     title: "Quality",
     sort: "label_quality",
-    width: "72px",
+    width: "80px",
     isNumeric: true,
     cell: ({ opinion }) => opinion?.quality?.toFixed(2) ?? "–",
   },
