@@ -42,7 +42,7 @@ def cross_validate(
     A row that several folds predict gets their mean. Each of `fit_params` that has one entry for
     each row is split with the rows.
     """
-    folds = make_folds(cv, features, codes, groups, random_state)
+    folds = make_folds(cv, features, codes, groups, random_state, codes >= 0)
     sizes, needed = class_sizes(codes, n_classes), rows_needed(folds, len(codes))
     if np.count_nonzero(sizes >= needed) < 2:
         raise InputError(

@@ -2,12 +2,14 @@
 
 from typing import Any
 
+from clwidgets.core.arrays import Mask
 
-def prepare_features(features: Any) -> Any:
-    """Turn a table, an array, images or texts into a matrix. No label is looked at."""
-    from clwidgets.analysis.encoding import Encoder
 
-    return Encoder().fit_transform(features)
+def prepare_features(features: Any, typical: Mask | None = None) -> Any:
+    """A table, an array, images or texts as a matrix, on the scales of the `typical` rows."""
+    from clwidgets.analysis.encoding import encode
+
+    return encode(features, typical)
 
 
 def prepared_model(random_state: int | None = 0) -> Any:

@@ -1,40 +1,30 @@
 """Tables, arrays, images and texts as one matrix of numbers. No label is looked at."""
 
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from sklearn.base import BaseEstimator, TransformerMixin
 
 from clwidgets.analysis.array_coders import ImageCoder, NumberCoder, SparseCoder
+from clwidgets.analysis.cross_validation import take_rows
 from clwidgets.analysis.table_coder import TableCoder
+from clwidgets.core.arrays import Ints, Mask
 
 NARROW = 300
 SAMPLE_ROWS = 20_000
 
 
-class Encoder(TransformerMixin, BaseEstimator):
-    """Gives a float32 array, or a CSR matrix where there is text or the input is wide and sparse.
+def encode(X: Any, typical: Mask | None) -> Any:
+    """A float32 array, or a CSR matrix where there is text or the input is wide and sparse.
 
     Columns that do not come from text are centred, so a CSR matrix stores them in nearly every row.
     """
-
-    def fit(self, X: Any, y: Any = None) -> Self:
-        features = _readable(X)
-        sample = _sample(features)
-        if isinstance(sample, pd.DataFrame):
-            self.coder_: Any = TableCoder(features, sample)
-        elif sparse.issparse(sample):
-            self.coder_ = SparseCoder(sample)
-        else:
-            self.coder_ = ImageCoder(sample) if sample.ndim > 2 else NumberCoder(sample)
-        return self
-
-    def transform(self, X: Any) -> Any:
-        features = _readable(X)
-        matrix = self.coder_.encode(features)
-        return matrix if matrix.shape[1] else np.zeros((features.shape[0], 1), np.float32)
+    features = _readable(X)
+    n_rows = features.shape[0]
+    rows = np.arange(n_rows) if typical is None else np.flatnonzero(typical)
+    matrix = _fit_coder(features, rows).encode(features)
+    return matrix if matrix.shape[1] else np.zeros((n_rows, 1), np.float32)
 
 
 def _readable(X: Any) -> Any:
@@ -43,9 +33,11 @@ def _readable(X: Any) -> Any:
     return pd.DataFrame({"text": X}) if isinstance(X, list | pd.Series) else X
 
 
-def _sample(features: Any) -> Any:
-    n_rows = features.shape[0]
-    if n_rows <= SAMPLE_ROWS:
-        return features
-    rows = np.random.default_rng(0).choice(n_rows, SAMPLE_ROWS, replace=False)
-    return getattr(features, "iloc", features)[np.sort(rows)]
+def _fit_coder(features: Any, rows: Ints) -> Any:
+    drawn = np.random.default_rng(0).choice(rows, min(len(rows), SAMPLE_ROWS), replace=False)
+    sample = take_rows(features, np.sort(drawn))
+    if isinstance(sample, pd.DataFrame):
+        return TableCoder(take_rows(features, rows), sample)
+    if sparse.issparse(sample):
+        return SparseCoder(sample)
+    return ImageCoder(sample) if sample.ndim > 2 else NumberCoder(sample)

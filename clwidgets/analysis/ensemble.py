@@ -26,7 +26,7 @@ FEW_ROWS = 5000
 
 
 class Ensemble(ClassifierMixin, BaseEstimator):
-    """A classifier for the output of `Encoder`.
+    """A classifier for the output of `encode`.
 
     `y` is (N,) classes or an (N, K) mask of tags, and `predict_proba` is (N, K) for both.
     """

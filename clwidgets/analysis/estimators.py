@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.analysis.default_model import prepare_features, prepared_model
+from clwidgets.core.arrays import Mask
 from clwidgets.errors import InputError
 from clwidgets.inputs.containers import is_sparse
 from clwidgets.inputs.data import Data
@@ -17,11 +18,15 @@ CALIBRATION_FOLDS = 3
 
 
 def model_and_features(
-    estimator: Any, data: Data, classes: Sequence[Any], seed: int | None
+    estimator: Any,
+    data: Data,
+    classes: Sequence[Any],
+    seed: int | None,
+    typical: Mask | None = None,
 ) -> tuple[Any, Any]:
     """The estimator or else the default model, ready to be fitted to codes, and what it reads."""
     if estimator is None:
-        return prepared_model(seed), prepare_features(data.features())
+        return prepared_model(seed), prepare_features(data.features(), typical)
     model = renamed_classes(seeded(estimator, seed), classes)
     return model, features_for(model, data)
 

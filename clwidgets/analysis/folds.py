@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from clwidgets.core.arrays import Ints
+from clwidgets.core.arrays import Ints, Mask
 from clwidgets.errors import InputError
 from clwidgets.inputs.wording import counted
 
@@ -19,11 +19,22 @@ FEW_GROUPS = 500
 
 
 def make_folds(
-    cv: Any, features: Any, strata: Ints, groups: Ints | None, random_state: int | None
+    cv: Any,
+    features: Any,
+    strata: Ints,
+    groups: Ints | None,
+    random_state: int | None,
+    labelled: Mask | None = None,
 ) -> list[Fold]:
-    """Folds from a count, a splitter, or a list of (train, test) positions."""
+    """Folds from a count, a splitter, or a list of (train, test) positions.
+
+    From a count, the `labelled` rows are split as they would be without the others.
+    """
     if isinstance(cv, Integral):
-        fold_of_row = _assign_folds(int(cv), strata, groups, random_state)
+        rows = slice(None) if labelled is None else labelled
+        their_groups = None if groups is None else groups[rows]
+        fold_of_row = np.zeros(len(strata), dtype=np.intp)
+        fold_of_row[rows] = _assign_folds(int(cv), strata[rows], their_groups, random_state)
         return [
             (np.flatnonzero(fold_of_row != fold), np.flatnonzero(fold_of_row == fold))
             for fold in np.unique(fold_of_row)

@@ -117,7 +117,8 @@ class Forest:
 
     def scores(self, X: Floats) -> Floats:
         X = np.ascontiguousarray(X, np.float32)
-        return self._scale(sum(self._shares(tree, X) for tree in self.trees) / len(self.trees))
+        total: Any = sum(self._shares(tree, X) for tree in self.trees)
+        return self._scale(total / len(self.trees))
 
     def _out_of_bag(self, X: Floats, bags: Ints) -> Floats:
         totals, votes = np.zeros((len(X), self.n_classes), np.float32), np.zeros((len(X), 1))

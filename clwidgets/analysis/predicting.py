@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.analysis.copies import group_copies
-from clwidgets.analysis.cross_validation import OutOfSample, cross_validate
+from clwidgets.analysis.cross_validation import OutOfSample, cross_validate, take_rows
 from clwidgets.analysis.estimators import (
     explaining_failure,
     model_and_features,
@@ -44,10 +44,12 @@ def predict(task: Task, estimator: Any, *, random_state: int | None, **options: 
     is_blank = _blank_rows(tidy)
     if is_blank.all():
         raise InputError("Every feature of X is empty, so a model has nothing to learn from.")
-    groups = group_copies(tidy) if task.groups is None else task.groups
+    groups = _group_labelled_copies(tidy, labels.labelled) if task.groups is None else task.groups
     are_tags = isinstance(labels, Tags)
     classes = [0, 1] if are_tags else labels.classes
-    model, features = model_and_features(estimator, task.data, classes, random_state)
+    model, features = model_and_features(
+        estimator, task.data, classes, random_state, labels.labelled
+    )
     options |= {"groups": groups, "random_state": random_state}
     with explaining_failure(estimator):
         if are_tags:
@@ -65,6 +67,18 @@ def predict(task: Task, estimator: Any, *, random_state: int | None, **options: 
         result.too_small,
         tuple(warnings),
     )
+
+
+def _group_labelled_copies(features: Any, labelled: Mask) -> Ints | None:
+    """Rows with no label, such as a spreadsheet's empty lines, must not change the folds."""
+    if labelled.all():
+        return group_copies(features)
+    among_labelled = group_copies(take_rows(features, np.flatnonzero(labelled)))
+    if among_labelled is None:
+        return None
+    groups = among_labelled.max() + 1 + np.arange(len(labelled))
+    groups[labelled] = among_labelled
+    return groups
 
 
 def _blank_rows(features: Any) -> Mask:

@@ -28,7 +28,8 @@ class TableCoder:
     def __init__(self, table: pd.DataFrame, sample: pd.DataFrame) -> None:
         self.columns: dict[str, list[Any]] = {"number": [], "date": [], "category": [], "text": []}
         informative = [name for name, column in table.items() if not _names_rows(column)]
-        for name in informative or sample.columns:
+        # By name, so that the order of the columns does not change the trees' random choices.
+        for name in sorted(informative or sample.columns, key=lambda n: n.strip().casefold()):
             self.columns[_kind(sample[name])].append(name)
         self.words = {name: _WordCoder(sample[name]) for name in self.columns["text"]}
         self.vectorizers = {

@@ -36,7 +36,8 @@ def cross_validate_tags(
     otherwise once for each tag.
     """
     n_folds = cv if isinstance(cv, int) else getattr(cv, "n_splits", 5)
-    folds = make_folds(cv, features, _strata(tags, labelled, n_folds), groups, random_state)
+    strata = _strata(tags, labelled, n_folds)
+    folds = make_folds(cv, features, strata, groups, random_state, labelled)
     folds = [(train[labelled[train]], test) for train, test in folds]
     model = seeded(estimator, random_state)
     at_once = is_multilabel or _takes_a_matrix(model)

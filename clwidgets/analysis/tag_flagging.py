@@ -120,7 +120,8 @@ def _score_block(
 ) -> tuple[Floats, Ints]:
     quality, driver = np.full(len(block), np.nan), np.full(len(block), -1, dtype=CODE)
     if checkable.any():
-        scores = tag_scores(block[checkable], codes[checkable], scorer.base_scorer.value)
+        probabilities = block[checkable].clip(0, 1)
+        scores = tag_scores(probabilities, codes[checkable], scorer.base_scorer.value)
         scores = scores.take(columns, axis=1)
         quality[checkable] = scorer.aggregate(scores)
         driver[checkable] = columns[scores.argmin(axis=1)]

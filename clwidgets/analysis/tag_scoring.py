@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.analysis.aggregator import Aggregator
+from clwidgets.core.aggregation import exponential_moving_average
 from clwidgets.core.arrays import Floats
 from clwidgets.core.blocks import map_blocks, sum_blocks
 from clwidgets.core.contest import contest
@@ -100,6 +101,8 @@ class MultilabelScorer:
         base_scorer_kwargs: dict[str, Any] | None = None,
         **aggregator_kwargs: Any,
     ) -> Floats:
+        if self.aggregator.method is exponential_moving_average:
+            aggregator_kwargs["overwrite_input"] = True  # the pairs' scores are ours alone
         join = partial(self.aggregate, **aggregator_kwargs)
         return self._score(labels, pred_probs, base_scorer_kwargs, join)
 

@@ -8,15 +8,19 @@ from clwidgets.core.arrays import Floats
 from clwidgets.errors import InputError
 
 
-def exponential_moving_average(s: Any, *, alpha: float | None = None, axis: int = 1) -> Floats:
+def exponential_moving_average(
+    s: Any, *, alpha: float | None = None, axis: int = 1, overwrite_input: bool = False
+) -> Floats:
     """A moving average over the K scores along `axis`, from the largest down to the smallest.
 
     `alpha`, from 0 to 1, is the weight of each next score. It defaults to 2 / (K + 1).
+    `overwrite_input` saves a copy by sorting `s` where it is.
 
     >>> exponential_moving_average([[0.1, 0.2, 0.3]], alpha=0.5).round(3)
     array([0.175])
     """
-    ascending = np.sort(np.asarray(s, dtype=np.float64), axis=axis)
+    ascending = np.array(s, dtype=np.float64, copy=None if overwrite_input else True)
+    ascending.sort(axis=axis)
     n_scores = ascending.shape[axis]
     alpha = 2 / (n_scores + 1) if alpha is None else alpha
     if not 0 <= alpha <= 1:
@@ -24,7 +28,7 @@ def exponential_moving_average(s: Any, *, alpha: float | None = None, axis: int 
     # The recurrence, unrolled: the largest score starts it, and so lacks the factor alpha.
     weights = (1.0 - alpha) ** np.arange(n_scores)
     weights[:-1] *= alpha
-    return np.moveaxis(ascending, axis, -1) @ weights
+    return np.moveaxis(ascending, axis, -1).dot(weights)
 
 
 def softmin(s: Any, *, temperature: float = 0.1, axis: int = 1) -> Floats:

@@ -96,4 +96,4 @@ def tag_scores(block: Floats, tags: Mask, score: str, thresholds: Floats | None 
     if SCORES[score] is confidence_weighted_entropy:
         return confidence_weighted_entropy(np.stack([given, 1 - given], axis=-1), given, 1 - given)
     # Between two classes the normalized margin is the self-confidence.
-    return given.clip(0, 1) if given.max() > 1 else given
+    return given

@@ -46,7 +46,7 @@ def as_matrix(values: Any, name: str) -> Any:
 
 def as_mask(labels: Any) -> Mask:
     tags = labels == 1
-    if not (tags | (labels == 0)).all():
+    if np.count_nonzero(labels != 0) > np.count_nonzero(tags):
         strays = np.unique(labels[~tags & (labels != 0)])
         raise InputError(f"labels must hold only 0 and 1, but it holds {listed(strays, 3)}.")
     return tags
@@ -55,8 +55,10 @@ def as_mask(labels: Any) -> Mask:
 def read_tag_block(block: Floats, labels: Any, rows: Ints, strict: bool) -> tuple[Floats, Mask]:
     if not strict:
         return block, labels != 0
-    if not (block.min() >= -VALUE_TOLERANCE and block.max() <= 1 + VALUE_TOLERANCE):
-        is_bad = ~(np.abs(block - 0.5) <= 0.5 + VALUE_TOLERANCE).all(axis=1)
+    if block.min() >= 0 and block.max() <= 1:
+        return block, as_mask(labels)
+    is_bad = ~(np.abs(block - 0.5) <= 0.5 + VALUE_TOLERANCE).all(axis=1)
+    if is_bad.any():
         where = f"row {listed(rows[is_bad])}"
         raise InputError(describe_bad_rows(block[is_bad], where).replace("y_proba", "pred_probs"))
-    return block, as_mask(labels)
+    return block.clip(0, 1), as_mask(labels)

@@ -183,3 +183,13 @@ def test_a_raw_public_table_needs_no_preparation(shared_data):
     report = find(pd.read_csv(shared_data / "penguins_raw.csv"), "Species")
     assert report.agreement > 0.97
     assert len(report.issues) <= 3
+
+
+def test_empty_lines_and_the_order_of_columns_change_nothing():
+    X, y = clw.datasets.make_pump_faults()
+    table = X.assign(shift=["day", "night"] * 252, fault=clw.add_noise(y, 0.1))
+    expected = find(table, "fault").rows["label_quality"]
+    saved = table.reindex(np.insert(table.index, [0, 100, 100], [-1, -2, -3])).iloc[:, ::-1]
+    np.testing.assert_allclose(
+        find(saved, "fault").rows["label_quality"].dropna(), expected, atol=1e-4
+    )
