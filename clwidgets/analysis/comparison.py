@@ -132,7 +132,8 @@ def _exam_by_folds(report: Report, codes: Any, has_label: Mask, suggested: Mask)
 
 def _exam_by_test_set(report: Report, test: Any) -> _Exam:
     data, truth = read_held_out(test, report.data, report.labels)
-    n_reviewed, groups = len(report.data.index), group_copies(data.features())
+    n_reviewed = len(report.data.index)
+    groups = group_copies(data.features(), n_reviewed)
     is_copy = np.zeros(len(truth.codes), dtype=bool)
     if groups is not None:
         is_copy = np.isin(groups[n_reviewed:], groups[:n_reviewed])
@@ -164,7 +165,9 @@ def _sit(
     exam: _Exam, report: Report, estimator: Any, versions: list[tuple[Any, Mask]]
 ) -> list[Mask]:
     """For each version of the labels and of the rows to train on, the tested rows got right."""
-    model, features = model_and_features(estimator, exam.data, report.labels.classes, _SEED)
+    is_reviewed = np.arange(len(exam.data.index)) < len(report.data.index)
+    classes = report.labels.classes
+    model, features = model_and_features(estimator, exam.data, classes, _SEED, is_reviewed)
     right: list[Mask] = []
     with progress_bar("Comparing") as progress, explaining_failure(estimator):
         for codes, is_usable in versions:

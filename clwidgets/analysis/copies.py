@@ -20,10 +20,14 @@ CHANCE_TWINS = 0.05
 SAMPLE_ROWS = 2_000
 
 
-def group_copies(features: Any) -> Ints | None:
-    """A group number for each row of tidy features, or None if plain folds will do."""
+def group_copies(features: Any, n_numbered: int | None = None) -> Ints | None:
+    """A group number for each row of tidy features, or None if plain folds will do.
+
+    Ids may start again after the first `n_numbered` rows, as they do in a separate test file.
+    """
     if isinstance(features, pd.DataFrame):
-        features = features.loc[:, [not _is_id(column) for _, column in features.items()]]
+        numbered = features.iloc[:n_numbered]
+        features = features.loc[:, [not _is_id(column) for _, column in numbered.items()]]
     groups = _number_rows(features)
     _, firsts, sizes = np.unique(groups, return_index=True, return_counts=True)
     if len(firsts) == len(groups) or not _identify_items(features, firsts, sizes):

@@ -28,7 +28,7 @@ def model_and_features(
     if estimator is None:
         return prepared_model(seed), prepare_features(data.features(), typical)
     model = renamed_classes(seeded(estimator, seed), classes)
-    return model, features_for(model, data)
+    return model, features_for(model, data, typical)
 
 
 @contextmanager
@@ -90,7 +90,7 @@ def with_probabilities(estimator: Any) -> Any:
     )
 
 
-def features_for(estimator: Any, data: Data) -> Any:
+def features_for(estimator: Any, data: Data, typical: Mask | None = None) -> Any:
     """The features as the user has them, except where scikit-learn is sure to refuse those."""
     features = data.features(tidy=False)
     first = _first_step(estimator)
@@ -99,7 +99,7 @@ def features_for(estimator: Any, data: Data) -> Any:
     if hasattr(first, "build_analyzer") and isinstance(features, pd.DataFrame):
         return tidy_texts(features.iloc[:, 0]) if features.shape[1] == 1 else features
     if hasattr(first, "predict") and not _can_read(first, features):
-        return prepare_features(data.features())
+        return prepare_features(data.features(), typical)
     if isinstance(features, pd.DataFrame):
         return features.set_axis(range(features.shape[1]), axis=1) if _odd(features) else features
     return features.reshape(len(features), -1) if isinstance(features, np.ndarray) else features

@@ -153,3 +153,14 @@ def test_the_interval_holds_the_true_gain_about_95_times_in_100(copies):
     outcomes = rng.choice([-1, 0, 1], (1000, 150), p=[0.03, 0.91, 0.06])[:, groups]
     low, high = np.transpose([difference_interval(row < 0, row > 0, groups) for row in outcomes])
     assert 0.93 < np.mean((low <= 0.03) & (high >= 0.03)) < 0.98
+
+
+def test_ids_that_start_again_in_the_test_set_are_still_not_features():
+    tickets, _ = clw.datasets.make_support_tickets(200)
+    test, _ = clw.datasets.make_support_tickets(200, noise=0, random_state=1)
+
+    def compare(columns):
+        review = clw.Review(clw.find_issues(tickets[columns], "team"), f"{len(columns)}.db")
+        return review.compare(KNeighborsClassifier(1), test=test[columns])
+
+    assert compare(["ticket", "text", "team"]) == compare(["text", "team"])

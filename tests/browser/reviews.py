@@ -4,7 +4,14 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import ipywidgets
+import pytest
 from playwright.sync_api import expect
+
+needs_ipywidgets_8 = pytest.mark.skipif(
+    ipywidgets.__version__.startswith("7."),
+    reason="ipywidgets 7 opens no widget in marimo, and none of its own boxes in JupyterLab 4",
+)
 
 SETUP = f"""
 import sys, time, warnings

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.hosts import isolated_environment, jupyter, running, write_notebook
-from tests.browser.reviews import SETUP, Screen, on_disk
+from tests.browser.reviews import SETUP, Screen, needs_ipywidgets_8, on_disk
 
 CELLS = [
     SETUP.replace("import *", "import make_pets, review_of"),
@@ -63,7 +63,12 @@ def marimo(browser, home):
 
 
 @pytest.mark.parametrize(
-    ("host", "theme"), [(notebook_7, "light"), (voila, "dark"), (marimo, "dark")]
+    ("host", "theme"),
+    [
+        (notebook_7, "light"),
+        (voila, "dark"),
+        pytest.param(marimo, "dark", marks=needs_ipywidgets_8),
+    ],
 )
 def test_the_review_and_the_lab_work(browser, tmp_path, host, theme):
     with host(browser, tmp_path) as (page, folder):

@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.reviews import REVIEW, SETUP, Screen, on_disk
+from tests.browser.reviews import REVIEW, SETUP, Screen, needs_ipywidgets_8, on_disk
 
 LISTED = "review.selection.index.tolist()"
 
@@ -16,6 +16,7 @@ def test_click_sort_accept_reject_restart_and_find_both(open_notebook):
     rows = notebook.value("review.report.cell('cat', 'bird').index.tolist()")
     by_weight = notebook.value(f"pets.loc[{rows}].sort_values('weight').index.tolist()")
     screen.expect_text("Saves to pet.review.db")
+    screen.expect_text("Click a row, then A to accept")
 
     def open_cell():
         name = f"given cat, likely bird: {len(rows)} rows"
@@ -158,6 +159,7 @@ def test_bulk_decisions_show_their_count_and_take_one_undo(open_notebook):
     screen.expect_saved(3)
 
 
+@needs_ipywidgets_8
 def test_linked_widgets_sit_in_boxes_and_share_the_selected_cell(open_notebook):
     notebook = open_notebook(
         SETUP,

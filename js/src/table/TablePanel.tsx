@@ -42,7 +42,12 @@ function NextStep({ session }: { session: Session }) {
       <Link onClick={() => session.ask("seek", { offset: 0 })}>Go to the first undecided row</Link>
     );
   }
-  return null;
+  // On a laptop the buttons that name the keys start out below the fold.
+  return total > 0 && session.status.decided === 0 ? (
+    <span class="muted">
+      Click a row, then <kbd>A</kbd> to accept, <kbd>R</kbd> to reject or <kbd>?</kbd> for more
+    </span>
+  ) : null;
 }
 
 function Footer({ session }: { session: Session }) {
