@@ -99,7 +99,7 @@ export function tableColumns(session: Session): TableColumn[] {
       row.thumbnail && <Picture picture={row.thumbnail} alt={`Row ${row.name}`} size="thumbnail" />,
   };
   const names = [...session.cache.rows.value.values()].map((row) => row.name);
-  return [
+  const leading: TableColumn[] = [
     {
       title: "Row",
       sort: "row",
@@ -117,6 +117,10 @@ export function tableColumns(session: Session): TableColumn[] {
       grows: !item && !setup.tags,
       cell: (row, offset) => <DecisionCell session={session} row={row} offset={offset} />,
     },
-    ...own.filter((column) => column !== item).map((column) => ({ ...column, grows: false })),
   ];
+  // The text takes the room in view. Other columns start at the edge, which shows that they scroll.
+  const others = leading.filter((column) => column !== item).map(({ width }) => width);
+  if (item) item.width = `max(${item.width}, 100cqw - 70px - ${others.join(" - ")})`;
+  const trailing = own.filter((column) => column !== item);
+  return [...leading, ...trailing.map((column) => ({ ...column, grows: false }))];
 }
