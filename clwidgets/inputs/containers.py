@@ -49,7 +49,7 @@ def as_pandas(value: Any) -> Any:
 
 
 def _column_as_pandas(column: Any) -> pd.Series:
-    # Column by column, since the libraries' own conversion needs pyarrow.
+    # The libraries' own conversion would turn whole numbers beside a gap into floats.
     import narwhals as nw
 
     dtype, name = column.dtype, column.name or None

@@ -30,6 +30,9 @@ def sort_order(values: Any, descending: bool) -> Ints:
         ranks = np.argsort(sort_order(column.cat.categories, False))
         column = pd.Series(np.append(ranks, np.nan)[column.cat.codes])
     elif _is_text(column):
+        # Arrow sorts text three times as fast as Python does, but refuses lone surrogates.
+        with suppress(UnicodeEncodeError):
+            column = column.astype("string[pyarrow]")
         column = column.str.lower()
     try:
         return column.array.argsort(ascending=not descending, kind="stable")

@@ -52,7 +52,7 @@ def hash_column(column: pd.Series) -> Hashes:
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":
         return _hash_numbers(column.to_numpy())
     try:
-        codes, distinct = pd.factorize(column)
+        codes, distinct = _factorize(column)
     except (TypeError, NotImplementedError):  # lists, arrays and images
         return np.array([_hash_value(value) for value in column], dtype=np.uint64)
     if isinstance(distinct, pd.CategoricalIndex):
@@ -72,6 +72,15 @@ def hash_rows(array: Any) -> Hashes:
         array[start : start + step].reshape(-1, width) for start in range(0, len(array), step)
     )
     return np.concatenate([mix(_hash_numbers(block) * weights).sum(axis=1) for block in blocks])
+
+
+def _factorize(column: pd.Series) -> tuple[Any, pd.Index]:
+    if column.dtype != object and getattr(column.dtype, "storage", None) != "python":
+        return pd.factorize(column)
+    # Given nothing but strings, pandas reads each only as far as its first NUL.
+    with_gap = pd.Series(np.append(column.to_numpy(object), np.array(None)), dtype=object)
+    codes, distinct = pd.factorize(with_gap)
+    return codes[:-1], distinct
 
 
 def _hash_numbers(values: Any) -> Hashes:

@@ -229,9 +229,10 @@ def test_a_value_hashes_alike_in_every_dtype(spellings):
     assert others == [first] * len(others)
 
 
-def test_a_text_hashes_alike_in_any_company_and_apart_from_its_neighbours():
+@pytest.mark.parametrize("dtype", [object, "string[python]", "string[pyarrow]"])
+def test_a_text_hashes_alike_in_any_company_and_apart_from_its_neighbours(dtype):
     texts = ["a" * n for n in range(1, 70)] + ["a\0", "abcdefgh12345678", "12345678abcdefgh", "猫"]
-    together = hash_column(pd.Series(texts)).tolist()
+    together = hash_column(pd.Series(texts, dtype=dtype)).tolist()
     assert together == [hash_column(pd.Series([text]))[0] for text in texts]
     assert len(set(together)) == len(texts)
 

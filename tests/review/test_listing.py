@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from clwidgets.review.columns import sort_order
 from tests.review.cases import CLASSES, review_of
 
 
@@ -68,3 +69,10 @@ def test_filters_combine_and_rows_stay_put_as_they_are_decided(review, pets):
     assert set(listed) == expected
     review.reject(1)
     assert review.selection.index.tolist() == listed
+
+
+@pytest.mark.parametrize("last", ["z", "z\ud800"])
+def test_python_strings_sort_in_any_case_with_gaps_last(last):
+    column = pd.Series([last, None, "b", "A", "B"], dtype=object)
+    assert sort_order(column, descending=False).tolist() == [3, 2, 4, 0, 1]
+    assert sort_order(column, descending=True).tolist() == [0, 2, 4, 3, 1]
