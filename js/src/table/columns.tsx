@@ -118,9 +118,9 @@ export function tableColumns(session: Session): TableColumn[] {
       cell: (row, offset) => <DecisionCell session={session} row={row} offset={offset} />,
     },
   ];
-  // The text takes the room in view. Other columns start at the edge, which shows that they scroll.
+  // The text gets enough of the room in view to be read before the user's other columns get any.
   const others = leading.filter((column) => column !== item).map(({ width }) => width);
-  if (item) item.width = `max(${item.width}, 100cqw - 70px - ${others.join(" - ")})`;
+  if (item) item.width = `clamp(${item.width}, 100cqw - 30px - ${others.join(" - ")}, 260px)`;
   const trailing = own.filter((column) => column !== item);
   return [...leading, ...trailing.map((column) => ({ ...column, grows: false }))];
 }
