@@ -14,12 +14,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from clwidgets.analysis.evaluation import against_truth
 from clwidgets.analysis.projection import Coordinates
 from clwidgets.analysis.report import Report
 from clwidgets.analysis.simulation import Simulation
 from clwidgets.core.arrays import Floats, Mask
 from clwidgets.errors import InputError
-from clwidgets.inputs.alignment import shared_index
 from clwidgets.inputs.classes import read_classes
 from clwidgets.inputs.data import Data
 from clwidgets.inputs.labels import Labels
@@ -80,7 +80,7 @@ def noisy_labels(
     best, or principal components where X has no such columns.
     """
     task = read_task(X, y)
-    is_error = _errors(task.data, task.labels, y_true)
+    *_, is_error = against_truth(task.data.index, task.labels, y_true, "y")
     ax, points = _scatter(ax, task.data, task.labels, features)
     _mark(ax, points, is_error, "noisy label", marker="o")
     return _with_legend(ax, "Noisy labels")
@@ -93,8 +93,8 @@ def found_errors(
     _check_single_label(report)
     if report.data.original is None:
         raise InputError("This report has no X to draw. Pass X to find_issues as well as y_proba.")
-    is_error, is_issue = _errors(report.data, report.labels, y_true), report.findings.is_issue
-    is_known = report.labels.read_alike(y_true).labelled
+    _, is_known, is_error = against_truth(report.data.index, report.labels, y_true, "y")
+    is_issue = report.findings.is_issue
     ax, points = _scatter(ax, report.data, report.labels, features)
     _mark(ax, points, is_error & is_issue, "found", marker="o")
     _mark(ax, points, is_error & ~is_issue, "missed", marker="s", linestyle=":")
@@ -114,7 +114,7 @@ def score_distribution(report: Report, y_true: Any = None, *, ax: "Axes | None" 
     if y_true is None:
         is_marked, names = report.findings.is_issue, ["suspected", "not suspected"]
     else:
-        is_marked = _errors(report.data, report.labels, y_true)
+        *_, is_marked = against_truth(report.data.index, report.labels, y_true, "y")
         names = ["noisy label", "other rows"]
     parts = [quality[rows & ~np.isnan(quality)] for rows in (is_marked, ~is_marked)]
     ax = _axes(ax)
@@ -162,12 +162,6 @@ def _axes(ax: "Axes | None") -> "Axes":
 def _check_single_label(report: Report) -> None:
     if report.is_multilabel:
         raise InputError("This figure needs one label for each row, but the report has tags.")
-
-
-def _errors(data: Data, labels: Labels, y_true: Any) -> Mask:
-    shared_index(y=pd.Series(index=data.index, dtype=float), y_true=y_true)
-    truth = labels.read_alike(y_true)
-    return labels.labelled & truth.labelled & labels.differs_from(truth)
 
 
 def _yes_or_no(value: bool) -> str:

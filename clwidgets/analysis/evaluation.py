@@ -40,15 +40,23 @@ def evaluate(report: "Report", y_true: Any) -> Evaluation:
         if frame is None or y_true not in frame.columns:
             raise InputError(f"X has no column {y_true!r}. Pass one true label for each row.")
         y_true = frame[y_true]
-    shared_index(report=pd.Series(index=report.data.index, dtype=float), y_true=y_true)
-    truth = report.labels.read_alike(y_true)
-    known = report.labels.labelled & truth.labelled
-    is_wrong = known & report.labels.differs_from(truth)
+    truth, known, is_wrong = against_truth(report.data.index, report.labels, y_true, "report")
     positions = report.issue_positions
     table = report.issues.assign(
         true_label=truth.decode(truth.codes[positions]), true_issue=is_wrong[positions]
     )
     return _score(is_wrong[known], report.findings.is_issue[known], table)
+
+
+def against_truth(index: pd.Index, labels: Any, y_true: Any, name: str) -> tuple[Any, Mask, Mask]:
+    """The true labels, the rows that have both labels, and those where the two differ.
+
+    `name` is what an error calls the owner of `index`.
+    """
+    shared_index(**{name: pd.Series(index=index, dtype=float)}, y_true=y_true)
+    truth = labels.read_alike(y_true)
+    known = labels.labelled & truth.labelled
+    return truth, known, known & labels.differs_from(truth)
 
 
 def _score(is_wrong: Mask, is_flagged: Mask, table: pd.DataFrame) -> Evaluation:

@@ -4,7 +4,6 @@ import inspect
 import warnings
 from collections.abc import Callable
 from functools import partial
-from numbers import Integral
 from typing import Any
 
 from clwidgets.analysis.column_order import check_column_order, check_tag_order
@@ -20,7 +19,7 @@ from clwidgets.analysis.tag_scoring import MultilabelScorer, read_scorer
 from clwidgets.core.scores import SCORES
 from clwidgets.errors import InputError, LabelWarning
 from clwidgets.inputs.tags import Tags
-from clwidgets.inputs.task import Task, read_task
+from clwidgets.inputs.task import Task, check_seed, read_task
 from clwidgets.inputs.wording import check_choice
 
 METHODS = (*PAPER_METHODS, "posterior")
@@ -122,8 +121,7 @@ def build_report(
     `fitting` holds options of `cross_validate`: `cv`, `n_jobs`, `progress` and `fit_params`.
     """
     conclude = _choose_conclusion(task, method, score, aggregator)
-    if not isinstance(random_state, Integral | None):
-        raise InputError(f"random_state must be a whole number or None, not {random_state!r}.")
+    check_seed(random_state)
     if task.probabilities is None:
         return conclude(predict(task, estimator, random_state=random_state, **fitting))
     unused = () if estimator is None else ("estimator= was not used, since y_proba was given.",)

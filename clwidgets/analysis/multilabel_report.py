@@ -11,7 +11,7 @@ from clwidgets.analysis.report import Report
 from clwidgets.analysis.tag_flagging import rescore
 from clwidgets.analysis.tag_scoring import MultilabelScorer, read_scorer
 from clwidgets.core.arrays import Ints
-from clwidgets.core.tags import given_probabilities
+from clwidgets.core.tags import count_flags, given_probabilities
 from clwidgets.errors import InputError
 
 
@@ -59,18 +59,9 @@ class MultilabelReport(Report):
     @property
     def class_summary(self) -> pd.DataFrame:
         """For each tag: its `rows`, and how many have it flagged as `missing` and as `extra`."""
-        flagged, given = self.findings.flagged, self.labels.codes
-        columns = {
-            "rows": self.findings.sizes[:, 1],
-            "missing": (flagged & ~given).sum(axis=0),
-            "extra": (flagged & given).sum(axis=0),
-        }
+        missing, extra = count_flags(self.findings.flagged, self.labels.codes).T
+        columns = {"rows": self.findings.sizes[:, 1], "missing": missing, "extra": extra}
         return pd.DataFrame(columns, self._axis("tag"))
-
-    @property
-    def uncounted(self) -> pd.DataFrame:
-        """The labelled rows that no tag's joint counts."""
-        return self._ranked((self.findings.likely < 0).all(axis=1) & self.labels.labelled)
 
     def cell(self, given: Any, likely: Any, tag: Any = None) -> pd.DataFrame:
         """The rows that one cell of a tag's joint counts. `given` and `likely` are 0 or 1."""

@@ -10,7 +10,7 @@ import pandas as pd
 
 from clwidgets.analysis.evaluation import Evaluation, evaluate
 from clwidgets.core import joint
-from clwidgets.core.arrays import Ints
+from clwidgets.core.arrays import Ints, Mask
 from clwidgets.core.scores import worst_first
 from clwidgets.inputs.data import Data
 from clwidgets.inputs.probabilities import Probabilities
@@ -93,9 +93,15 @@ class Report:
         return worst_first(self.findings.quality, np.flatnonzero(self.findings.is_issue))
 
     @property
+    def is_uncounted(self) -> Mask:
+        """(N,) Whether each row is one of `uncounted`."""
+        in_no_cell = (self.findings.likely < 0).reshape(len(self.data.index), -1)
+        return in_no_cell.all(axis=1) & self.labels.labelled
+
+    @property
     def uncounted(self) -> pd.DataFrame:
-        """The labelled rows that are in no cell of the joint."""
-        return self._ranked((self.findings.likely < 0) & self.labels.labelled)
+        """The labelled rows that are in no cell of the joint, or with tags of any tag's joint."""
+        return self._ranked(self.is_uncounted)
 
     def cell(self, given: Any, likely: Any) -> pd.DataFrame:
         """The rows that one cell of the confident joint counts, lowest `label_quality` first."""

@@ -17,7 +17,7 @@ from clwidgets.core.arrays import Floats
 from clwidgets.core.noise import at_level, highest_level, noise_level
 from clwidgets.errors import InputError, LabelWarning
 from clwidgets.inputs.noise_matrix import read_noise_matrix, read_share
-from clwidgets.inputs.task import read_task
+from clwidgets.inputs.task import check_seed, read_task
 from clwidgets.inputs.wording import counted
 
 _SHOWN = ["precision", "recall", *(f"error_{labels}" for labels in TRAINING_LABELS), "gain"]
@@ -136,8 +136,7 @@ def _run_all(plan: list[tuple[Experiment, Floats]]) -> list[Trial]:
 def read_seeds(repeats: Any, random_state: Any) -> range:
     if not isinstance(repeats, Integral) or int(repeats) < 1:
         raise InputError(f"repeats is the number of seeds to run, 1 or more, not {repeats!r}.")
-    if not isinstance(random_state, Integral | None):
-        raise InputError(f"random_state must be a whole number or None, not {random_state!r}.")
+    check_seed(random_state)
     first = int(np.random.default_rng().integers(2**31) if random_state is None else random_state)
     return range(first, first + int(repeats))
 

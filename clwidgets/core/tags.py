@@ -86,6 +86,11 @@ def count_tag_pairs(tags: Mask, likely: Ints) -> Ints:
     return np.array(cells).transpose(2, 0, 1)
 
 
+def count_flags(flagged: Mask, tags: Mask) -> Ints:
+    """(K, 2) For each tag, the rows that have it flagged as missing, and as extra."""
+    return np.column_stack([(flagged & ~tags).sum(axis=0), (flagged & tags).sum(axis=0)])
+
+
 def tag_scores(block: Floats, tags: Mask, score: str, thresholds: Floats | None = None) -> Floats:
     """A label-quality score for each pair, measured from `thresholds` (K, 2) if they are given."""
     if thresholds is not None:

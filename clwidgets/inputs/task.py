@@ -1,6 +1,7 @@
 """Everything that `find_issues` was given, checked together and encoded once."""
 
 from dataclasses import dataclass, replace
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -68,6 +69,11 @@ def read_groups(groups: Any) -> Ints:
         return values.groupby(list(values.columns), dropna=False, observed=True).ngroup().to_numpy()
     codes, names = pd.factorize(as_column(values, "groups"))
     return np.where(codes < 0, len(names) + np.cumsum(codes < 0) - 1, codes)
+
+
+def check_seed(random_state: Any) -> None:
+    if not isinstance(random_state, Integral | None):
+        raise InputError(f"random_state must be a whole number or None, not {random_state!r}.")
 
 
 def _read_labels_or_tags(y: Any, classes: Any, table: ProbabilityTable | None) -> Labels | Tags:

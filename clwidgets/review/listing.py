@@ -145,8 +145,7 @@ class Listing:
             case "unflagged":
                 return ~findings.is_issue
             case "uncounted":
-                is_uncounted = (findings.likely < 0).reshape(len(labels.codes), -1)
-                return is_uncounted.all(axis=1) & labels.labelled
+                return self.report.is_uncounted
             case "unlabelled":
                 return ~labels.labelled
             case "tag":

@@ -7,6 +7,7 @@ import numpy as np
 
 from clwidgets.analysis.report import Report
 from clwidgets.core.arrays import Ints
+from clwidgets.core.tags import count_flags
 from clwidgets.widgets.base import Message
 
 WHOLE_UP_TO = 30
@@ -80,5 +81,4 @@ class JointPieces:
 
 def tag_counts(report: Report, positions: Any = slice(None)) -> Ints:
     """(K, 2) For each tag, how many of these rows have it flagged as missing, and as extra."""
-    flagged, given = report.findings.flagged[positions], report.labels.codes[positions]
-    return np.column_stack([(flagged & ~given).sum(axis=0), (flagged & given).sum(axis=0)])
+    return count_flags(report.findings.flagged[positions], report.labels.codes[positions])
