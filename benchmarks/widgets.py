@@ -115,7 +115,7 @@ def paint_times(page: Any, pause: int) -> dict[str, float]:
 
 def request_time(widget: clw.ReviewWidget, method: str, **params: Any) -> float:
     """Seconds of kernel time for one request from the page."""
-    seen = {"version": widget.review.desk.listing.version, "positions": [], "window": None}
+    seen = {"version": widget.review.session.listing.version, "positions": [], "window": None}
     replies, seconds = timed(lambda: ask(widget, method, seen=seen, **params))
     assert "error" not in replies[-1], replies[-1]
     assert len(json.dumps(replies[-1])) < 1_000_000

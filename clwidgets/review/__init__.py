@@ -1,1 +1,1 @@
-"""Decisions, their store, row identity, table queries and export."""
+"""A review: decisions, the list on screen, the queue, and what comes of them."""

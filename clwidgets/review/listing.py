@@ -11,9 +11,10 @@ from clwidgets.analysis.report import Report
 from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.errors import InputError
 from clwidgets.review.columns import contains, own_columns, sort_order
-from clwidgets.review.ledger import Ledger
-from clwidgets.review.outlook import Outlook
-from clwidgets.review.records import DECISIONS
+from clwidgets.review.decision_store import DecisionStore
+from clwidgets.review.errors_left import ErrorsLeft
+from clwidgets.review.queue import ReviewQueue
+from clwidgets.review.storage.records import DECISIONS
 
 SCOPES = ("suspected", "unflagged", "all", "uncounted", "unlabelled", "spot_check")
 DECISION_FILTERS = ("undecided", "decided", *DECISIONS, "conflict")
@@ -39,8 +40,11 @@ class Query:
 class Listing:
     """Rows are listed when the query changes and then stay put, whatever is decided about them."""
 
-    def __init__(self, report: Report, ledger: Ledger, outlook: Outlook) -> None:
-        self.report, self._ledger, self._outlook = report, ledger, outlook
+    def __init__(
+        self, report: Report, store: DecisionStore, queue: ReviewQueue, errors_left: ErrorsLeft
+    ) -> None:
+        self.report, self._store = report, store
+        self._queue, self._errors_left = queue, errors_left
         self.columns = own_columns(report.data)
         # For tags the scorer sets the order, so that switching it shows.
         self.query = (
@@ -52,7 +56,7 @@ class Listing:
     @cached_property
     def positions(self) -> Ints:
         if self.query.scope == "spot_check":
-            return self._outlook.latest_sample()
+            return self._errors_left.latest_sample()
         positions = self._order.compress(self._in_scope())
         for mask in self._filters():
             positions = positions[mask[positions]]
@@ -61,7 +65,7 @@ class Listing:
     @cached_property
     def probability(self) -> Floats:
         """The error probabilities as of the last reordering."""
-        return self._outlook.probability()
+        return self._queue.probability()
 
     def select(self, scope: str, **where: int | None) -> None:
         """List exactly these rows, with no filter."""
@@ -100,13 +104,13 @@ class Listing:
         if not is_by_probability or self.query.scope == "spot_check":
             return False
         waiting = self.positions[self.is_waiting(self.positions)]
-        refined = np.nan_to_num(self._outlook.probability()[waiting])
+        refined = np.nan_to_num(self._queue.probability()[waiting])
         best_from_here_on = np.maximum.accumulate(refined[::-1])[::-1]
         return bool((refined < best_from_here_on)[:_NEXT_ROWS].any())
 
     def is_waiting(self, positions: Any) -> Mask:
         """Whether each row still needs a decision in this list."""
-        state = self._ledger.state
+        state = self._store.state
         if self.query.scope == "spot_check":
             return state.awaits_check(positions)
         if self.query.decision == "conflict":
@@ -156,7 +160,7 @@ class Listing:
     def _filters(self) -> list[Mask]:
         query, masks = self.query, []
         if query.label is not None:
-            masks.append(self._ledger.vocabulary.holds(self.report.labels.codes, query.label))
+            masks.append(self._store.codec.holds(self.report.labels.codes, query.label))
         if query.decision is not None:
             masks.append(self._with_decision(query.decision))
         if term := query.search.strip():
@@ -164,7 +168,7 @@ class Listing:
         return masks
 
     def _with_decision(self, name: str) -> Mask:
-        state = self._ledger.state
+        state = self._store.state
         if name == "conflict":
             return np.isin(np.arange(len(state.decision)), list(state.conflicts))
         if name in DECISIONS:
@@ -187,9 +191,9 @@ class Listing:
         return self._found[1]
 
     def _search_notes(self, term: str) -> Mask:
-        notes = [action.note or "" for action in self._ledger.log.actions]
+        notes = [action.note or "" for action in self._store.log.actions]
         is_noted = np.array([term.lower() in note.lower() for note in [*notes, ""]])
-        return is_noted[self._ledger.state.holder]
+        return is_noted[self._store.state.holder]
 
     @cached_property
     def _order(self) -> Ints:
@@ -207,8 +211,8 @@ class Listing:
             case "error_probability":
                 return self.probability
             case "decision":
-                return pd.Categorical.from_codes(self._ledger.state.decision, DECISIONS)
+                return pd.Categorical.from_codes(self._store.state.decision, DECISIONS)
         codes = report.labels.codes if sort == "given_label" else report.findings.suggested
         if report.is_multilabel:
-            return self._ledger.vocabulary.write(codes)
+            return self._store.codec.write(codes)
         return pd.Categorical.from_codes(codes, pd.Index(report.classes, tupleize_cols=False))

@@ -16,11 +16,11 @@ from clwidgets.inputs.images import read_images
 from clwidgets.inputs.wording import check_choice, counted, did_you_mean
 from clwidgets.review import tables
 from clwidgets.review.columns import sort_order
-from clwidgets.review.corrected import corrected_data, corrected_labels, corrected_table
-from clwidgets.review.desk import Desk
+from clwidgets.review.errors_left import Remaining
+from clwidgets.review.export.corrected import corrected_data, corrected_labels, corrected_table
+from clwidgets.review.export.workbook import write_workbook
 from clwidgets.review.listing import DECISION_FILTERS, SCOPES, SORTS
-from clwidgets.review.outlook import Remaining
-from clwidgets.review.workbook import write_workbook
+from clwidgets.review.session import ReviewSession
 
 if TYPE_CHECKING:
     from clwidgets.analysis.comparison import Comparison
@@ -72,25 +72,25 @@ class Review:
         self.images = read_images(report.data, images)
         self.render = render
         file = None if path is None else _absolute(path)
-        self.desk = Desk(report, file, id, str(reviewer or _login_name()))
+        self.session = ReviewSession(report, file, id, str(reviewer or _login_name()))
         self._widget: Any = None
         for warning in self.warnings:
             warnings.warn(warning, LabelWarning, stacklevel=2)
 
     @property
     def report(self) -> Report:
-        return self.desk.report
+        return self.session.report
 
     @property
     def path(self) -> Path:
         """The review file. It is made at the first decision."""
-        with self.desk.working() as desk:
-            return desk.ledger.path
+        with self.session.working() as session:
+            return session.store.path
 
     @property
     def warnings(self) -> list[str]:
         """Why saved decisions could not be matched to this data."""
-        return self.desk.ledger.warnings
+        return self.session.store.warnings
 
     # Deciding
 
@@ -104,7 +104,7 @@ class Review:
 
     def relabel(self, rows: Any, label: Any, *, note: str | None = None) -> None:
         """Give another class, or for multi-label data another list of tags."""
-        self._decide(rows, "relabel", note, self.desk.ledger.vocabulary.encode(label))
+        self._decide(rows, "relabel", note, self.session.store.codec.encode(label))
 
     def exclude(self, rows: Any, *, note: str | None = None) -> None:
         """Leave the rows out of the corrected data."""
@@ -118,28 +118,28 @@ class Review:
         """Add a tag to the rows that lack it, and remove it from those that have it."""
         if not self.report.is_multilabel:
             raise InputError("toggle() is for multi-label data. Use relabel(rows, label).")
-        with self.desk.working() as desk:
-            positions = desk.positions(rows)
-            codes = desk.ledger.state.codes[positions] ^ desk.ledger.vocabulary.encode([tag])
-            desk.decide(positions, "relabel", codes, note=note)
+        with self.session.working() as session:
+            positions = session.positions(rows)
+            codes = session.store.state.codes[positions] ^ session.store.codec.encode([tag])
+            session.decide(positions, "relabel", codes, note=note)
 
     def undo(self) -> None:
         """Take back your last action, however many rows it held. Does nothing if there is none."""
-        with self.desk.working() as desk:
-            desk.ledger.step("undo", None)
+        with self.session.working() as session:
+            session.store.step("undo", None)
 
     def redo(self) -> None:
         """Restore the action that was last undone."""
-        with self.desk.working() as desk:
-            desk.ledger.step("redo", None)
+        with self.session.working() as session:
+            session.store.step("redo", None)
 
     # The list on screen
 
     @property
     def selection(self) -> pd.DataFrame:
         """The rows now listed, in their order, with your own columns."""
-        with self.desk.working() as desk:
-            return self._rows(desk.listing.positions, desk.listing.probability)
+        with self.session.working() as session:
+            return self._rows(session.listing.positions, session.listing.probability)
 
     def select(self, given: Any = None, likely: Any = None, *, tag: Any = None) -> None:
         """List one cell of the joint, or with one class a whole row or column of it.
@@ -148,8 +148,8 @@ class Review:
         miss it, with `given=True` those where it is probably extra. With no argument, list the
         suspected rows.
         """
-        with self.desk.working() as desk:
-            desk.listing.select_classes(given, likely, tag)
+        with self.session.working() as session:
+            session.listing.select_classes(given, likely, tag)
 
     def filter(
         self,
@@ -169,28 +169,28 @@ class Review:
         if decision is not None:
             check_choice("decision", decision, DECISION_FILTERS)
         code = None if label is None else self.report.labels.code_of(label)
-        with self.desk.working() as desk:
+        with self.session.working() as session:
             if rows is not None:
-                desk.listing.select(rows)
-            desk.listing.change(label=code, decision=decision, search=str(search))
+                session.listing.select(rows)
+            session.listing.change(label=code, decision=decision, search=str(search))
 
     def sort(self, by: Any = "error_probability", *, descending: bool | None = None) -> None:
         """Sort by "row" or a column of `selection`. By default, take up the refined order."""
-        names = list(self.desk.listing.columns.columns)
+        names = list(self.session.listing.columns.columns)
         if by not in SORTS and by not in names:
             raise InputError(f"There is no column {by!r}. {did_you_mean(by, [*SORTS, *names])}")
-        with self.desk.working() as desk:
+        with self.session.working() as session:
             if by == "error_probability":
-                desk.listing.reorder()
-            desk.listing.change(
+                session.listing.reorder()
+            session.listing.change(
                 sort=by if by in SORTS else names.index(by),
                 descending=by == "error_probability" if descending is None else descending,
             )
 
     def rescore(self, **choices: Any) -> None:
         """For multi-label data, switch the `score=` or `aggregator=` and sort by the result."""
-        with self.desk.working() as desk:
-            desk.rescore(**choices)
+        with self.session.working() as session:
+            session.rescore(**choices)
 
     # What to look at next, and when to stop
 
@@ -198,9 +198,9 @@ class Review:
         """The next `n` undecided rows, flagged or not, likeliest wrong first."""
         if not isinstance(n, int | np.integer) or n < 0:
             raise InputError(f"queue() takes a whole number of rows, not {n!r}.")
-        with self.desk.working() as desk:
-            probability = desk.outlook.probability()
-            waiting = np.flatnonzero(~desk.ledger.state.is_decided & self.report.labels.labelled)
+        with self.session.working() as session:
+            probability = session.queue.probability()
+            waiting = np.flatnonzero(~session.store.state.is_decided & self.report.labels.labelled)
             return self._rows(waiting[sort_order(probability[waiting], True)[:n]], probability)
 
     def spot_check(self, n: int, random_state: int | None = 0) -> pd.DataFrame:
@@ -208,73 +208,73 @@ class Review:
 
         They come without the model's suggestion. Once they are decided, `remaining()` is exact.
         """
-        with self.desk.working() as desk:
-            inclusion = desk.draw_spot_check(n, random_state)
-            sample = desk.listing.positions
+        with self.session.working() as session:
+            inclusion = session.draw_spot_check(n, random_state)
+            sample = session.listing.positions
             table = self.report.rows_at(sample)[["given_label"]]
             table = table.assign(inclusion_probability=inclusion)
-            return tables.beside_columns(table, desk.listing.columns, sample)
+            return tables.beside_columns(table, session.listing.columns, sample)
 
     def remaining(self) -> Remaining:
         """The wrong labels still left: a 95% interval after a spot check, a rough range before."""
-        with self.desk.working() as desk:
-            return desk.outlook.remaining()
+        with self.session.working() as session:
+            return session.errors_left.remaining()
 
     @property
     def progress(self) -> pd.DataFrame:
         """`errors_found` against rows `reviewed` one at a time."""
-        with self.desk.working() as desk:
-            return desk.outlook.progress()
+        with self.session.working() as session:
+            return session.queue.progress()
 
     # Results
 
     @property
     def decisions(self) -> pd.DataFrame:
         """One line for each decided row, with the `decision` and the resulting `label`."""
-        with self.desk.working() as desk:
-            return tables.decisions_table(desk.report, desk.ledger)
+        with self.session.working() as session:
+            return tables.decisions_table(session.report, session.store)
 
     @property
     def history(self) -> pd.DataFrame:
         """The whole log: who, when, from what, to what, why, and whether in bulk."""
-        with self.desk.working() as desk:
-            return tables.history_table(desk.report, desk.ledger)
+        with self.session.working() as session:
+            return tables.history_table(session.report, session.store)
 
     @property
     def unmatched(self) -> pd.DataFrame:
         """Saved decisions that match no row of this data, each with the `reason`."""
-        with self.desk.working() as desk:
-            return tables.unmatched_table(desk.ledger)
+        with self.session.working() as session:
+            return tables.unmatched_table(session.store)
 
     @property
     def conflicts(self) -> pd.DataFrame:
         """Rows on which merged files disagree. Deciding a row again settles it."""
-        with self.desk.working() as desk:
-            return tables.conflicts_table(desk.report, desk.ledger)
+        with self.session.working() as session:
+            return tables.conflicts_table(session.report, session.store)
 
     @property
     def labels(self) -> pd.Series:
         """Every row's label after the decisions, excluded rows included."""
-        with self.desk.working() as desk:
-            return corrected_labels(desk.report, desk.ledger.state)
+        with self.session.working() as session:
+            return corrected_labels(session.report, session.store.state)
 
     def corrected(self) -> Any:
         """A copy of your data with the new labels, and without the excluded rows.
 
         A frame comes back as that kind of frame, other X as `(X, y)`, and y alone as y.
         """
-        with self.desk.working() as desk:
+        with self.session.working() as session:
             self._warn_of_conflicts()
-            return corrected_data(desk.report, desk.ledger.state)
+            return corrected_data(session.report, session.store.state)
 
     def export(self, path: str | os.PathLike[str]) -> Path:
         """Write an .xlsx workbook with the corrected data, the decisions and the history."""
         file = _absolute(path)
         if file.suffix.lower() != ".xlsx":
             raise InputError(f"export() writes a workbook, so {file.name!r} must end in .xlsx.")
-        with self.desk.working() as desk:
+        with self.session.working() as session:
             self._warn_of_conflicts()
-            corrected = corrected_table(desk.report, desk.ledger.state)
+            corrected = corrected_table(session.report, session.store.state)
             sheets = {"corrected": corrected, "decisions": self.decisions, "history": self.history}
             loose_ends = {"conflicts": self.conflicts, "unmatched": self.unmatched}
         sheets |= {name: table for name, table in loose_ends.items() if len(table)}
@@ -284,8 +284,8 @@ class Review:
 
     def merge(self, path: str | os.PathLike[str]) -> pd.DataFrame:
         """Take in a colleague's review file, and return the `conflicts`. Safe to repeat."""
-        with self.desk.working() as desk:
-            desk.ledger.merge(_absolute(path))
+        with self.session.working() as session:
+            session.store.merge(_absolute(path))
             return self.conflicts
 
     def compare(self, estimator: Any, test: Any = None) -> "Comparison":
@@ -296,17 +296,17 @@ class Review:
         """
         from clwidgets.analysis.comparison import compare_models
 
-        with self.desk.working() as desk:
-            state = desk.ledger.state
+        with self.session.working() as session:
+            state = session.store.state
             codes, kept, suggested = state.codes.copy(), state.kept, state.follows_model.copy()
         return compare_models(
             self.report, estimator, codes=codes, kept=kept, suggested_by_model=suggested, test=test
         )
 
     def __repr__(self) -> str:
-        n_rows, ledger = len(self.report.data.index), self.desk.ledger
-        decided = len(ledger.state.decided)
-        return f"<Review of {counted(n_rows, 'row')}: {decided:,} decided, in {ledger.path.name}>"
+        n_rows, store = len(self.report.data.index), self.session.store
+        decided = len(store.state.decided)
+        return f"<Review of {counted(n_rows, 'row')}: {decided:,} decided, in {store.path.name}>"
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         return self._display_()._repr_mimebundle_(**options)
@@ -320,15 +320,15 @@ class Review:
         return self._widget
 
     def _decide(self, rows: Any, decision: str, note: str | None, codes: Any = None) -> None:
-        with self.desk.working() as desk:
-            desk.decide(desk.positions(rows), decision, codes, note=note)
+        with self.session.working() as session:
+            session.decide(session.positions(rows), decision, codes, note=note)
 
     def _rows(self, positions: Any, probability: Any) -> pd.DataFrame:
-        table = tables.rows_table(self.report, self.desk.ledger, positions, probability)
-        return tables.beside_columns(table, self.desk.listing.columns, positions)
+        table = tables.rows_table(self.report, self.session.store, positions, probability)
+        return tables.beside_columns(table, self.session.listing.columns, positions)
 
     def _warn_of_conflicts(self) -> None:
-        if conflicts := self.desk.ledger.state.conflicts:
+        if conflicts := self.session.store.state.conflicts:
             warnings.warn(
                 f"Reviewers disagree on {counted(len(conflicts), 'row')}, where the decision that "
                 "was here first still stands. See review.conflicts.",

@@ -6,16 +6,16 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints, Mask
-from clwidgets.review.log import EXCLUDE, UNDECIDED, UNSURE, Log, last_of_each
-from clwidgets.review.records import Entries
-from clwidgets.review.vocabulary import Vocabulary, differs
+from clwidgets.review.label_codec import LabelCodec, differs
+from clwidgets.review.storage.log import EXCLUDE, UNDECIDED, UNSURE, Log, last_of_each
+from clwidgets.review.storage.records import Entries
 
 
 class State:
     """Arrays over the N rows. An action is named by its number in the log; -1 is none."""
 
-    def __init__(self, given: Any, vocabulary: Vocabulary) -> None:
-        self._given, self._vocabulary = given, vocabulary
+    def __init__(self, given: Any, codec: LabelCodec) -> None:
+        self._given, self._codec = given, codec
         n_rows = len(given)
         self.codes = given.copy()
         """The labels after the decisions."""
@@ -47,6 +47,10 @@ class State:
         decided = self.decided
         return decided[differs(self.codes[decided], self._given[decided])]
 
+    def overrules(self, codes: Any, rows: Ints | slice = slice(None)) -> Mask:
+        """Whether each of these rows is excluded, or has another label than in `codes`."""
+        return differs(self.codes[rows], codes[rows]) | (self.decision[rows] == EXCLUDE)
+
     def awaits_check(self, positions: Any) -> Mask:
         """Whether a spot check has drawn each row since it was last decided."""
         return self.drawn[positions] > self.holder[positions]
@@ -58,12 +62,12 @@ class State:
 
     def apply(self, entries: Entries, positions: Ints, decisions: Any, bulk: Any) -> None:
         """Put decisions in force, one for each position."""
-        codes, _ = self._vocabulary.read(entries["label"])
+        codes, _ = self._codec.read(entries["label"])
         self.codes[positions] = codes
-        # These say nothing about the label, so it stays whatever the data now holds.
-        passive = positions[np.broadcast_to(np.isin(decisions, (EXCLUDE, UNSURE)), len(positions))]
-        self.codes[passive] = self._given[passive]
         is_changed = entries["label"] != entries["given"]
+        # These say nothing about the label, so it stays whatever the data now holds.
+        passive = positions[(decisions == EXCLUDE) | ((decisions == UNSURE) & ~is_changed)]
+        self.codes[passive] = self._given[passive]
         self.decision[positions] = decisions
         self.is_decided[positions] = True
         self.holder[positions] = entries["action"]

@@ -21,7 +21,7 @@ _BARS = 4
 
 class Details:
     def __init__(self, review: Review, rows: Rows) -> None:
-        self._desk, self._render, self._rows = review.desk, review.render, rows
+        self._session, self._render, self._rows = review.session, review.render, rows
         self._fields = [number for number in rows.shown if number not in rows.prose][:_MOST_FIELDS]
         self._candidates: dict[int, Ints] = {}
         self._examples: dict[int, Message] = {}
@@ -30,7 +30,7 @@ class Details:
         """As many as fit in one message. The page asks again for the rest."""
         details: list[Message] = []
         size = 0
-        probabilities = self._desk.report.probabilities.take(positions)
+        probabilities = self._session.report.probabilities.take(positions)
         for position, its_probabilities in zip(positions, probabilities, strict=True):
             detail = self._detail(position, its_probabilities)
             size += len(json.dumps(to_json(detail)))
@@ -43,7 +43,7 @@ class Details:
         return [to_text(self._rows.column_name(number), 60) for number in self._fields]
 
     def _detail(self, position: int, probabilities: Floats) -> Message:
-        rows, data = self._rows, self._desk.report.data
+        rows, data = self._rows, self._session.report.data
         return {
             "position": position,
             "image": rows.pictures and rows.pictures.at(position, LARGE),
@@ -59,8 +59,8 @@ class Details:
         return self._rows.cells([position], self._fields, limit)[0]
 
     def _evidence(self, position: int, probabilities: Floats) -> list[Message]:
-        report = self._desk.report
-        findings, members = report.findings, self._desk.ledger.vocabulary.members
+        report = self._session.report
+        findings, members = report.findings, self._session.store.codec.members
         if report.is_multilabel:
             thresholds = findings.thresholds[:, 1]
             wanted = [*self._compared(position), *np.flatnonzero(findings.flagged[position])]
@@ -76,7 +76,7 @@ class Details:
 
     def _compared(self, position: int) -> list[int]:
         """The classes to show examples of."""
-        report, members = self._desk.report, self._desk.ledger.vocabulary.members
+        report, members = self._session.report, self._session.store.codec.members
         given = members(report.labels.codes[position])
         if self._rows.is_blind:
             return given[:2]
@@ -85,7 +85,7 @@ class Details:
         return list(dict.fromkeys(given + members(report.findings.suggested[position])))
 
     def _examples_of(self, code: int, besides: int) -> Message:
-        state = self._desk.ledger.state
+        state = self._session.store.state
         candidates = self._trusted(code)
         examples: dict[str, Message] = {}
         for position in candidates[~state.was_error[candidates] & (candidates != besides)].tolist():
@@ -98,9 +98,9 @@ class Details:
     def _trusted(self, code: int) -> Ints:
         """The unflagged rows of a class that have the highest label quality."""
         if code not in self._candidates:
-            report = self._desk.report
+            report = self._session.report
             quality = report.findings.quality
-            rows = np.flatnonzero(self._desk.ledger.vocabulary.holds(report.labels.codes, code))
+            rows = np.flatnonzero(self._session.store.codec.holds(report.labels.codes, code))
             rows = rows[~report.findings.is_issue[rows] & ~np.isnan(quality[rows])]
             if len(rows) > _CANDIDATES:
                 rows = rows[np.argpartition(-quality[rows], _CANDIDATES)[:_CANDIDATES]]

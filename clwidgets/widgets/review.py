@@ -42,7 +42,7 @@ class _SelectingView(ReviewView):
             raise InputError(f"selected_cell is a pair (given, likely), or None, not {cell!r}.")
         first, second = cell or (None, None)
         if (first, second) != (self._listed_cell() or (None, None)):
-            if self._desk.report.is_multilabel:
+            if self._session.report.is_multilabel:
                 self.review.select({"missing": False, "extra": True}.get(str(second)), tag=first)
             else:
                 self.review.select(first, second)
@@ -53,7 +53,7 @@ class _SelectingView(ReviewView):
         self.selected_cell = self._listed_cell()
 
     def _listed_cell(self) -> tuple[Any, Any] | None:
-        query, classes = self._desk.listing.query, self._desk.report.labels.classes
+        query, classes = self._session.listing.query, self._session.report.labels.classes
         if query.tag is not None:
             return classes[query.tag], {0: "missing", 1: "extra", None: None}[query.given]
         if query.scope != "cell":
@@ -97,5 +97,5 @@ class ConfidentJointMatrix(_SelectingView):
 
 
 def _views(review: Review, kind: type[ReviewView]) -> list[ReviewView]:
-    owners = (getattr(listener, "__self__", None) for listener in review.desk.listeners)
+    owners = (getattr(listener, "__self__", None) for listener in review.session.listeners)
     return [owner for owner in owners if isinstance(owner, kind)]

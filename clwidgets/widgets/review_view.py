@@ -9,8 +9,8 @@ from clwidgets.analysis.aggregator import Aggregator
 from clwidgets.core.arrays import Ints
 from clwidgets.core.scores import SCORES
 from clwidgets.errors import InputError
-from clwidgets.review.records import Kind
 from clwidgets.review.review import Review
+from clwidgets.review.storage.records import Kind
 from clwidgets.widgets import status
 from clwidgets.widgets.base import Message, Widget
 from clwidgets.widgets.details import Details
@@ -26,16 +26,16 @@ class ReviewView(Widget):
     """Most requests carry `seen`, what the view now holds, and are answered with a snapshot."""
 
     def __init__(self, review: Review, *, kind: str, **traits: Any) -> None:
-        self.review, self._desk = review, review.desk
+        self.review, self._session = review, review.session
         self._rows = Rows(review)
         self._offers: dict[str, Ints] = {}
         self._steps: dict[str, int | None] = {}
         self._is_watched = False
         super().__init__(kind=kind, **traits)
-        self._desk.listeners.append(self._on_change)
+        self._session.listeners.append(self._on_change)
 
     def close(self) -> None:
-        listeners = self._desk.listeners if hasattr(self, "_desk") else []
+        listeners = self._session.listeners if hasattr(self, "_session") else []
         if self._on_change in listeners:
             listeners.remove(self._on_change)
         super().close()
@@ -44,9 +44,9 @@ class ReviewView(Widget):
         return True
 
     def _static_html(self) -> str:
-        decided = len(self._desk.ledger.state.decided)
+        decided = len(self._session.store.state.decided)
         note = f"{decided:,} reviewed so far. Run the notebook to see the rows and to review them."
-        return report_html(self._desk.report, note)
+        return report_html(self._session.report, note)
 
     def _on_change(self) -> None:
         # Once until a view looks again: servers drop messages that come in a flood.
@@ -57,7 +57,7 @@ class ReviewView(Widget):
     def _call(self, method: str, params: Message) -> object:
         if method == "ping":
             return None
-        with self._desk.working():
+        with self._session.working():
             return super()._call(method, params)
 
     @cached_property
@@ -66,13 +66,13 @@ class ReviewView(Widget):
 
     @cached_property
     def _joint(self) -> JointPieces:
-        return JointPieces(self._desk.report)
+        return JointPieces(self._session.report)
 
     def _serve_open(self, seen: Message) -> Message:
-        report = self._desk.report
+        report = self._session.report
         setup = {
             "classes": class_names(report.classes),
-            "totals": status.totals(self._desk),
+            "totals": status.totals(self._session),
             "pageSize": PAGE_SIZE,
             "columns": self._rows.columns(),
             "fields": self._details.field_names(),
@@ -97,10 +97,10 @@ class ReviewView(Widget):
         return self._rows.page(offset)
 
     def _serve_details(self, positions: list[int]) -> Message:
-        return {"version": self._desk.listing.version, "details": self._details.of(positions)}
+        return {"version": self._session.listing.version, "details": self._details.of(positions)}
 
     def _serve_outlook(self) -> Message:
-        return status.outlook(self._desk)
+        return status.outlook(self._session)
 
     def _serve_overview(self, top: int, left: int, span: int) -> Message:
         return self._joint.overview(top, left, span)
@@ -108,35 +108,35 @@ class ReviewView(Widget):
     def _serve_around(self, seen: Message, given: int, likely: int, select: bool) -> Message:
         """Bring a cell into the window on the joint."""
         if select:
-            self._desk.listing.select("cell", given=given, likely=likely)
+            self._session.listing.select("cell", given=given, likely=likely)
         return self._snapshot(seen | {"window": self._joint.window_around(given, likely)})
 
     def _serve_select(self, seen: Message, scope: str, **where: int | None) -> Message:
-        self._desk.listing.select(scope, **where)
+        self._session.listing.select(scope, **where)
         return self._snapshot(seen, None if scope in ("cell", "tag") else self._first_waiting(0))
 
     def _serve_change(self, seen: Message, **changes: Any) -> Message:
-        self._desk.listing.change(**changes)
+        self._session.listing.change(**changes)
         return self._snapshot(seen)
 
     def _serve_seek(self, seen: Message, offset: int) -> Message:
         return self._snapshot(seen, self._first_waiting(offset))
 
     def _serve_reorder(self, seen: Message) -> Message:
-        self._desk.listing.reorder()
+        self._session.listing.reorder()
         return self._snapshot(seen, self._first_waiting(0))
 
     def _serve_rescore(self, seen: Message, **choices: str) -> Message:
-        self._desk.rescore(**choices)
+        self._session.rescore(**choices)
         return self._snapshot(seen)
 
     def _serve_spot_check(self, seen: Message, uid: str, size: int) -> Message:
-        self._desk.draw_spot_check(size, int(uid, 16), uid)
+        self._session.draw_spot_check(size, int(uid, 16), uid)
         return self._snapshot(seen)
 
     def _serve_offer(self, offer: str, version: int) -> int:
         """Set the listed, undecided rows aside, so that a bulk decision gets just those counted."""
-        listing = self._desk.listing
+        listing = self._session.listing
         if version != listing.version:
             raise InputError("The list has changed. Look at it, then try again.")
         self._offers = dict(list(self._offers.items())[-_OPEN_OFFERS:])
@@ -148,38 +148,38 @@ class ReviewView(Widget):
     ) -> Message:
         """`rows` are positions, or the name of an offer."""
         positions = self._offers[rows] if isinstance(rows, str) else np.array(rows, dtype=np.intp)
-        codes = self._desk.ledger.vocabulary.from_members(label) if decision == "relabel" else None
-        self._desk.decide(positions, decision, codes, bulk=isinstance(rows, str), **details)
+        codes = self._session.store.codec.from_members(label) if decision == "relabel" else None
+        self._session.decide(positions, decision, codes, bulk=isinstance(rows, str), **details)
         return self._snapshot(seen)
 
     def _serve_step(self, seen: Message, uid: str, kind: Kind) -> Message:
         """One that found nothing to undo is in no log, yet its repeat must do nothing either."""
         if uid not in self._steps:
-            positions = self._desk.ledger.step(kind, uid)
-            offsets = np.flatnonzero(np.isin(self._desk.listing.positions, positions))
+            positions = self._session.store.step(kind, uid)
+            offsets = np.flatnonzero(np.isin(self._session.listing.positions, positions))
             self._steps[uid] = int(offsets[0]) if len(offsets) else None
         return self._snapshot(seen, self._steps[uid])
 
     def _first_waiting(self, start: int) -> int:
         """The first undecided row from this offset on, else that offset."""
-        listing = self._desk.listing
+        listing = self._session.listing
         is_waiting = listing.is_waiting(listing.positions[start:])
         return start + int(is_waiting.argmax()) if is_waiting.any() else start
 
     def _snapshot(self, seen: Message, cursor: int | None = None) -> Message:
         self._is_watched = True
-        desk = self._desk
+        session = self._session
         snapshot = {
-            "status": status.status(desk),
-            "listing": status.listing(desk),
+            "status": status.status(session),
+            "listing": status.listing(session),
             "showsRows": self._shows_rows(),
             "verdicts": self._rows.verdicts(seen["positions"]),
             "cursor": cursor,
         }
-        if cursor is not None or seen["version"] != desk.listing.version:
+        if cursor is not None or seen["version"] != session.listing.version:
             snapshot["page"] = self._rows.page(cursor or 0)
-        decided = desk.ledger.state.decided
-        if desk.report.is_multilabel:
-            return snapshot | {"decidedTags": tag_counts(desk.report, decided)}
+        decided = session.store.state.decided
+        if session.report.is_multilabel:
+            return snapshot | {"decidedTags": tag_counts(session.report, decided)}
         given, likely = seen["window"] or self._joint.first_window()
         return snapshot | {"joint": self._joint.window(given, likely, decided)}

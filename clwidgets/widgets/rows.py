@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints
-from clwidgets.review.records import DECISIONS
 from clwidgets.review.review import Review
+from clwidgets.review.storage.records import DECISIONS
 from clwidgets.widgets.base import Message
 from clwidgets.widgets.encoding import NAME_LENGTH, to_text
 from clwidgets.widgets.pictures import THUMBNAIL, Pictures
@@ -22,20 +22,20 @@ _SHORTEST_PROSE = 20
 
 class Rows:
     def __init__(self, review: Review) -> None:
-        self._desk = review.desk
+        self._session = review.session
         self._images = review.images
         self.pictures = review.images and Pictures(review.images)
-        self.table = review.desk.listing.columns
+        self.table = review.session.listing.columns
 
     @property
     def is_blind(self) -> bool:
         """In a spot check nothing that the model thinks may reach the page."""
-        return self._desk.listing.query.scope == "spot_check"
+        return self._session.listing.query.scope == "spot_check"
 
     @cached_property
     def shown(self) -> list[int]:
         """The numbers of the user's columns that are worth showing as text."""
-        if self._images and self._desk.report.data.frame is None:
+        if self._images and self._session.report.data.frame is None:
             return []  # unnamed numbers beside a picture: its pixels, or an embedding
         holds_pictures = self._images and self._images.column
         return [
@@ -70,7 +70,7 @@ class Rows:
         return to_text(self.table.columns[number], NAME_LENGTH)
 
     def name(self, position: int) -> str:
-        return to_text(self._desk.report.data.index[position], NAME_LENGTH)
+        return to_text(self._session.report.data.index[position], NAME_LENGTH)
 
     def cells(self, positions: Any, numbers: list[int], limit: int) -> list[list[str]]:
         lines = self.table.iloc[positions, numbers].to_numpy(dtype=object)
@@ -79,11 +79,11 @@ class Rows:
     def page(self, offset: int) -> Message:
         """The page of the list that holds this offset."""
         start = offset - offset % PAGE_SIZE
-        positions = self._desk.listing.positions[start : start + PAGE_SIZE]
+        positions = self._session.listing.positions[start : start + PAGE_SIZE]
         limit = min(_LONGEST_CELL, _CHARACTERS_A_ROW // max(1, len(self._in_table)))
         cells = self.cells(positions, self._in_table, limit)
         return {
-            "version": self._desk.listing.version,
+            "version": self._session.listing.version,
             "start": start,
             "rows": [self._row(p, line) for p, line in zip(positions.tolist(), cells, strict=True)],
             "verdicts": self.verdicts(positions),
@@ -97,7 +97,7 @@ class Rows:
         return self.shown[:_MOST_COLUMNS]
 
     def _row(self, position: int, cells: list[str]) -> Message:
-        report, members = self._desk.report, self._desk.ledger.vocabulary.members
+        report, members = self._session.report, self._session.store.codec.members
         findings = report.findings
         row = {
             "position": position,
@@ -110,34 +110,34 @@ class Rows:
             row["opinion"] = {
                 "suggested": members(findings.suggested[position]),
                 "quality": findings.quality[position],
-                "errorProbability": self._desk.listing.probability[position],
+                "errorProbability": self._session.listing.probability[position],
                 "isIssue": findings.is_issue[position],
                 "driver": findings.driver[position] if report.is_multilabel else -1,
             }
         return row
 
     def _verdict(self, position: int) -> Message | None:
-        ledger = self._desk.ledger
-        state = ledger.state
+        store = self._session.store
+        state = store.state
         if not state.is_decided[position] or (self.is_blind and state.awaits_check(position)):
             return None
-        action = ledger.log.actions[state.holder[position]]
+        action = store.log.actions[state.holder[position]]
         rivals = state.conflicts.get(position, ())
         return {
             "decision": DECISIONS[state.decision[position]],
-            "label": ledger.vocabulary.members(state.codes[position]),
+            "label": store.codec.members(state.codes[position]),
             "note": action.note or "",
             "rivals": [self._rival(entry) for entry in rivals],
         }
 
     def _rival(self, entry: Any) -> Message:
-        ledger = self._desk.ledger
-        action = ledger.log.actions[entry["action"]]
-        codes, _ = ledger.vocabulary.read(np.array([entry["label"]], dtype=object))
+        store = self._session.store
+        action = store.log.actions[entry["action"]]
+        codes, _ = store.codec.read(np.array([entry["label"]], dtype=object))
         return {
             "reviewer": to_text(action.reviewer, NAME_LENGTH),
             "decision": action.decision,
-            "label": ledger.vocabulary.members(codes[0]),
+            "label": store.codec.members(codes[0]),
             "note": action.note or "",
         }
 

@@ -110,7 +110,7 @@ def test_handlers_on_a_second_thread_beside_a_running_cell(browser, tmp_path):
     plugin = "@jupyterlab/apputils-extension:kernels-settings"
     note_threads = (
         "import threading; threads = set()\n"
-        "review.desk.listeners.append(lambda: threads.add(threading.get_ident()))"
+        "review.session.listeners.append(lambda: threads.add(threading.get_ident()))"
     )
     with (
         jupyter(tmp_path, settings={plugin: {"commsOverSubshells": "perCommTarget"}}) as server,

@@ -12,7 +12,7 @@ import pytest
 from scipy import sparse
 
 import clwidgets as clw
-from clwidgets.review.hashing import hash_column, hash_rows
+from clwidgets.review.identity.hashing import hash_column, hash_rows
 from tests.review.cases import decide_some, make_pets, other_than, outcomes, review_of
 
 CHANGES = {

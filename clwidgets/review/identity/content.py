@@ -16,9 +16,9 @@ from clwidgets.core.arrays import Ints
 from clwidgets.errors import InputError
 from clwidgets.inputs.per_row import read_per_row
 from clwidgets.inputs.wording import listed
-from clwidgets.review.hashing import Hashes, hash_column, hash_rows, hash_texts, mix
-from clwidgets.review.records import Source
-from clwidgets.review.vocabulary import Vocabulary
+from clwidgets.review.identity.hashing import Hashes, hash_column, hash_rows, hash_texts, mix
+from clwidgets.review.label_codec import LabelCodec
+from clwidgets.review.storage.records import Source
 
 UNNAMED_ID = ""
 _WITNESSES = 256
@@ -39,13 +39,13 @@ class Digest:
 
 
 class Content:
-    def __init__(self, report: Report, vocabulary: Vocabulary, id: Any) -> None:
+    def __init__(self, report: Report, codec: LabelCodec, id: Any) -> None:
         self._data = report.data
         self._digests: dict[tuple[str, ...], Digest] = {}
         self._ids: dict[str, Hashes | None] = {}
         self.n_rows = len(report.data.index)
         self.label_name: str | None = report.labels.name
-        self.labels = vocabulary.hash_codes(report.labels.codes)
+        self.labels = codec.hash_codes(report.labels.codes)
         self.id_name = None if id is None else self._read_id(id)
 
     @property

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints
-from clwidgets.review.content import Content
-from clwidgets.review.hashing import Hashes, mix
-from clwidgets.review.records import ENTRY, SKETCH, Basis, Entries, Source
+from clwidgets.review.identity.content import Content
+from clwidgets.review.identity.hashing import Hashes, mix
+from clwidgets.review.storage.records import ENTRY, SKETCH, Basis, Entries, Source
 
 
 class Identity:

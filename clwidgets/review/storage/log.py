@@ -6,7 +6,15 @@ from typing import Any
 import numpy as np
 
 from clwidgets.core.arrays import Ints, Mask
-from clwidgets.review.records import DECISIONS, ENTRY, Action, Entries, Link, Records, Source
+from clwidgets.review.storage.records import (
+    DECISIONS,
+    ENTRY,
+    Action,
+    Entries,
+    Link,
+    Records,
+    Source,
+)
 
 UNDECIDED = -1
 EXCLUDE, UNSURE = DECISIONS.index("exclude"), DECISIONS.index("unsure")

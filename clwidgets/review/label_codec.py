@@ -12,7 +12,7 @@ import pandas as pd
 
 from clwidgets.core.arrays import Mask
 from clwidgets.errors import InputError
-from clwidgets.review.hashing import Hashes, hash_texts, mix
+from clwidgets.review.identity.hashing import Hashes, hash_texts, mix
 
 
 def differs(first: Any, second: Any) -> Mask:
@@ -21,7 +21,7 @@ def differs(first: Any, second: Any) -> Mask:
     return unequal.any(axis=1) if unequal.ndim == 2 else unequal
 
 
-class Vocabulary:
+class LabelCodec:
     def __init__(self, labels: Any) -> None:
         self._labels = labels
         self._is_tags = labels.codes.ndim == 2

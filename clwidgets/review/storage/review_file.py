@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from clwidgets.errors import ReviewFileError
-from clwidgets.review.records import ENTRY, SKETCH, Action, Records, Source
+from clwidgets.review.storage.records import ENTRY, SKETCH, Action, Records, Source
 
 APPLICATION_ID = 0x434C5752  # "CLWR"
 FORMAT_VERSION = 1
@@ -60,7 +60,7 @@ _CORRUPT = "is corrupt. Restore it from a backup, or choose another path="
 _REPLACED = "has been replaced since it was opened. Open the review again"
 
 
-class Store:
+class Transaction:
     """One transaction on a review file."""
 
     def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
@@ -134,25 +134,25 @@ def holds_something(path: Path) -> bool:
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[Store | None]:
+def reading(path: Path) -> Iterator[Transaction | None]:
     """A consistent view of the file, or None if there is no log in it yet."""
     if not holds_something(path):
         yield None
         return
     with _connect(path, "rw") as connection:
         connection.execute("BEGIN")
-        store = Store(connection, path)
+        store = Transaction(connection, path)
         yield None if store.is_blank() else store
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[Store]:
+def writing(path: Path) -> Iterator[Transaction]:
     """The file to ourselves, made if need be. When the block ends, what it wrote is on disk."""
     with _connect(path, "rwc") as connection:
         # EXTRA also syncs the folder, so that a power cut cannot bring the journal back.
         connection.execute("PRAGMA synchronous = EXTRA")
         connection.execute("BEGIN IMMEDIATE")
-        store = Store(connection, path)
+        store = Transaction(connection, path)
         if store.is_blank():
             for statement in _SCHEMA.split(";"):
                 connection.execute(statement)

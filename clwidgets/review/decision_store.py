@@ -13,27 +13,28 @@ import numpy as np
 from clwidgets.analysis.report import Report
 from clwidgets.core.arrays import Ints
 from clwidgets.errors import InputError, ReviewFileError
-from clwidgets.review import location, store
-from clwidgets.review.content import Content
-from clwidgets.review.identity import choose_identity
-from clwidgets.review.matching import Matcher
-from clwidgets.review.records import DECISIONS, Action, Entries, Kind, Records
+from clwidgets.review.identity import location
+from clwidgets.review.identity.content import Content
+from clwidgets.review.identity.identity import choose_identity
+from clwidgets.review.identity.matching import Matcher
+from clwidgets.review.identity.unmatched import Unmatched, find_unmatched
+from clwidgets.review.label_codec import LabelCodec
 from clwidgets.review.state import State
-from clwidgets.review.undo_stack import UndoStack
-from clwidgets.review.unmatched import Unmatched, find_unmatched
-from clwidgets.review.vocabulary import Vocabulary
+from clwidgets.review.storage import review_file
+from clwidgets.review.storage.records import DECISIONS, Action, Entries, Kind, Records
+from clwidgets.review.storage.undo_stack import UndoStack
 
 
-class Ledger:
-    """Not thread-safe: `Desk` holds the lock."""
+class DecisionStore:
+    """Not thread-safe: `ReviewSession` holds the lock."""
 
     def __init__(self, report: Report, path: Path | None, id: Any, reviewer: str) -> None:
         self._index, self._given = report.data.index, report.labels.codes
         self._suggested = report.findings.suggested
         self.reviewer = reviewer
-        self.vocabulary = Vocabulary(report.labels)
-        self._content = Content(report, self.vocabulary, id)
-        self._matcher = Matcher(self._content, self.vocabulary, self._given)
+        self.codec = LabelCodec(report.labels)
+        self._content = Content(report, self.codec, id)
+        self._matcher = Matcher(self._content, self.codec, self._given)
         self._folder = None if path else Path.cwd()
         self._own_uids: set[str] = set()
         self._doubts: list[str] = []
@@ -49,9 +50,9 @@ class Ledger:
 
     def refresh(self) -> None:
         """Take in what other kernels have written."""
-        if self._folder and not self.log.actions and store.holds_something(self.path):
+        if self._folder and not self.log.actions and review_file.holds_something(self.path):
             self._open(None)  # Another review has taken the name, perhaps for other data.
-        with store.reading(self.path) as file:
+        with review_file.reading(self.path) as file:
             if file:
                 self._absorb(file.read(self.log.actions, self.log.sources))
 
@@ -63,13 +64,13 @@ class Ledger:
                 action = self._action("decide", uid, decision=decision, **details)
                 self._append(file, action, self._entries(positions, codes))
 
-    def step(self, kind: Kind, uid: str | None) -> Ints:
-        """Undo or redo one action, if there is one. Returns the positions of its rows."""
+    def step(self, kind: Kind, uid: str | None, wanted: str | None = None) -> Ints:
+        """Undo or redo the `wanted` action, or else the last. Returns the positions of its rows."""
         self.refresh()
-        if uid in self.log.numbers or self.undo_stack.next_to(kind) is None:
+        if uid in self.log.numbers or self.undo_stack.next_to(kind, wanted) is None:
             return np.empty(0, np.intp)
         with self._writing() as file:
-            target = self.undo_stack.next_to(kind)
+            target = self.undo_stack.next_to(kind, wanted)
             if target is not None:
                 self._append(file, self._action(kind, uid, target=target))
         return self.positions_of(self.log.numbers[target]) if target else np.empty(0, np.intp)
@@ -109,7 +110,7 @@ class Ledger:
         return positions[positions >= 0]
 
     def state_before(self, action: int) -> State:
-        return State(self._given, self.vocabulary).replay(self.log, self.entry_positions(), action)
+        return State(self._given, self.codec).replay(self.log, self.entry_positions(), action)
 
     def _open(self, path: Path | None) -> None:
         if path:
@@ -127,13 +128,13 @@ class Ledger:
     def _save_links(self, positions: Ints) -> None:
         if links := self._matcher.new_links(self.log, positions):
             # A review that cannot be written to can still be read.
-            with suppress(ReviewFileError), store.writing(self.path) as file:
+            with suppress(ReviewFileError), review_file.writing(self.path) as file:
                 file.append(Records(links=links), self.revision)
             self.log.links.update(links)
 
     def _replay(self) -> Ints:
         positions = self.entry_positions()
-        self.state = State(self._given, self.vocabulary).replay(self.log, positions)
+        self.state = State(self._given, self.codec).replay(self.log, positions)
         self.unmatched: Unmatched = find_unmatched(self.log, positions, self._content, self.path)
         return positions
 
@@ -153,14 +154,14 @@ class Ledger:
             self._replay()
 
     @contextmanager
-    def _writing(self) -> Iterator[store.Store]:
+    def _writing(self) -> Iterator[review_file.Transaction]:
         self.refresh()
-        if self.log.actions and not store.holds_something(self.path):
+        if self.log.actions and not review_file.holds_something(self.path):
             raise ReviewFileError(
                 f"The file {self.path} has been moved or deleted, so nothing more can be saved. "
                 "Put it back, or open the review again."
             )
-        with store.writing(self.path) as file:
+        with review_file.writing(self.path) as file:
             self._absorb(file.read(self.log.actions, self.log.sources))
             yield file
             written = file.read(self.log.actions, {*self.log.sources, self.source.uid})
@@ -173,7 +174,9 @@ class Ledger:
         parent = self.log.actions[-1].uid if self.log.actions else None
         return Action(uid, kind, now, self.reviewer, self.source.uid, parent, **details)
 
-    def _append(self, file: store.Store, action: Action, entries: Entries | None = None) -> None:
+    def _append(
+        self, file: review_file.Transaction, action: Action, entries: Entries | None = None
+    ) -> None:
         sources = [] if self.source.uid in self.log.sources else [self.source]
         records = Records(sources, [action])
         file.append(
@@ -184,10 +187,10 @@ class Ledger:
         entries = self._identity.entries(positions)
         entries["action"] = self.revision
         entries["row"] = [storable(str(name)) for name in self._index[positions].tolist()]
-        entries["given"] = self.vocabulary.write(self._given[positions])
-        entries["suggested"] = self.vocabulary.write(self._suggested[positions])
-        entries["previous"] = self.vocabulary.write(self.state.codes[positions])
-        entries["label"] = self.vocabulary.write(codes)
+        entries["given"] = self.codec.write(self._given[positions])
+        entries["suggested"] = self.codec.write(self._suggested[positions])
+        entries["previous"] = self.codec.write(self.state.codes[positions])
+        entries["label"] = self.codec.write(codes)
         return entries
 
 

@@ -1,17 +1,16 @@
-"""What the decisions so far say about the rows that are left."""
+"""An estimate of the wrong labels among the rows that nobody has looked at."""
 
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from clwidgets.analysis.report import Report
-from clwidgets.core.arrays import Floats, Ints, Mask
+from clwidgets.core.arrays import Ints, Mask
 from clwidgets.core.audit import error_bounds
-from clwidgets.review.ledger import Ledger
-from clwidgets.review.log import EXCLUDE, UNSURE
+from clwidgets.review.decision_store import DecisionStore
+from clwidgets.review.label_codec import differs
+from clwidgets.review.queue import ReviewQueue
 from clwidgets.review.state import State
-from clwidgets.review.vocabulary import differs
 
 
 @dataclass(frozen=True)
@@ -44,36 +43,14 @@ class _SpotCheck:
     """The labels as they stood at the draw."""
 
 
-class Outlook:
-    def __init__(self, report: Report, ledger: Ledger) -> None:
-        self._report, self._ledger = report, ledger
-        self._refined: tuple[bytes, Floats] | None = None
+class ErrorsLeft:
+    def __init__(self, report: Report, store: DecisionStore, queue: ReviewQueue) -> None:
+        self._report, self._store, self._queue = report, store, queue
         self._spot_checks: dict[int, _SpotCheck] = {}
-
-    def reviewed_singly(self) -> Ints:
-        """The rows that were settled one at a time, in that order."""
-        state = self._ledger.state
-        rows = state.decided
-        rows = rows[~state.is_bulk[rows] & (state.decision[rows] != UNSURE)]
-        return rows[np.argsort(state.holder[rows])]
-
-    def progress(self) -> pd.DataFrame:
-        found = np.cumsum(self._ledger.state.was_error[self.reviewed_singly()])
-        return pd.DataFrame({"reviewed": np.arange(1, len(found) + 1), "errors_found": found})
-
-    def probability(self) -> Floats:
-        """That each given label is wrong, refined by the decisions that were made singly."""
-        model, state = self._report.error_model, self._ledger.state
-        rows = self.reviewed_singly()
-        was_wrong = _is_overruled(state, rows, self._report.labels.codes)
-        lessons = rows.tobytes() + was_wrong.tobytes()
-        if self._refined is None or self._refined[0] != lessons:
-            self._refined = lessons, model.refined(rows, was_wrong)
-        return self._refined[1]
 
     def unchecked(self, state: State | None = None) -> Mask:
         """Rows decided in bulk count too: a poor model's errors would otherwise hide there."""
-        state = state or self._ledger.state
+        state = state or self._store.state
         return self._report.labels.labelled & state.kept & ~state.checked()
 
     def latest_sample(self) -> Ints:
@@ -82,33 +59,33 @@ class Outlook:
 
     def remaining(self) -> Remaining:
         checks = self._checks()
-        while checks and self._ledger.state.awaits_check(checks[-1].sample).any():
+        while checks and self._store.state.awaits_check(checks[-1].sample).any():
             checks.pop()
         return self._from_sample(_pooled(checks)) if checks else self._rough()
 
     def _checks(self) -> list[_SpotCheck]:
         """A sample speaks only for the version of the data that it was drawn from."""
-        ledger = self._ledger
-        for number, action in enumerate(ledger.log.actions):
+        store = self._store
+        for number, action in enumerate(store.log.actions):
             is_ours = action.kind == "spot_check" and not action.merged
-            if is_ours and action.source == ledger.source.uid and number not in self._spot_checks:
-                then = ledger.state_before(number)
-                sample = ledger.positions_of(number)
+            if is_ours and action.source == store.source.uid and number not in self._spot_checks:
+                then = store.state_before(number)
+                sample = store.positions_of(number)
                 self._spot_checks[number] = _SpotCheck(sample, self.unchecked(then), then.codes)
         return list(self._spot_checks.values())
 
     def _rough(self) -> Remaining:
-        probability = self.probability().copy()
-        changed = self._ledger.state.changed
+        probability = self._queue.probability().copy()
+        changed = self._store.state.changed
         probability[changed] = 1 - probability[changed]
         estimate, low, high = self._report.error_model.rough_range(self.unchecked(), probability)
         return Remaining(float(estimate), int(np.floor(low)), int(np.ceil(high)))
 
     def _from_sample(self, check: _SpotCheck) -> Remaining:
         """Bound the errors at the draw, then allow for everything that has been decided since."""
-        state = self._ledger.state
+        state = self._store.state
         is_checked, is_unchecked = state.checked(), self.unchecked()
-        is_overruled = _is_overruled(state, slice(None), check.codes) & check.population
+        is_overruled = state.overrules(check.codes) & check.population
         n_rows, n_sampled = int(check.population.sum()), len(check.sample)
         n_wrong = int((is_overruled & is_checked)[check.sample].sum())
         n_unsure = int((~is_checked[check.sample]).sum())
@@ -122,13 +99,9 @@ class Outlook:
         low = int(np.clip(low - n_fixed - is_blind.sum(), 0, high))
         estimate = n_rows * n_wrong / max(1, n_sampled - n_unsure) - n_fixed
         if is_blind.any():
-            mended = np.nan_to_num(self.probability()[is_blind], nan=0.5)
+            mended = np.nan_to_num(self._queue.probability()[is_blind], nan=0.5)
             estimate += ((1 - mended) * state.kept[is_blind] - mended).sum()
         return Remaining(float(np.clip(estimate, low, high)), low, high, n_sampled)
-
-
-def _is_overruled(state: State, rows: Ints | slice, codes: Ints) -> Mask:
-    return differs(state.codes[rows], codes[rows]) | (state.decision[rows] == EXCLUDE)
 
 
 def _pooled(checks: list[_SpotCheck]) -> _SpotCheck:

@@ -6,12 +6,12 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints
-from clwidgets.review.content import Content
-from clwidgets.review.hashing import Hashes
-from clwidgets.review.log import EXCLUDE, Log, last_of_each
-from clwidgets.review.records import Entries, Link, Source
-from clwidgets.review.twins import EXCLUDED, Decided, match_copies
-from clwidgets.review.vocabulary import Vocabulary, differs
+from clwidgets.review.identity.content import Content
+from clwidgets.review.identity.hashing import Hashes
+from clwidgets.review.identity.twins import EXCLUDED, Decided, match_copies
+from clwidgets.review.label_codec import LabelCodec, differs
+from clwidgets.review.storage.log import EXCLUDE, Log, last_of_each
+from clwidgets.review.storage.records import Entries, Link, Source
 
 NO_ROW = -1
 LABEL_CHANGED = -2
@@ -19,8 +19,8 @@ CLASS_GONE = -3
 
 
 class Matcher:
-    def __init__(self, content: Content, vocabulary: Vocabulary, given: Any) -> None:
-        self._content, self._vocabulary, self._given = content, vocabulary, given
+    def __init__(self, content: Content, codec: LabelCodec, given: Any) -> None:
+        self._content, self._codec, self._given = content, codec, given
 
     def positions(self, log: Log, own: Source) -> Ints:
         """A position for each entry of the log, or a negative reason why it has none."""
@@ -81,7 +81,7 @@ class Matcher:
 
         crowded = np.flatnonzero(~is_alone & (ends > starts))
         if len(crowded):
-            labels = self._vocabulary.write(self._given[candidates]).tolist()
+            labels = self._codec.write(self._given[candidates]).tolist()
             decided = self._as_decided(rows[crowded], outcomes[crowded])
             for start, members in pd.Series(crowded).groupby(starts[crowded]).indices.items():
                 end = ends[crowded[members[0]]]
@@ -100,8 +100,8 @@ class Matcher:
 
     def _respelt(self, texts: Any) -> Any:
         """Saved labels as this data writes them, so that they can be compared as text."""
-        codes, is_known = self._vocabulary.read(texts)
-        return np.where(is_known, self._vocabulary.write(codes), texts)
+        codes, is_known = self._codec.read(texts)
+        return np.where(is_known, self._codec.write(codes), texts)
 
     def _follow_links(self, log: Log, source: Source, found: Ints) -> None:
         by_name: dict[str, list[tuple[int, int]]] = {}
@@ -119,7 +119,7 @@ class Matcher:
         rows = positions[matched]
         is_familiar = np.zeros(len(self._given), bool)
         for field in ("given", "label"):
-            codes, is_known = self._vocabulary.read(entries[field][matched])
+            codes, is_known = self._codec.read(entries[field][matched])
             is_familiar[rows[is_known & ~differs(codes, self._given[rows])]] = True
         positions[matched[~is_known]] = CLASS_GONE
         positions[matched[~is_familiar[rows]]] = LABEL_CHANGED

@@ -7,11 +7,11 @@ import numpy as np
 
 from clwidgets.core.arrays import Ints
 from clwidgets.inputs.wording import counted
-from clwidgets.review.content import Content
-from clwidgets.review.kinship import describe_change
-from clwidgets.review.log import EXCLUDE, Log, last_of_each
-from clwidgets.review.matching import CLASS_GONE, LABEL_CHANGED, NO_ROW
-from clwidgets.review.records import Entries
+from clwidgets.review.identity.content import Content
+from clwidgets.review.identity.kinship import describe_change
+from clwidgets.review.identity.matching import CLASS_GONE, LABEL_CHANGED, NO_ROW
+from clwidgets.review.storage.log import EXCLUDE, Log, last_of_each
+from clwidgets.review.storage.records import Entries
 
 _REASONS = {
     NO_ROW: "the row is not in this data",

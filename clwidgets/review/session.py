@@ -13,30 +13,32 @@ from clwidgets.analysis.report import Report
 from clwidgets.core.arrays import Ints
 from clwidgets.core.audit import draw_sample
 from clwidgets.errors import InputError
-from clwidgets.review.ledger import Ledger, storable
+from clwidgets.review.decision_store import DecisionStore, storable
+from clwidgets.review.errors_left import ErrorsLeft
 from clwidgets.review.listing import Listing
-from clwidgets.review.outlook import Outlook
+from clwidgets.review.queue import ReviewQueue
 
 _LONGEST_NOTE = 2_000
 
 
-class Desk:
+class ReviewSession:
     def __init__(self, report: Report, path: Path | None, id: Any, reviewer: str) -> None:
         self.report = report
-        self.ledger = Ledger(report, path, id, storable(reviewer))
-        self.outlook = Outlook(report, self.ledger)
-        self.listing = Listing(report, self.ledger, self.outlook)
+        self.store = DecisionStore(report, path, id, storable(reviewer))
+        self.queue = ReviewQueue(report, self.store)
+        self.errors_left = ErrorsLeft(report, self.store, self.queue)
+        self.listing = Listing(report, self.store, self.queue, self.errors_left)
         self.listeners: list[Callable[[], None]] = []
         self._lock = RLock()
 
     @contextmanager
-    def working(self) -> Iterator["Desk"]:
-        """Hold the desk against other threads, up to date with the file. Listeners hear after."""
+    def working(self) -> Iterator["ReviewSession"]:
+        """Lock out other threads, and catch up with the file. Listeners hear afterwards."""
         with self._lock:
-            before = self.ledger.revision, self.listing.version
-            self.ledger.refresh()
+            before = self.store.revision, self.listing.version
+            self.store.refresh()
             yield self
-            has_changed = before != (self.ledger.revision, self.listing.version)
+            has_changed = before != (self.store.revision, self.listing.version)
         for listener in list(self.listeners) if has_changed else ():
             listener()
 
@@ -50,16 +52,19 @@ class Desk:
         bulk: bool = False,
         uid: str | None = None,
     ) -> None:
-        """`codes` are for a relabel: one label, or one a row. A repeated `uid` is ignored."""
+        """`codes` are one label, or one a row. A repeated `uid` is ignored.
+
+        Without them an accept takes the suggested label, and the others keep the given one.
+        """
         if note is not None and (not isinstance(note, str) or len(note) > _LONGEST_NOTE):
             raise InputError(f"A note must be text of at most {_LONGEST_NOTE:,} characters.")
         if len(positions) == 0:
             return
         given = self.report.labels.codes[positions]
-        if decision == "accept":
+        if decision == "accept" and codes is None:
             codes = self.report.findings.suggested[positions]
             codes = codes if self.report.is_multilabel else np.where(codes < 0, given, codes)
-        self.ledger.decide(
+        self.store.decide(
             positions,
             decision,
             given if codes is None else np.broadcast_to(codes, given.shape),
@@ -75,11 +80,11 @@ class Desk:
         """List a new random sample. Returns each row's probability of being in it."""
         if not isinstance(size, int | np.integer) or size < 1:
             raise InputError(f"A spot check takes a whole number of rows, 1 or more, not {size!r}.")
-        population = np.flatnonzero(self.outlook.unchecked())
+        population = np.flatnonzero(self.errors_left.unchecked())
         if len(population) == 0:
             raise InputError("Every row has been looked at, so none is left to check.")
         sample = draw_sample(population, size, seed)
-        self.ledger.record_spot_check(sample, uid)
+        self.store.record_spot_check(sample, uid)
         self.listing.select("spot_check")
         return len(sample) / len(population)
 

@@ -5,10 +5,11 @@ import re
 from itertools import count
 from pathlib import Path
 
-from clwidgets.review import kinship, store
-from clwidgets.review.content import Content
-from clwidgets.review.log import Log
-from clwidgets.review.records import Source
+from clwidgets.review.identity import kinship
+from clwidgets.review.identity.content import Content
+from clwidgets.review.storage import review_file
+from clwidgets.review.storage.log import Log
+from clwidgets.review.storage.records import Source
 
 SUFFIX = ".review.db"
 _LONGEST_NAME = 60
@@ -17,7 +18,7 @@ _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 
 def read_log(path: Path) -> Log:
     log = Log()
-    with store.reading(path) as file:
+    with review_file.reading(path) as file:
         if file:
             file.check_integrity()
             log.extend(file.read([], ()))
@@ -43,7 +44,7 @@ def default_file(folder: Path, content: Content) -> tuple[Path, Log, list[str]]:
     numbered = folder.glob(f"{glob.escape(stem)}-[0-9]*{SUFFIX}")
     ours = [path for path in numbered if path.name[len(stem) + 1 : -len(SUFFIX)].isdigit()]
     others = {}
-    for path in filter(store.holds_something, [folder / f"{stem}{SUFFIX}", *sorted(ours)]):
+    for path in filter(review_file.holds_something, [folder / f"{stem}{SUFFIX}", *sorted(ours)]):
         others[path] = read_log(path)
         if precedent(others[path], content):
             return path, others[path], []
@@ -51,7 +52,7 @@ def default_file(folder: Path, content: Content) -> tuple[Path, Log, list[str]]:
         if is_about(log, content):
             return path, log, []
     names = (f"{stem}{f'-{number}' if number > 1 else ''}{SUFFIX}" for number in count(1))
-    free = next(folder / name for name in names if not store.holds_something(folder / name))
+    free = next(folder / name for name in names if not review_file.holds_something(folder / name))
     doubts = (_doubt(path, log, content, free) for path, log in others.items())
     return free, Log(), list(filter(None, doubts))[-1:]
 

@@ -7,9 +7,9 @@ import pandas as pd
 
 from clwidgets.core.arrays import Ints
 from clwidgets.inputs.wording import listed
-from clwidgets.review.content import UNNAMED_ID, Content, checksum, witness_positions
-from clwidgets.review.hashing import hash_rows
-from clwidgets.review.records import Source
+from clwidgets.review.identity.content import UNNAMED_ID, Content, checksum, witness_positions
+from clwidgets.review.identity.hashing import hash_rows
+from clwidgets.review.storage.records import Source
 
 # Unrelated tables can share the odd row, such as an empty one or "thanks".
 _LEAST_SHARE, _LEAST_ROWS = 0.05, 3

@@ -1,6 +1,6 @@
 """Which action an undo or a redo would take."""
 
-from clwidgets.review.records import Action, Kind
+from clwidgets.review.storage.records import Action, Kind
 
 
 class UndoStack:
@@ -11,8 +11,10 @@ class UndoStack:
         self._done: dict[str, None] = {}
         self._undone: dict[str, None] = {}
 
-    def next_to(self, kind: Kind) -> str | None:
-        return next(reversed(self._done if kind == "undo" else self._undone), None)
+    def next_to(self, kind: Kind, wanted: str | None = None) -> str | None:
+        """The last action that can be undone or redone; or just the `wanted` one, if it can be."""
+        stack = self._done if kind == "undo" else self._undone
+        return next((uid for uid in reversed(stack) if wanted in (None, uid)), None)
 
     def follow(self, action: Action, is_own: bool) -> None:
         if action.kind == "decide" and is_own:

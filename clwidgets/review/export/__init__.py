@@ -1,0 +1,1 @@
+"""The corrected data, in the form that came in and as files."""

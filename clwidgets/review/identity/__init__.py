@@ -1,0 +1,1 @@
+"""Which row of this data a saved decision is about."""

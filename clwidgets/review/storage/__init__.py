@@ -1,0 +1,1 @@
+"""The review file: its records, their log, and the way to disk."""
