@@ -144,12 +144,29 @@ class ReviewView(Widget):
         return len(self._offers[offer])
 
     def _serve_decide(
-        self, seen: Message, rows: list[int] | str, decision: str, label: list[int], **details: Any
+        self, seen: Message, rows: list[int], decision: str, labels: list[list[int]], **details: Any
     ) -> Message:
-        """`rows` are positions, or the name of an offer."""
-        positions = self._offers[rows] if isinstance(rows, str) else np.array(rows, dtype=np.intp)
-        codes = self._session.store.codec.from_members(label) if decision == "relabel" else None
-        self._session.decide(positions, decision, codes, bulk=isinstance(rows, str), **details)
+        """`rows` are positions, and `labels` what the page showed that each would become."""
+        codes = np.array([self._session.store.codec.from_members(label) for label in labels])
+        self._session.decide(np.array(rows, dtype=np.intp), decision, codes, **details)
+        return self._snapshot(seen)
+
+    def _serve_decide_offer(
+        self,
+        seen: Message,
+        offer: str,
+        decision: str,
+        label: list[int] | None = None,
+        tag: int | None = None,
+        **details: Any,
+    ) -> Message:
+        """`label` is the class to relabel to. `tag` narrows an accept to that tag."""
+        session, positions = self._session, self._offers[offer]
+        codes = None if label is None else session.store.codec.from_members(label)
+        if decision == "accept" and tag is not None:
+            codes = session.store.state.codes[positions]
+            codes[:, tag] = session.report.findings.suggested[positions, tag]
+        session.decide(positions, decision, codes, bulk=True, **details)
         return self._snapshot(seen)
 
     def _serve_step(self, seen: Message, uid: str, kind: Kind) -> Message:

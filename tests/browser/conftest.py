@@ -1,11 +1,13 @@
 import contextlib
 import os
+import tempfile
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.hosts import chromium, find_chromium, jupyter
+from tests.browser.reviews import SETUP, Screen
 
 AXE = Path(__file__).parents[2] / "js" / "node_modules" / "axe-core" / "axe.min.js"
 
@@ -41,6 +43,27 @@ def open_notebook(lab, browser):
     """`open_notebook(*cells)` runs the cells in JupyterLab and returns a `Notebook`."""
     with contextlib.ExitStack() as stack:
         yield lambda *cells, **options: stack.enter_context(lab.open(browser, cells, **options))
+
+
+@pytest.fixture(scope="module")
+def laptop(lab, browser):
+    """One notebook for a whole file, on a laptop's screen. Its first cell shows `review`."""
+    cells = ["review", "print('\\n' * 60)"]
+    with lab.open(browser, cells, width=1366, height=768, run=False) as notebook:
+        notebook.execute(SETUP)
+        yield notebook
+
+
+@pytest.fixture
+def show_review(laptop):
+    """`show_review(code)` shows the `review` that the code makes, in an empty folder."""
+
+    def show(code="review = review_of(pets, p)"):
+        laptop.execute(f"import os; os.chdir({tempfile.mkdtemp(dir=laptop.folder)!r})\n{code}")
+        laptop.run_all()
+        return Screen(laptop.page).start()
+
+    return show
 
 
 @pytest.fixture

@@ -201,6 +201,21 @@ class Notebook:
         """Set the kernel to work without waiting for the end."""
         self.page.evaluate(f"code => void {KERNEL}.requestExecute({{code}})", code)
 
+    @contextlib.contextmanager
+    def busy(self):
+        """Keep the kernel from answering until the block ends."""
+        flag = self.folder / secrets.token_hex(4)
+        self.start(
+            f"import os, time; open({str(flag)!r}, 'w').close()\n"
+            f"while os.path.exists({str(flag)!r}): time.sleep(0.05)"
+        )
+        while not flag.exists():
+            self.page.wait_for_timeout(20)
+        try:
+            yield
+        finally:
+            flag.unlink()
+
     def restart(self):
         self.page.evaluate(f"{PANEL}.sessionContext.restartKernel()")
         self.wait_for_kernel()

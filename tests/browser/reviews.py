@@ -22,6 +22,7 @@ warnings.simplefilter("ignore", clw.LabelWarning)
 pets, p = make_pets(300)
 """
 REVIEW = "review = review_of(pets, p)\nreview"
+LISTED = "review.selection.index.tolist()"
 
 
 class Screen:
@@ -31,6 +32,8 @@ class Screen:
         self.table = self.widget.get_by_role("grid", name="Label issues")
         self.matrix = self.widget.get_by_role("grid", name="Confident joint")
         self.rows = self.table.locator("tbody tr")
+        self.current = self.table.locator("tr.current")
+        self.end = self.widget.get_by_role("group", name="End of the list")
         self.detail = self.widget.get_by_role("group", name="Current row")
         self.status = self.widget.get_by_role("status")
         self.dialog = self.widget.get_by_role("dialog")
@@ -55,6 +58,12 @@ class Screen:
 
     def expect_current(self, name):
         expect(self.detail.get_by_role("heading", level=2)).to_have_text(f"Row {name}")
+
+    def expect_to_follow(self, keys):
+        """After each key the whole current row is on screen, whatever clips the widget."""
+        for key in keys:
+            self.press(key)
+            expect(self.current.get_by_role("checkbox")).to_be_in_viewport(ratio=1)
 
     def expect_text(self, text):
         expect(self.widget.get_by_text(text).first).to_be_visible()

@@ -4,9 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.reviews import REVIEW, SETUP, Screen, needs_ipywidgets_8, on_disk
-
-LISTED = "review.selection.index.tolist()"
+from tests.browser.reviews import LISTED, REVIEW, SETUP, Screen, needs_ipywidgets_8, on_disk
 
 
 def test_click_sort_accept_reject_restart_and_find_both(open_notebook):

@@ -34,7 +34,7 @@ class Page:
         return reply["result"]
 
     def decide(self, rows, uid):
-        details = {"decision": "reject", "label": [], "note": "", "seen": NOTHING_SEEN}
+        details = {"decision": "reject", "labels": [[0]], "note": "", "seen": NOTHING_SEEN}
         return self.reply("decide", rows=rows, uid=uid, **details)
 
     def details(self, *positions):
@@ -68,7 +68,7 @@ def test_requests_that_overtake_each_other_are_served_in_order(review):
     widget.send = replies.append
 
     def arrive(number, after, row):
-        params = {"rows": [row], "decision": "reject", "label": [], "seen": NOTHING_SEEN}
+        params = {"rows": [row], "decision": "reject", "labels": [[0]], "seen": NOTHING_SEEN}
         request = {"view": "v", "id": number, "after": after, "method": "decide", "params": params}
         widget._handle_custom_msg(request, [])
 
@@ -84,7 +84,7 @@ def test_a_bulk_decision_takes_the_rows_that_were_counted(review):
     page, listed = Page(review), review.selection.index
     assert page.ask("offer", offer="o", version=page.opened["listing"]["version"]) == len(listed)
     review.filter("all")
-    page.decide("o", "a")
+    page.ask("decide_offer", offer="o", decision="reject", uid="a", seen=NOTHING_SEEN)
     assert set(review.decisions.index) == set(listed)
     assert "list has changed" in page.reply("offer", offer="p", version=0)["error"]
 

@@ -1,8 +1,9 @@
 import { useMemo } from "preact/hooks";
 import { amend, decide, noteOn, onFirstClick } from "../review/deciding";
+import { suggestion } from "../review/outcome";
 import type { Decision, Row } from "../review/protocol";
 import type { Session } from "../review/session";
-import { acceptName, rejectName, suggestion, widthOf } from "../review/wording";
+import { acceptName, rejectName, unsureName, widthOf } from "../review/wording";
 import { Button } from "../ui/Button";
 
 function Note({ session, row }: { session: Session; row: Row }) {
@@ -44,13 +45,14 @@ export function Actions({ session, row }: { session: Session; row: Row }) {
       {name}
     </Button>
   );
-  const accept = picked ? `Accept ${picked} picked` : acceptName(setup, row);
+  const verdict = session.verdict(row);
+  const accept = picked ? `Accept ${picked} picked` : acceptName(setup, row, verdict);
   const name = useMemo(() => widthOf(setup.classes), [setup]);
   return (
     <div class="line actions" style={{ "--name": `${name}px` }}>
       <span class="outcomes">
         {row.opinion && button("accept", "A", accept, picked > 0 || Boolean(suggestion(row)))}
-        {button("reject", "R", picked ? `Keep ${picked} picked` : rejectName(setup, row))}
+        {button("reject", "R", picked ? `Keep ${picked} picked` : rejectName(setup, row, verdict))}
       </span>
       {button(
         "relabel",
@@ -59,7 +61,7 @@ export function Actions({ session, row }: { session: Session; row: Row }) {
         !(setup.tags && picked),
       )}
       {button("exclude", "X", "Exclude")}
-      {button("unsure", "U", "Unsure")}
+      {button("unsure", "U", picked ? "Unsure" : unsureName(setup, row, verdict))}
       {!picked && <Note session={session} row={row} />}
     </div>
   );

@@ -1,8 +1,9 @@
+import { suggestion } from "../review/outcome";
 import type { Row, Setup } from "../review/protocol";
 import type { Session } from "../review/session";
-import { labelText, suggestion, verdictText } from "../review/wording";
-import { VerdictMark } from "../table/DecisionCell";
+import { labelText, verdictText } from "../review/wording";
 import { TagChips } from "../table/TagChips";
+import { VerdictMark } from "../table/VerdictMark";
 import { Notice } from "../ui/Notice";
 import { Actions } from "./Actions";
 import { Evidence } from "./Evidence";

@@ -2,8 +2,8 @@
 
 import { Fragment } from "preact";
 import { percent } from "../format";
+import { suggestion } from "../review/outcome";
 import type { Evidence as Bar, Row, Setup } from "../review/protocol";
-import { suggestion } from "../review/wording";
 
 function sentence({ classes, tags }: Setup, row: Row, bars: Bar[]): string {
   const { opinion, given } = row;

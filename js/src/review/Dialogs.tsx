@@ -6,11 +6,10 @@ import { Button } from "../ui/Button";
 import { Combobox } from "../ui/Combobox";
 import { Dialog } from "../ui/Dialog";
 import { Segmented } from "../ui/Segmented";
-import { decideCurrent, onFirstClick, record, sizeOf, toggleTag } from "./deciding";
+import { BulkDialog } from "./BulkDialog";
+import { amend, decideCurrent, sizeOf, toggleTag } from "./deciding";
 import { KEY_HELP } from "./keys";
-import type { Decision, Label } from "./protocol";
 import type { Session, Target } from "./session";
-import { BULK_NAMES, labelText } from "./wording";
 
 interface Props {
   session: Session;
@@ -64,7 +63,7 @@ function SpotCheck({ session, close }: Props) {
   );
 }
 
-function ClassChoice({ session, close, target }: Props & { target: Target }) {
+function ClassChoice({ session, close, target, note }: Props & { target: Target; note?: string }) {
   const { tags, classes } = session.setup;
   const row = "rows" in target && !session.picked.value.size ? target.rows[0] : undefined;
   const detail = row && session.cache.details.value.get(row.position);
@@ -79,11 +78,12 @@ function ClassChoice({ session, close, target }: Props & { target: Target }) {
   };
   const choose = (code: number) => {
     close();
-    if (!row) session.dialog.value = { kind: "bulk", target, decision: "relabel", label: [code] };
+    const label = [code];
+    if (!row) session.dialog.value = { kind: "bulk", target, note, decision: "relabel", label };
     else if (tags) toggleTag(session, row, code);
     // The list can change under an open dialog, from Python or from another view.
-    else if (row.position !== session.current?.position) record(session, target, "relabel", [code]);
-    else decideCurrent(session, row.given.includes(code) ? "reject" : "relabel", [code]);
+    else if (row.position !== session.current?.position) amend(session, row, "relabel", label);
+    else decideCurrent(session, row.given.includes(code) ? "reject" : "relabel", label);
   };
   const subject = row ? `row ${row.name}` : plural(sizeOf(target), "row");
   return (
@@ -100,52 +100,6 @@ function ClassChoice({ session, close, target }: Props & { target: Target }) {
   );
 }
 
-function Bulk(props: Props & { target: Target; decision?: Decision; label?: Label }) {
-  const { session, close, target, decision, label } = props;
-  const [note, setNote] = useState("");
-  const rows = plural(sizeOf(target), "rows" in target ? "picked row" : "undecided row");
-  const confirm = (chosen: Decision) => {
-    if (chosen === "relabel" && !label) {
-      session.dialog.value = { kind: "class", target };
-      return;
-    }
-    record(session, target, chosen, label, note);
-    session.picked.value = new Map();
-    close();
-  };
-  const all = Object.keys(BULK_NAMES) as Decision[];
-  const choices = decision ? [decision] : all.filter((d) => d !== "relabel" || !session.setup.tags);
-  return (
-    <Dialog title={`Decide ${rows}`} onClose={close}>
-      <p class="muted">One undo takes it all back. Bulk decisions do not teach the ranking.</p>
-      <input
-        aria-label="Note"
-        placeholder="Note (optional)"
-        maxLength={2000}
-        value={note}
-        onInput={(event) => setNote(event.currentTarget.value)}
-        onKeyDown={(event) =>
-          event.key === "Enter" && !event.repeat && decision && confirm(decision)
-        }
-      />
-      <div class="line">
-        {choices.map((choice) => (
-          <Button
-            key={choice}
-            look={decision && "primary"}
-            onClick={onFirstClick(() => confirm(choice))}
-          >
-            {label ? `Change to ${labelText(session.setup, label)}` : BULK_NAMES[choice]}
-          </Button>
-        ))}
-        <Button look="quiet" onClick={close}>
-          Cancel
-        </Button>
-      </div>
-    </Dialog>
-  );
-}
-
 export function Dialogs({ session }: { session: Session }) {
   const dialog = session.dialog.value;
   const close = () => {
@@ -157,9 +111,9 @@ export function Dialogs({ session }: { session: Session }) {
     case "spot_check":
       return <SpotCheck session={session} close={close} />;
     case "class":
-      return <ClassChoice session={session} close={close} target={dialog.target} />;
+      return <ClassChoice session={session} close={close} {...dialog} />;
     case "bulk":
-      return <Bulk session={session} close={close} {...dialog} />;
+      return <BulkDialog session={session} close={close} {...dialog} />;
     default:
       return null;
   }

@@ -3,39 +3,49 @@
 import { batch } from "@preact/signals";
 import { uniqueId } from "../bridge";
 import { plural } from "../format";
+import { type Outcome, outcomeOf, toggled } from "./outcome";
 import type { Decision, Label, Row, Verdict } from "./protocol";
 import type { Session, Target } from "./session";
-import { BULK_NAMES, suggestion, verdictText } from "./wording";
+import { bulkName, verdictText } from "./wording";
+
+export interface BulkChoice {
+  decision: Decision;
+  /** The class to relabel to. */
+  label?: Label;
+  /** Narrows an accept to the suggestions for one tag. */
+  onlyTag?: number;
+  note: string;
+}
 
 export function sizeOf(target: Target): number {
   return "rows" in target ? target.rows.length : target.count;
 }
 
-function outcome(row: Row, decision: Decision, label: Label, note: string): Verdict {
-  const resulting = { accept: suggestion(row), relabel: label }[decision as string];
-  return { decision, label: resulting ?? row.given, note };
+/** Sends the labels along, so that what is saved is what the page showed. */
+function record(session: Session, verdicts: Map<number, Verdict>, description: string): void {
+  const [{ decision, note }] = [...verdicts.values()] as [Verdict];
+  const labels = [...verdicts.values()].map(({ label }) => label);
+  const params = { rows: [...verdicts.keys()], decision, labels, note };
+  session.outbox.add({ method: "decide", params, description, verdicts });
 }
 
-export function record(
-  session: Session,
-  target: Target,
-  decision: Decision,
-  label: Label = [],
-  note = "",
-): void {
+export function decideInBulk(session: Session, target: Target, choice: BulkChoice): void {
   if (!session.canDecide) return;
-  const rows = "rows" in target ? target.rows : [];
-  const [only] = rows.length === 1 ? rows : [];
-  const description = only
-    ? `row ${only.name} (${verdictText(session.setup, only, outcome(only, decision, label, note))})`
-    : `${plural(sizeOf(target), "row")} (${BULK_NAMES[decision].toLowerCase()})`;
-  const named = "offer" in target ? target.offer : rows.map((row) => row.position);
-  session.outbox.add({
-    method: "decide",
-    params: { rows: named, decision, label, note },
-    description,
-    verdicts: new Map(rows.map((row) => [row.position, outcome(row, decision, label, note)])),
+  const { setup } = session;
+  const { decision, label, onlyTag, note } = choice;
+  const name = bulkName(setup, decision, onlyTag).toLowerCase();
+  const description = `${plural(sizeOf(target), "row")} (${name})`;
+  if ("offer" in target) {
+    const params = { offer: target.offer, decision, label, tag: onlyTag, note };
+    session.outbox.add({ method: "decide_offer", params, description });
+    return;
+  }
+  const verdictOn = (row: Row): Verdict => ({
+    decision,
+    label: label ?? outcomeOf(setup, row, session.verdict(row), decision, onlyTag).label,
+    note,
   });
+  record(session, new Map(target.rows.map((row) => [row.position, verdictOn(row)])), description);
 }
 
 export function noteOn(session: Session, row: Row): string {
@@ -43,20 +53,25 @@ export function noteOn(session: Session, row: Row): string {
 }
 
 /** Decides one row, with its note, and stays on it. */
-export function amend(session: Session, row: Row, decision: Decision, label: Label = []): void {
+export function amend(session: Session, row: Row, decision: Decision, label: Label): void {
   if (!session.canDecide) return;
-  record(session, { rows: [row] }, decision, label, noteOn(session, row));
+  const verdict = { decision, label, note: noteOn(session, row) };
+  const description = `row ${row.name} (${verdictText(session.setup, row, verdict)})`;
+  record(session, new Map([[row.position, verdict]]), description);
   session.drafts.value = new Map([...session.drafts.value].filter(([at]) => at !== row.position));
 }
 
-/** Decides the current row and moves on. */
-export function decideCurrent(session: Session, decision: Decision, label: Label = []): void {
+/** Decides the current row and moves on. Only a class that was chosen needs to be passed. */
+export function decideCurrent(session: Session, decision: Decision, chosen?: Label): void {
   const row = session.current;
   if (!row || !session.canDecide || (decision === "accept" && !row.opinion)) return;
-  const isRevisit = session.verdict(row) !== null;
+  const verdict = session.verdict(row);
+  const outcome: Outcome = chosen
+    ? { decision, label: chosen }
+    : outcomeOf(session.setup, row, verdict, decision);
   batch(() => {
-    amend(session, row, decision === "accept" && !suggestion(row) ? "reject" : decision, label);
-    if (isRevisit) session.moveTo(session.cursor.value + 1);
+    amend(session, row, outcome.decision, outcome.label);
+    if (verdict) session.moveTo(session.cursor.value + 1);
     else moveToUndecided(session);
   });
 }
@@ -84,14 +99,7 @@ export function decide(session: Session, decision: Decision): void {
 }
 
 export function toggleTag(session: Session, row: Row, tag: number): void {
-  const tags = session.verdict(row)?.label ?? row.given;
-  const toggled = tags.includes(tag) ? tags.filter((code) => code !== tag) : [...tags, tag];
-  amend(
-    session,
-    row,
-    "relabel",
-    toggled.toSorted((a, b) => a - b),
-  );
+  amend(session, row, "relabel", toggled(session.verdict(row)?.label ?? row.given, tag));
 }
 
 /** Opens a bulk decision on the picked rows, or else on every undecided row of the list. */
@@ -117,7 +125,6 @@ export function step(session: Session, kind: "undo" | "redo"): void {
 /** Ignores the second click of a double click, which would land on a row not yet seen. */
 export function onFirstClick(action: () => void): (event: MouseEvent) => void {
   return (event) => {
-    event.stopPropagation();
     if (event.detail < 2) action();
   };
 }

@@ -5,7 +5,7 @@ import { uniqueId } from "../bridge";
 import type { Verdict } from "./protocol";
 
 export interface Unsaved {
-  method: "decide" | "step";
+  method: "decide" | "decide_offer" | "step";
   params: object;
   /** In words, for when it has to be named as lost. */
   description: string;

@@ -11,8 +11,8 @@ export type Target = { rows: Row[] } | { offer: string; count: number };
 
 export type OpenDialog =
   | { kind: "help" | "spot_check" }
-  | { kind: "class"; target: Target }
-  | { kind: "bulk"; target: Target; decision?: Decision; label?: number[] };
+  | { kind: "class"; target: Target; note?: string }
+  | { kind: "bulk"; target: Target; note?: string; decision?: Decision; label?: number[] };
 
 /** Any message makes the host redraw its kernel status, so the rows get to paint first. */
 const DETAILS_DELAY_MS = 90;

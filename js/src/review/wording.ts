@@ -1,5 +1,6 @@
 /** Labels, decisions and lists in words. */
 
+import { isSame, type Outcome, outcomeOf, suggestion } from "./outcome";
 import type { Decision, Label, Query, Row, Setup, Verdict } from "./protocol";
 
 /** About how many pixels the longest of these texts takes. */
@@ -7,49 +8,70 @@ export function widthOf(texts: string[]): number {
   return 7 * texts.reduce((length, text) => Math.max(length, text.length), 0);
 }
 
-function isSame(first: Label, second: Label): boolean {
-  return first.length === second.length && first.every((code) => second.includes(code));
-}
-
 export function labelText(setup: Setup, label: Label): string {
   const names = label.map((code) => setup.classes[code]);
   return names.length ? names.join(", ") : setup.tags ? "no tags" : "no label";
 }
 
-/** The suggested label, where accepting it would change something. */
-export function suggestion(row: Row): Label | undefined {
-  const suggested = row.opinion?.suggested;
-  return suggested && !isSame(suggested, row.given) ? suggested : undefined;
-}
-
-export function acceptName(setup: Setup, row: Row): string {
-  const suggested = suggestion(row);
-  if (!suggested) return "No suggestion";
-  if (!setup.tags) return `Change to ${labelText(setup, suggested)}`;
-  const added = suggested.filter((tag) => !row.given.includes(tag));
-  const removed = row.given.filter((tag) => !suggested.includes(tag));
+export function acceptName(setup: Setup, row: Row, verdict: Verdict | null): string {
+  if (!suggestion(row)) return "No suggestion";
+  const { label } = outcomeOf(setup, row, verdict, "accept");
+  if (!setup.tags) return `Change to ${labelText(setup, label)}`;
+  const present = verdict?.label ?? row.given;
+  if (isSame(label, present)) return "Accept these tags";
+  const added = label.filter((tag) => !present.includes(tag));
+  const removed = present.filter((tag) => !label.includes(tag));
   const removal = `${added.length ? "; remove" : "Remove"} ${labelText(setup, removed)}`;
   return (added.length ? `Add ${labelText(setup, added)}` : "") + (removed.length ? removal : "");
 }
 
-export function rejectName(setup: Setup, row: Row): string {
-  return `Keep ${setup.tags ? "the tags" : labelText(setup, row.given)}`;
+export function rejectName(setup: Setup, row: Row, verdict: Verdict | null): string {
+  if (!setup.tags) return `Keep ${labelText(setup, row.given)}`;
+  const { label } = outcomeOf(setup, row, verdict, "reject");
+  if (!isSame(label, verdict?.label ?? row.given)) return "Restore the given tags";
+  return isSame(label, row.given) ? "Keep the tags" : "Keep the edited tags";
 }
 
-export function verdictText(setup: Setup, row: Row, verdict: Verdict): string {
-  if (verdict.decision === "exclude") return "excluded";
-  if (verdict.decision === "unsure") return "unsure";
-  const isKept = verdict.decision === "reject" || (isSame(verdict.label, row.given) && setup.tags);
-  return `${isKept ? "kept" : "changed to"} ${labelText(setup, verdict.label)}`;
+export function unsureName(setup: Setup, row: Row, verdict: Verdict | null): string {
+  const { label } = outcomeOf(setup, row, verdict, "unsure");
+  return isSame(label, row.given) ? "Unsure" : "Unsure, keep edits";
 }
 
-export const BULK_NAMES: Record<Decision, string> = {
+export type Effect = "changed" | "kept" | "excluded" | "unsure";
+
+/** What became of the row. An accepted suggestion can be the very label that it had. */
+export function effectOf(row: Row, { decision, label }: Outcome): Effect {
+  if (decision === "exclude") return "excluded";
+  if (decision === "unsure") return "unsure";
+  return isSame(label, row.given) ? "kept" : "changed";
+}
+
+/** A verb and, where there is one to name, the label. */
+export function verdictWords(setup: Setup, row: Row, verdict: Outcome): [string, string?] {
+  const effect = effectOf(row, verdict);
+  const label = labelText(setup, verdict.label);
+  if (effect === "kept") return ["kept", label];
+  if (effect === "changed") return ["changed to", label];
+  return isSame(verdict.label, row.given) ? [effect] : [`${effect}, now`, label];
+}
+
+export function verdictText(setup: Setup, row: Row, verdict: Outcome): string {
+  return verdictWords(setup, row, verdict).join(" ");
+}
+
+const BULK_NAMES: Record<Decision, string> = {
   accept: "Accept the suggestions",
   reject: "Keep the given labels",
   relabel: "Another class",
   exclude: "Exclude",
   unsure: "Mark unsure",
 };
+
+export function bulkName(setup: Setup, decision: Decision, onlyTag?: number): string {
+  if (decision === "reject" && setup.tags) return "Keep the tags";
+  const isNarrowed = decision === "accept" && onlyTag !== undefined;
+  return BULK_NAMES[decision] + (isNarrowed ? ` for ${setup.classes[onlyTag]}` : "");
+}
 
 export function listTitle({ classes }: Setup, query: Query): string {
   const name = (code: number | null) => classes[code ?? -1];

@@ -46,13 +46,15 @@ function rowsBetween(session: Session, first: number, second: number): Row[] {
 
 function Pick({ session, rows, label }: { session: Session; rows: Row[]; label: string }) {
   if (session.isSpotCheck) return null;
+  const isPicked = rows.length > 0 && rows.every((row) => session.picked.value.has(row.position));
+  // Not on change: by then the click has moved the cursor, and the redraw has reset the box.
   return (
     <input
       type="checkbox"
       aria-label={label}
       tabIndex={-1}
-      checked={rows.length > 0 && rows.every((row) => session.picked.value.has(row.position))}
-      onChange={(event) => session.pick(rows, event.currentTarget.checked)}
+      checked={isPicked}
+      onClick={() => session.pick(rows, !isPicked)}
     />
   );
 }

@@ -3,9 +3,10 @@
 import type { ComponentChildren } from "preact";
 import { Picture } from "../detail/Picture";
 import { percent } from "../format";
+import { suggestion } from "../review/outcome";
 import type { Row, Sort } from "../review/protocol";
 import type { Session } from "../review/session";
-import { labelText, suggestion, widthOf } from "../review/wording";
+import { labelText, widthOf } from "../review/wording";
 import { DecisionCell } from "./DecisionCell";
 import { TagChips } from "./TagChips";
 

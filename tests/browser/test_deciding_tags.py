@@ -1,0 +1,68 @@
+"""Deciding rows that have several tags."""
+
+import pytest
+from playwright.sync_api import expect
+
+# Rows 0 to 2 are tagged bird and fish, and probably lack cat and dog.
+TAGGED = """
+names = np.array(["bird", "cat", "dog", "fish"])
+true = np.random.default_rng(0).random((120, 4)) < 0.4
+true[:3] = True
+given = true.copy()
+given[:3, 1:3] = False
+tags = [names[row].tolist() for row in given]
+photos = pd.DataFrame({"text": [f"photo {n}" for n in range(120)], "tags": tags})
+review = clw.Review(clw.find_issues(photos, "tags", y_proba=np.where(true, 0.97, 0.02)))
+review.sort("row")
+"""
+CAT_LIST = TAGGED + "review.select(tag='cat', given=False)"
+TAGS = "[sorted(tags) for tags in review.labels[:3]]"
+GIVEN, SUGGESTED = ["bird", "fish"], ["bird", "cat", "dog", "fish"]
+
+
+def toggle(screen, row, tag):
+    screen.rows.nth(row).get_by_role("button", name=tag).first.click()
+
+
+@pytest.mark.parametrize(
+    ("key", "button", "decision", "tags"),
+    [
+        ("a", "Add dog", "relabel", ["bird", "cat", "dog"]),
+        ("r", "Keep the edited tags", "relabel", ["bird", "cat"]),
+        ("u", "Unsure, keep edits", "unsure", ["bird", "cat"]),
+    ],
+)
+def test_a_key_builds_on_the_toggles_of_the_clicked_row(
+    show_review, laptop, key, button, decision, tags
+):
+    screen = show_review(TAGGED)
+    toggle(screen, 1, "cat")
+    toggle(screen, 1, "fish")
+    screen.expect_current(1)
+    named = screen.detail.get_by_role("button", name=button, exact=True)
+    expect(named).to_have_attribute("aria-keyshortcuts", key.upper())
+    screen.press(key)
+    screen.expect_current(2)
+    screen.expect_saved(1)
+    assert laptop.value(TAGS) == [GIVEN, tags, GIVEN]
+    assert laptop.value("review.decisions['decision'].tolist()") == [decision]
+
+
+def test_a_bulk_accept_in_one_tags_list_changes_that_tag_alone(show_review, laptop):
+    screen = show_review(CAT_LIST)
+    toggle(screen, 0, "fish")
+    screen.press("Space", "a", "Enter")
+    screen.button("Decide all 2").click()
+    screen.button("Accept the suggestions for cat").click()
+    screen.expect_saved(3)
+    assert laptop.value(TAGS) == [["bird", "cat"], *[["bird", "cat", "fish"]] * 2]
+
+
+def test_a_bulk_accept_takes_the_other_tags_when_asked(show_review, laptop, serious_findings):
+    screen = show_review(CAT_LIST)
+    screen.press("b")
+    screen.dialog.get_by_role("checkbox", name="other tags").check()
+    assert serious_findings(laptop.page) == []
+    screen.button("Accept the suggestions").click()
+    screen.expect_saved(3)
+    assert laptop.value(TAGS) == [SUGGESTED] * 3
