@@ -88,7 +88,7 @@ class ReviewView(Widget):
         else:
             setup["pairs"] = self._joint.pairs()
             setup["isJointWhole"] = len(report.classes) <= WHOLE_UP_TO
-        return self._snapshot(seen, self._first_waiting(0)) | {"setup": setup}
+        return self._snapshot(seen, self._first_waiting()) | {"setup": setup}
 
     def _serve_sync(self, seen: Message) -> Message:
         return self._snapshot(seen)
@@ -113,18 +113,19 @@ class ReviewView(Widget):
 
     def _serve_select(self, seen: Message, scope: str, **where: int | None) -> Message:
         self._session.listing.select(scope, **where)
-        return self._snapshot(seen, None if scope in ("cell", "tag") else self._first_waiting(0))
+        return self._snapshot(seen, None if scope in ("cell", "tag") else self._first_waiting())
 
     def _serve_change(self, seen: Message, **changes: Any) -> Message:
         self._session.listing.change(**changes)
         return self._snapshot(seen)
 
     def _serve_seek(self, seen: Message, offset: int) -> Message:
-        return self._snapshot(seen, self._first_waiting(offset))
+        end = len(self._session.listing.positions)
+        return self._snapshot(seen, self._first_waiting(offset, otherwise=end))
 
     def _serve_reorder(self, seen: Message) -> Message:
         self._session.listing.reorder()
-        return self._snapshot(seen, self._first_waiting(0))
+        return self._snapshot(seen, self._first_waiting())
 
     def _serve_rescore(self, seen: Message, **choices: str) -> Message:
         self._session.rescore(**choices)
@@ -169,19 +170,22 @@ class ReviewView(Widget):
         session.decide(positions, decision, codes, bulk=True, **details)
         return self._snapshot(seen)
 
-    def _serve_step(self, seen: Message, uid: str, kind: Kind) -> Message:
-        """One that found nothing to undo is in no log, yet its repeat must do nothing either."""
+    def _serve_step(
+        self, seen: Message, uid: str, kind: Kind, wanted: str | None = None
+    ) -> Message:
+        """A page that names the `wanted` action has shown the step, and moved its own cursor."""
+        # One that found nothing to undo is in no log, yet its repeat must do nothing either.
         if uid not in self._steps:
-            positions = self._session.store.step(kind, uid)
+            positions = self._session.store.step(kind, uid, wanted)
             offsets = np.flatnonzero(np.isin(self._session.listing.positions, positions))
-            self._steps[uid] = int(offsets[0]) if len(offsets) else None
+            self._steps[uid] = int(offsets[0]) if len(offsets) and not wanted else None
         return self._snapshot(seen, self._steps[uid])
 
-    def _first_waiting(self, start: int) -> int:
-        """The first undecided row from this offset on, else that offset."""
+    def _first_waiting(self, start: int = 0, otherwise: int = 0) -> int:
+        """The offset of the first undecided row from `start` on."""
         listing = self._session.listing
         is_waiting = listing.is_waiting(listing.positions[start:])
-        return start + int(is_waiting.argmax()) if is_waiting.any() else start
+        return start + int(is_waiting.argmax()) if is_waiting.any() else otherwise
 
     def _snapshot(self, seen: Message, cursor: int | None = None) -> Message:
         self._is_watched = True

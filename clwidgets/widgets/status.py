@@ -5,9 +5,11 @@ from dataclasses import asdict
 import numpy as np
 
 from clwidgets.review.session import ReviewSession
+from clwidgets.review.storage.records import Kind
 from clwidgets.widgets.base import Message
 from clwidgets.widgets.encoding import to_text
 
+_STEPS: tuple[Kind, ...] = ("undo", "redo")
 _RECENT = 20
 _CURVE_POINTS = 60
 
@@ -40,8 +42,7 @@ def status(session: ReviewSession) -> Message:
         "decidedSuspects": np.count_nonzero(session.report.findings.is_issue[decided]),
         "unmatched": len(store.unmatched.entries),
         "conflicts": len(store.state.conflicts),
-        "canUndo": store.undo_stack.next_to("undo") is not None,
-        "canRedo": store.undo_stack.next_to("redo") is not None,
+        "next": {kind: store.undo_stack.next_to(kind) for kind in _STEPS},
         "warnings": [to_text(text) for text in (*session.report.warnings, *store.warnings)],
         "recent": was_error[-_RECENT:],
         "curve": np.column_stack([reviewed, found[reviewed]]),

@@ -9,7 +9,13 @@ export interface Model {
   send(content: unknown): void;
   on(name: string, callback: (message: Incoming) => void): void;
   off(name: string, callback: (message: Incoming) => void): void;
-  widget_manager?: { get_model(id: unknown): Promise<{ comm: Comm }> };
+  widget_manager?: { get_model(id: unknown): Promise<{ comm: Comm }>; kernel?: Kernel | null };
+}
+
+/** Only the hosts that are built on JupyterLab's services have one. */
+interface Kernel {
+  connectionStatus: "connected" | "connecting" | "disconnected";
+  connectionStatusChanged?: Record<"connect" | "disconnect", (slot: () => void) => void>;
 }
 
 interface Comm {
@@ -35,8 +41,11 @@ interface Waiting {
   reject(error: Error): void;
 }
 
-/** `slow` means that a request has waited a while: the kernel is busy, or gone without a word. */
-export type Connection = "live" | "slow" | "lost";
+/**
+ * `slow`: a request has waited a while, so the kernel is busy, or gone without a word.
+ * `offline`: the server cannot be reached, though it may come back. `lost`: the kernel has stopped.
+ */
+export type Connection = "live" | "slow" | "offline" | "lost";
 
 const PATIENCE_MS = 2500;
 const LONGEST_WAIT_MS = 30_000;
@@ -63,6 +72,11 @@ export class Bridge {
     this.#model = model;
     this.#listen("msg:custom", this.#receive);
     this.#listen("comm_live_update", this.#lose);
+    this.#followServer(model.widget_manager?.kernel);
+  }
+
+  get isConnected(): boolean {
+    return ["live", "slow"].includes(this.connection.value);
   }
 
   get kind(): string {
@@ -109,6 +123,19 @@ export class Bridge {
     this.#cleanups.push(() => this.#model.off(event, callback));
   }
 
+  /** With the server gone, sending raises nothing: the host queues the message for its return. */
+  #followServer(kernel?: Kernel | null): void {
+    const changed = kernel?.connectionStatusChanged;
+    if (!changed) return;
+    const follow = () => {
+      if (this.connection.value === "lost") return;
+      this.connection.value = kernel.connectionStatus === "connected" ? "live" : "offline";
+      this.#watch(PATIENCE_MS);
+    };
+    changed.connect(follow);
+    this.#cleanups.push(() => changed.disconnect(follow));
+  }
+
   #send(request: Waiting): void {
     const id = ++this.#lastId;
     const after = this.#waiting.size ? id - 1 : 0;
@@ -150,7 +177,7 @@ export class Bridge {
     this.#watchdog = undefined;
     if (this.#waiting.size === 0) return;
     this.#watchdog = setTimeout(async () => {
-      if (this.connection.value === "lost") return;
+      if (!this.isConnected) return;
       this.connection.value = "slow";
       this.#watch(Math.min(2 * delay, LONGEST_WAIT_MS));
       if (!this.#hasHeard) await this.#reattach();

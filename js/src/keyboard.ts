@@ -41,6 +41,16 @@ export function focusHome(inside: Element): void {
   (root?.querySelector<HTMLElement>("[data-home]") ?? root)?.focus({ preventScroll: true });
 }
 
+/** Marks a menu that has the focus only because it was clicked. */
+export const BY_POINTER = "data-by-pointer";
+
+/** Whether the focus lingers on a menu that was worked by pointer, and is closed again. */
+export function isSpentMenu(element: Element): boolean {
+  const isOpen = CSS.supports("selector(:open)") && element.matches(":open");
+  return element.hasAttribute(BY_POINTER) && !isOpen;
+}
+
 export function isTyping(event: KeyboardEvent): boolean {
-  return (event.target as Element).matches("input:not([type=checkbox]), select, textarea");
+  const target = event.target as Element;
+  return target.matches("input:not([type=checkbox]), select, textarea") && !isSpentMenu(target);
 }

@@ -60,7 +60,7 @@ class Screen:
         expect(self.detail.get_by_role("heading", level=2)).to_have_text(f"Row {name}")
 
     def expect_to_follow(self, keys):
-        """After each key the whole current row is on screen, whatever clips the widget."""
+        """After each key the current row is on screen, whatever clips the widget."""
         for key in keys:
             self.press(key)
             expect(self.current.get_by_role("checkbox")).to_be_in_viewport(ratio=1)

@@ -1,5 +1,6 @@
 """Each click and key does what the screen led the reviewer to expect."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.reviews import LISTED
@@ -57,3 +58,113 @@ def test_a_bulk_accept_that_changes_nothing_says_kept(show_review):
     screen.press("b")
     screen.button("Accept the suggestions").click()
     expect(screen.rows.locator(".verdict")).to_have_text(["kept cat"] * 10)
+
+
+def test_the_view_follows_the_cursor(show_review, laptop):
+    screen = show_review()
+    # As beneath a long cell: only the first rows show above the notebook's lower edge.
+    screen.widget.evaluate("widget => widget.style.marginTop = '330px'")
+    expect(screen.rows.last).not_to_be_in_viewport()
+    screen.expect_to_follow(["r"] * 12 + ["ArrowDown"] * 9 + ["ArrowUp"] * 12)
+    screen.expect_saved(12)
+
+    # The row is now within the window, but behind the notebook's toolbar.
+    outer = laptop.page.locator(".jp-WindowedPanel-outer")
+    hidden_by = screen.detail.bounding_box()["y"] + 150 - outer.bounding_box()["y"]
+    outer.evaluate("(outer, by) => outer.scrollBy(0, by)", hidden_by)
+    screen.expect_to_follow(["x"])
+    assert laptop.value("len(review.history)") == 12
+
+
+def test_undo_and_redo_show_at_once_while_a_cell_runs(show_review, laptop):
+    screen, listed = show_review(), laptop.value(LISTED)
+    screen.press("x")
+    screen.expect_saved(1)
+    with laptop.busy():
+        screen.press("r", "u", *["Control+z"] * 4)
+        screen.expect_current(listed[0])
+        expect(screen.rows.locator(".verdict")).to_have_count(0)
+        screen.press("Control+Shift+z")
+        expect(screen.rows.first).to_contain_text("excluded")
+        screen.press("j", "r", "Control+z", "a")
+        screen.expect_current(listed[2])
+    screen.expect_saved(2)
+    screen.expect_current(listed[2])
+    assert dict(laptop.value(DECIDED)) == {listed[0]: "exclude", listed[1]: "accept"}
+
+
+def test_keys_do_nothing_until_an_undo_of_pythons_decision_shows(show_review, laptop):
+    screen = show_review("review = review_of(pets, p); review.reject(review.selection.index[4])")
+    listed = laptop.value(LISTED)
+    with laptop.busy():
+        screen.press("Control+z", "a")
+        screen.expect_text("Deciding resumes")
+        screen.press("a")
+        expect(screen.widget.get_by_text("Deciding resumes")).to_be_in_viewport()
+    screen.expect_saved(0)
+    screen.expect_current(listed[4])
+    assert laptop.value("review.history['action'].tolist()") == ["decide", "undo"]
+
+
+@pytest.mark.parametrize("change", ["search", "sort"])
+def test_keys_do_nothing_to_a_list_that_is_being_replaced(show_review, laptop, change):
+    screen = show_review()
+    with laptop.busy():
+        if change == "search":
+            screen.press("/", *"p120", "Enter")
+        else:
+            screen.table.get_by_role("button", name="Row", exact=True).click()
+        screen.press("x")
+    first = {"search": 120, "sort": 0}[change]
+    screen.expect_current(first)
+    screen.press("r")
+    screen.expect_saved(1)
+    assert laptop.value(DECIDED) == [[first, "reject"]]
+
+
+def test_the_end_of_the_list_takes_no_key_and_says_what_is_next(
+    show_review, laptop, serious_findings
+):
+    screen, listed = show_review(THREE_ROWS), laptop.value(LISTED)
+    screen.press("j", "a", "a", "x", "j", "x")
+    expect(screen.end).to_contain_text("1 row is still undecided")
+    expect(screen.end).to_be_in_viewport(ratio=0.9)
+    assert serious_findings(laptop.page) == []
+    screen.press("k")
+    screen.expect_current(listed[2])
+    screen.press("a")
+    screen.button("Go to the first undecided row").click()
+    screen.expect_current(listed[0])
+    screen.press("a", "x")
+    screen.expect_saved(3)
+    assert dict(laptop.value(DECIDED)) == dict.fromkeys(listed, "accept")
+    screen.end.get_by_role("button", name="Go on past the flagged rows").click()
+    screen.expect_text("· 27 rows")
+
+
+def test_the_end_is_found_past_decided_rows_that_the_page_has_not_loaded(show_review, laptop):
+    screen = show_review(
+        "review = review_of(pets, p); review.filter('all')\n"
+        "review.reject(review.selection.index[1:])"
+    )
+    screen.press("a")
+    expect(screen.end).to_contain_text("All 300 rows")
+    screen.press("x")
+    screen.expect_saved(300)
+    assert "exclude" not in dict(laptop.value(DECIDED)).values()
+
+
+def test_a_menu_keeps_the_keys_only_when_reached_by_keyboard(show_review, laptop):
+    screen, listed = show_review(), laptop.value(LISTED)
+    for decided, name in enumerate(["Rows", "Class", "Decision"], start=1):
+        screen.widget.get_by_label(name, exact=True).click()
+        screen.press("Escape", "a")
+        screen.expect_saved(decided)
+    screen.expect_names(listed[:10])
+
+    screen.press("/", "Shift+Tab", "a")
+    screen.expect_names(listed[:3])
+    screen.press("ArrowUp", "ArrowUp")
+    screen.expect_names(listed[3:13])
+    screen.press("Escape", "r")
+    screen.expect_saved(4)

@@ -48,6 +48,16 @@ def test_a_key_builds_on_the_toggles_of_the_clicked_row(
     assert laptop.value("review.decisions['decision'].tolist()") == [decision]
 
 
+def test_rejecting_an_accepted_row_restores_its_tags_past_a_menu(show_review, laptop):
+    screen = show_review(TAGGED)
+    screen.widget.get_by_label("Aggregator").click()
+    screen.press("Escape", "k", "a", "k")
+    expect(screen.detail.get_by_role("button", name="Restore the given tags")).to_be_visible()
+    screen.press("r")
+    screen.expect_saved(1)
+    assert laptop.value(TAGS) == [GIVEN] * 3
+
+
 def test_a_bulk_accept_in_one_tags_list_changes_that_tag_alone(show_review, laptop):
     screen = show_review(CAT_LIST)
     toggle(screen, 0, "fish")

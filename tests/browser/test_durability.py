@@ -6,10 +6,9 @@ import signal
 
 from playwright.sync_api import expect
 
-from tests.browser.hosts import jupyter
-from tests.browser.reviews import REVIEW, SETUP, Screen, on_disk
+from tests.browser.hosts import KERNEL, jupyter
+from tests.browser.reviews import LISTED, REVIEW, SETUP, Screen, on_disk
 
-LISTED = "review.selection.index.tolist()"
 BUSY_UNTIL_RELEASED = "import os\nwhile not os.path.exists('release'): time.sleep(0.05)"
 
 
@@ -131,3 +130,25 @@ def test_handlers_on_a_second_thread_beside_a_running_cell(browser, tmp_path):
         screen.expect_saved(45)
         assert notebook.value("len(threads)") == 2
         assert [row for row, _ in on_disk(notebook.folder) if row in listed] == listed[:15]
+
+
+def test_a_dropped_connection_names_the_unsaved_and_saves_them_on_its_return(open_notebook):
+    notebook = open_notebook(SETUP, REVIEW)
+    screen = Screen(notebook.page).start()
+    listed = notebook.value(LISTED)
+    with notebook.busy():
+        screen.press("x")
+        notebook.page.context.set_offline(True)
+        # Going offline stops new connections only.
+        notebook.page.evaluate(f"{KERNEL}.reconnect().catch(() => {{}}), null")
+        expect(screen.status).to_have_text("Disconnected")
+        screen.press(*"a" * 12)
+        screen.expect_text(f"Not saved: row {listed[0]} (excluded).")
+    notebook.page.context.set_offline(False)
+    screen.expect_saved(1)
+    # JupyterLab may have noticed too.
+    close = notebook.page.locator(".jp-Dialog").get_by_role("button", name="Close")
+    notebook.page.add_locator_handler(close, lambda button: button.click())
+    screen.detail.get_by_role("button", name="Keep").click()
+    screen.expect_saved(2)
+    assert on_disk(notebook.folder) == [(listed[0], "exclude"), (listed[1], "reject")]

@@ -19,7 +19,7 @@ CELLS = [
 
 @contextlib.contextmanager
 def served(browser, home, arguments):
-    """A page on a server that takes its port as `--port`."""
+    """A page on a server that takes its port as `--port`, and the way to stop that server."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
 
@@ -28,30 +28,32 @@ def served(browser, home, arguments):
         return True
 
     with (
-        running([*arguments, f"--port={port}"], isolated_environment(home), home) as wait_for,
-        browser.new_context(viewport={"width": 1300, "height": 1100}) as context,
+        contextlib.ExitStack() as server,
+        browser.new_context(viewport={"width": 1366, "height": 768}) as context,
     ):
+        command = [*arguments, f"--port={port}"]
+        wait_for = server.enter_context(running(command, isolated_environment(home), home))
         wait_for(is_listening)
         context.set_default_timeout(90_000)
         page = context.new_page()
         page.goto(f"http://127.0.0.1:{port}")
-        yield page, home
+        yield page, server.close
 
 
 @contextlib.contextmanager
 def notebook_7(browser, home):
     with jupyter(home, app="notebook") as server, server.open(browser, CELLS) as notebook:
-        yield notebook.page, notebook.folder
+        yield notebook.page, None
         assert len(notebook.cells()) == len(CELLS)
 
 
-def voila(browser, home):
-    write_notebook(home / "test.ipynb", CELLS)
+def voila(browser, home, cells=CELLS):
+    write_notebook(home / "test.ipynb", cells)
     options = ["--no-browser", "--Voila.ip=127.0.0.1", "--theme=dark"]
     return served(browser, home, ["voila", "test.ipynb", *options])
 
 
-def marimo(browser, home):
+def marimo(browser, home, mode=("run",)):
     shown = ["clw, pets, p, review_of", "clw"]
     cells = [
         f"@app.cell\ndef _({inputs}):\n{textwrap.indent(cell, '    ')}\n    return\n"
@@ -59,7 +61,7 @@ def marimo(browser, home):
     ]
     header = '# /// script\n# [tool.marimo.display]\n# theme = "dark"\n# ///\n'
     (home / "app.py").write_text(f"{header}import marimo\napp = marimo.App()\n{''.join(cells)}")
-    return served(browser, home, ["marimo", "run", "app.py", "--headless", "--host=127.0.0.1"])
+    return served(browser, home, ["marimo", *mode, "app.py", "--headless", "--host=127.0.0.1"])
 
 
 @pytest.mark.parametrize(
@@ -71,7 +73,7 @@ def marimo(browser, home):
     ],
 )
 def test_the_review_and_the_lab_work(browser, tmp_path, host, theme):
-    with host(browser, tmp_path) as (page, folder):
+    with host(browser, tmp_path) as (page, _):
         screen = Screen(page, page.locator(".clwidgets").first)
         screen.matrix.get_by_role("gridcell", name="given cat, likely bird").click()
         screen.expect_text("Given cat, likely bird")
@@ -79,6 +81,7 @@ def test_the_review_and_the_lab_work(browser, tmp_path, host, theme):
         screen.start().press("a", "r", "x", "Control+z")
         expect(screen.rows.nth(2).get_by_role("button", name="Keep cat")).to_be_visible()
         screen.expect_saved(2)
+        folder = next(tmp_path.rglob("*.review.db")).parent
         assert on_disk(folder)[:2] == [(listed[0], "accept"), (listed[1], "reject")]
         expect(screen.widget.locator(".root")).to_have_attribute("data-theme", theme)
 
@@ -88,3 +91,26 @@ def test_the_review_and_the_lab_work(browser, tmp_path, host, theme):
         lab.get_by_role("spinbutton", name="true 0 labelled 1").fill("35")
         page.keyboard.press("Enter")
         expect(cell).not_to_have_attribute("aria-label", before)
+
+
+@needs_ipywidgets_8
+def test_the_view_follows_the_cursor_where_marimo_clips_the_output(browser, tmp_path):
+    (tmp_path / ".marimo.toml").write_text("[runtime]\nauto_instantiate = true\n")
+    with marimo(browser, tmp_path, ("edit", "--no-token", "--skip-update-check")) as (page, _):
+        screen = Screen(page, page.locator(".clwidgets").first).start()
+        screen.expect_to_follow("r" * 12 + "j" * 10 + "k" * 14)
+        screen.expect_saved(12)
+
+
+def test_a_stopped_server_is_said_and_takes_no_more_decisions(browser, tmp_path):
+    with voila(browser, tmp_path, CELLS[:2]) as (page, stop_server):
+        screen = Screen(page).start()
+        listed = screen.names()
+        screen.press("r")
+        screen.expect_saved(1)
+        stop_server()
+        expect(screen.status).to_have_text("Disconnected")
+        screen.press(*"a" * 12)
+        screen.expect_current(listed[1])
+        expect(screen.widget.get_by_role("alert")).to_contain_text("Every decision was saved")
+        expect(screen.widget.get_by_role("alert")).to_be_in_viewport()

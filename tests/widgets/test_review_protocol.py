@@ -63,6 +63,14 @@ def test_an_undo_of_nothing_does_nothing_when_it_is_repeated(review):
     assert review.history["action"].tolist() == ["decide"]
 
 
+def test_an_undo_that_names_its_action_spares_a_later_one_and_the_cursor(review):
+    page = Page(review)
+    assert page.decide([0], "a")["result"]["status"]["next"] == {"undo": "a", "redo": None}
+    review.reject(10)
+    reply = page.ask("step", seen=NOTHING_SEEN, uid="b", kind="undo", wanted="a")
+    assert (review.decisions.index.tolist(), reply["cursor"]) == ([10], None)
+
+
 def test_requests_that_overtake_each_other_are_served_in_order(review):
     widget, replies = clw.ReviewWidget(review), []
     widget.send = replies.append

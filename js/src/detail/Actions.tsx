@@ -39,7 +39,7 @@ export function Actions({ session, row }: { session: Session; row: Row }) {
     <Button
       shortcut={shortcut}
       look={decision === "accept" ? "primary" : undefined}
-      disabled={!session.canDecide || !applies}
+      disabled={!session.isReady || !applies}
       onClick={onFirstClick(() => decide(session, decision))}
     >
       {name}

@@ -6,6 +6,7 @@ import { TagChips } from "../table/TagChips";
 import { VerdictMark } from "../table/VerdictMark";
 import { Notice } from "../ui/Notice";
 import { Actions } from "./Actions";
+import { EndOfList } from "./EndOfList";
 import { Evidence } from "./Evidence";
 import { Item } from "./Item";
 import { TrustedExamples } from "./TrustedExamples";
@@ -39,6 +40,7 @@ function Rivals({ session, row }: { session: Session; row: Row }) {
 
 export function DetailPane({ session }: { session: Session }) {
   const { setup, current: row } = session;
+  if (session.isAtEnd) return <EndOfList session={session} />;
   if (!row) {
     return session.listing.total ? (
       <div class="panel detail waiting empty">Waiting for the kernel…</div>

@@ -1,5 +1,6 @@
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Bridge } from "../bridge";
+import { ADVICE } from "../ui/Loading";
 import { Notice } from "../ui/Notice";
 import { CellEditing } from "./cellEditing";
 import { Draft } from "./draft";
@@ -33,9 +34,7 @@ export function EditorView({ bridge }: { bridge: Bridge }) {
 
 export function Connection({ bridge, isBusy }: { bridge: Bridge; isBusy?: boolean }) {
   const connection = bridge.connection.value;
-  if (connection === "lost") {
-    return <Notice tone="error">The kernel has stopped. Run this cell again.</Notice>;
-  }
+  if (!bridge.isConnected) return <Notice tone="error">{ADVICE[connection]}</Notice>;
   if (connection === "live" || isBusy) return null;
   return <Notice>Waiting for the kernel. If no cell is running, run this one again.</Notice>;
 }

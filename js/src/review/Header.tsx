@@ -7,14 +7,13 @@ import type { Session } from "./session";
 
 function SaveState({ session }: { session: Session }) {
   const { outbox, bridge } = session;
-  const [text, icon, tone] =
-    bridge.connection.value === "lost"
-      ? (["Disconnected", "warning", "danger"] as const)
-      : outbox.error
-        ? (["Failed", "warning", "danger"] as const)
-        : outbox.items.value.length
-          ? (["Saving", "clock", "muted"] as const)
-          : (["Saved", "check", "good"] as const);
+  const [text, icon, tone] = !bridge.isConnected
+    ? (["Disconnected", "warning", "danger"] as const)
+    : outbox.error
+      ? (["Failed", "warning", "danger"] as const)
+      : outbox.items.value.length
+        ? (["Saving", "clock", "muted"] as const)
+        : (["Saved", "check", "good"] as const);
   return (
     <span class={`save-state ${tone}`} role="status">
       <Icon name={icon} />
@@ -38,7 +37,6 @@ function Progress({ session }: { session: Session }) {
 export function Header({ session }: { session: Session }) {
   const { totals, tags } = session.setup;
   const { status } = session;
-  const isSaving = session.outbox.items.value.length > 0;
   return (
     <div class="header">
       <div class="line">
@@ -59,10 +57,7 @@ export function Header({ session }: { session: Session }) {
               icon={kind}
               label={kind === "undo" ? "Undo" : "Redo"}
               look="quiet"
-              disabled={
-                !session.canDecide ||
-                !(isSaving || (kind === "undo" ? status.canUndo : status.canRedo))
-              }
+              disabled={!session.canDecide || !session.history.has(kind)}
               onClick={() => step(session, kind)}
             />
           ))}

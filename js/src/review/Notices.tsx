@@ -3,14 +3,21 @@ import { Button } from "../ui/Button";
 import { Notice } from "../ui/Notice";
 import type { Session } from "./session";
 
+const DISCONNECTED = {
+  lost: "The kernel has stopped, so no more decisions can be made. Run the notebook again to go on.",
+  offline: `The server cannot be reached, so no decisions can be made until it is back. If it has
+    stopped, start it and reload the page.`,
+};
+
 /** Shown beside the decision buttons, where the reviewer is looking. */
 export function Trouble({ session }: { session: Session }) {
   const { outbox, bridge } = session;
+  const connection = bridge.connection.value;
   const unsaved = outbox.items.value.map((item) => item.description).join("; ");
-  if (bridge.connection.value === "lost") {
+  if (connection === "lost" || connection === "offline") {
     return (
       <Notice tone="error">
-        The kernel has stopped, so no more decisions can be made. Run the notebook again to go on.{" "}
+        {DISCONNECTED[connection]}{" "}
         {unsaved ? <b>Not saved: {unsaved}.</b> : "Every decision was saved."}
       </Notice>
     );

@@ -4,8 +4,9 @@ import { batch } from "@preact/signals";
 import { uniqueId } from "../bridge";
 import { plural } from "../format";
 import { type Outcome, outcomeOf, toggled } from "./outcome";
-import type { Decision, Label, Row, Verdict } from "./protocol";
+import type { Decision, Label, Row, Step, Verdict } from "./protocol";
 import type { Session, Target } from "./session";
+import { UNKNOWN } from "./undoHistory";
 import { bulkName, verdictText } from "./wording";
 
 export interface BulkChoice {
@@ -26,7 +27,17 @@ function record(session: Session, verdicts: Map<number, Verdict>, description: s
   const [{ decision, note }] = [...verdicts.values()] as [Verdict];
   const labels = [...verdicts.values()].map(({ label }) => label);
   const params = { rows: [...verdicts.keys()], decision, labels, note };
-  session.outbox.add({ method: "decide", params, description, verdicts });
+  const before = new Map([...verdicts.keys()].map((at) => [at, session.verdictAt(at)]));
+  const uid = session.outbox.add({ method: "decide", params, description, verdicts });
+  const { version } = session.listing;
+  const offset = session.cache.firstOffset(verdicts) ?? session.cursor.value;
+  session.history.add({
+    uid,
+    description,
+    version,
+    offset,
+    after: { undo: before, redo: verdicts },
+  });
 }
 
 export function decideInBulk(session: Session, target: Target, choice: BulkChoice): void {
@@ -38,6 +49,7 @@ export function decideInBulk(session: Session, target: Target, choice: BulkChoic
   if ("offer" in target) {
     const params = { offer: target.offer, decision, label, tag: onlyTag, note };
     session.outbox.add({ method: "decide_offer", params, description });
+    session.history.add(UNKNOWN);
     return;
   }
   const verdictOn = (row: Row): Verdict => ({
@@ -64,14 +76,14 @@ export function amend(session: Session, row: Row, decision: Decision, label: Lab
 /** Decides the current row and moves on. Only a class that was chosen needs to be passed. */
 export function decideCurrent(session: Session, decision: Decision, chosen?: Label): void {
   const row = session.current;
-  if (!row || !session.canDecide || (decision === "accept" && !row.opinion)) return;
+  if (!row || !session.isReady || (decision === "accept" && !row.opinion)) return;
   const verdict = session.verdict(row);
   const outcome: Outcome = chosen
     ? { decision, label: chosen }
     : outcomeOf(session.setup, row, verdict, decision);
   batch(() => {
     amend(session, row, outcome.decision, outcome.label);
-    if (verdict) session.moveTo(session.cursor.value + 1);
+    if (verdict) session.advanceTo(session.cursor.value + 1);
     else moveToUndecided(session);
   });
 }
@@ -84,13 +96,14 @@ function moveToUndecided(session: Session): void {
     if (!row) session.ask("seek", { offset });
     return;
   }
+  session.advanceTo(session.listing.total);
 }
 
 /** What a decision key or button does: the picked rows after a count, or else the current row. */
 export function decide(session: Session, decision: Decision): void {
   const picked = [...session.picked.value.values()];
   const rows = picked.length ? picked : session.current ? [session.current] : [];
-  if (!session.canDecide || rows.length === 0) return;
+  if (!session.isReady || rows.length === 0) return;
   if (decision === "relabel") {
     if (!session.setup.tags || !picked.length)
       session.dialog.value = { kind: "class", target: { rows } };
@@ -99,17 +112,17 @@ export function decide(session: Session, decision: Decision): void {
 }
 
 export function toggleTag(session: Session, row: Row, tag: number): void {
+  if (!session.isReady) return;
   amend(session, row, "relabel", toggled(session.verdict(row)?.label ?? row.given, tag));
 }
 
 /** Opens a bulk decision on the picked rows, or else on every undecided row of the list. */
 export async function offerBulk(session: Session): Promise<void> {
-  if (!session.canDecide || session.isSpotCheck) return;
+  if (!session.isReady || session.isSpotCheck) return;
   const rows = [...session.picked.value.values()];
   const offer = uniqueId();
-  const params = { offer, version: session.listing.version };
   try {
-    const count = rows.length || (await session.bridge.request<number>("offer", params));
+    const count = rows.length || (await session.countOffer(offer));
     if (count)
       session.dialog.value = { kind: "bulk", target: rows.length ? { rows } : { offer, count } };
   } catch (error) {
@@ -117,9 +130,23 @@ export async function offerBulk(session: Session): Promise<void> {
   }
 }
 
-export function step(session: Session, kind: "undo" | "redo"): void {
-  if (!session.canDecide) return;
-  session.outbox.add({ method: "step", params: { kind }, description: `one ${kind}` });
+export function step(session: Session, kind: Step): void {
+  const action = session.canDecide ? session.history.step(kind) : undefined;
+  if (!action) return;
+  // Where its rows are in another list, and what they show there, only the kernel can tell.
+  if (action === UNKNOWN || action.version !== session.listing.version) {
+    session.outbox.add({ method: "step", params: { kind }, description: `one ${kind}` });
+    return;
+  }
+  batch(() => {
+    session.outbox.add({
+      method: "step",
+      params: { kind, wanted: action.uid },
+      description: `the ${kind} of ${action.description}`,
+      verdicts: action.after[kind],
+    });
+    session.moveTo(action.offset);
+  });
 }
 
 /** Ignores the second click of a double click, which would land on a row not yet seen. */

@@ -1,6 +1,8 @@
-import { focusHome, isTyping } from "../keyboard";
+import { focusHome, isSpentMenu, isTyping } from "../keyboard";
+import { reveal } from "../sight";
 import { decide, offerBulk, step } from "./deciding";
-import type { Decision } from "./protocol";
+import { isCursorSeen, showCursor } from "./followCursor";
+import type { Decision, Step } from "./protocol";
 import type { Session } from "./session";
 
 const DECISION_KEYS: Record<string, Decision> = {
@@ -27,22 +29,21 @@ export const KEY_HELP = [
   ["?", "This help"],
 ] as const;
 
-function isInSight(element: Element): boolean {
-  const { top, bottom } = element.getBoundingClientRect();
-  return bottom > 0 && top < innerHeight;
-}
+const WHY_NOT_READY = ".review > [role=alert], .footer:has(.busy)";
 
-/** Whether the current row can be seen. If the page has scrolled away from it, scrolls back. */
-function bringIntoSight(view: Element): boolean {
-  const places = [...view.querySelectorAll("tr.current, .detail")];
-  if (places.some(isInSight)) return true;
-  places[0]?.scrollIntoView({ block: "center" });
-  return false;
+/** A row that the page has been scrolled away from is shown first, and not decided. */
+function decideIfSeen(session: Session, view: Element, decision: Decision): void {
+  if (!session.isReady) reveal(view.querySelector(WHY_NOT_READY));
+  else if (isCursorSeen(view)) decide(session, decision);
+  else showCursor(view);
 }
 
 function move(session: Session, event: KeyboardEvent, rows: number): void {
   const from = session.current;
-  session.moveTo(session.cursor.value + rows);
+  const start = session.cursor.value;
+  if (rows < 0 || !session.isAtEnd) session.moveTo(start + rows);
+  // Only a cursor that moves is followed.
+  if (session.cursor.value === start) showCursor(event.currentTarget as Element);
   if (event.shiftKey && from && !session.isSpotCheck) {
     session.pick([from, session.current ?? from], true);
   }
@@ -55,11 +56,11 @@ function actionFor(session: Session, event: KeyboardEvent): (() => unknown) | un
   const once = (action: () => unknown) => () => event.repeat || action();
 
   if (event.ctrlKey || event.metaKey) {
-    const kind = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[key] as "undo" | "redo";
+    const kind = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[key] as Step;
     return kind && once(() => step(session, kind));
   }
   const decision = DECISION_KEYS[key];
-  if (decision) return once(() => bringIntoSight(view) && decide(session, decision));
+  if (decision) return once(() => decideIfSeen(session, view, decision));
 
   const { pageSize } = session.setup;
   const { total } = session.listing;
@@ -86,16 +87,19 @@ export function onReviewKey(session: Session, event: KeyboardEvent): void {
   // A held Enter would press the focused button again for each new row.
   if (event.key === "Enter" && event.repeat) event.preventDefault();
   if (session.dialog.value || event.altKey || !session.snapshot.value.showsRows) return;
+  const target = event.target as Element;
   if (isTyping(event)) {
-    const isDone = event.key === "Escape" || (event.key === "Enter" && !event.isComposing);
-    if (isDone && !event.defaultPrevented && (event.target as Element).matches("input")) {
+    // On a menu, Enter opens it.
+    const isEntered = event.key === "Enter" && !event.isComposing && target.matches("input");
+    if ((isEntered || event.key === "Escape") && !event.defaultPrevented) {
       event.preventDefault();
-      focusHome(event.target as Element);
+      focusHome(target);
     }
     return;
   }
   const action = actionFor(session, event);
   if (!action) return;
   event.preventDefault();
+  if (isSpentMenu(target)) focusHome(target);
   action();
 }

@@ -9,8 +9,8 @@ export interface Unsaved {
   params: object;
   /** In words, for when it has to be named as lost. */
   description: string;
-  /** What to show meanwhile, by position. */
-  verdicts?: Map<number, Verdict>;
+  /** What to show meanwhile, by position. Absent where only the kernel can tell. */
+  verdicts?: Map<number, Verdict | null>;
   error?: string;
 }
 
@@ -30,17 +30,25 @@ export class Outbox {
     return this.items.value.find((item) => item.error)?.error;
   }
 
-  pending(position: number): Verdict | undefined {
+  /** Whether the rows on screen may change in a way that the page cannot foresee. */
+  get isUnforeseen(): boolean {
+    return this.items.value.some((item) => !item.verdicts);
+  }
+
+  /** Null for a row that an undo leaves undecided. */
+  pending(position: number): Verdict | null | undefined {
     return this.items.value
       .findLast((item) => item.verdicts?.has(position))
       ?.verdicts?.get(position);
   }
 
-  /** The id makes a second delivery harmless. */
-  add(item: Unsaved): void {
-    const identified = { ...item, params: { ...item.params, uid: uniqueId() } };
+  /** Returns the action's uid, which makes a second delivery harmless. */
+  add(item: Unsaved): string {
+    const uid = uniqueId();
+    const identified = { ...item, params: { ...item.params, uid } };
     this.items.value = [...this.items.value, identified];
     this.#deliver(identified);
+    return uid;
   }
 
   retry(): void {

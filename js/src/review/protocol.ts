@@ -7,6 +7,8 @@ export type Label = number[];
 
 export type Decision = "accept" | "reject" | "relabel" | "exclude" | "unsure";
 
+export type Step = "undo" | "redo";
+
 export type Scope =
   "suspected" | "unflagged" | "all" | "uncounted" | "unlabelled" | "spot_check" | "cell" | "tag";
 
@@ -122,8 +124,8 @@ export interface Status {
   decidedSuspects: number;
   unmatched: number;
   conflicts: number;
-  canUndo: boolean;
-  canRedo: boolean;
+  /** The uid of the action that each kind of step would take. */
+  next: Record<Step, string | null>;
   warnings: string[];
   /** Whether each of the last single decisions found an error. */
   recent: boolean[];
@@ -144,6 +146,7 @@ export interface Snapshot {
   listing: Listing;
   showsRows: boolean;
   verdicts: Verdicts;
+  /** An offset to move to. The length of the list means its end. */
   cursor: number | null;
   page?: Page;
   joint?: Joint;

@@ -26,6 +26,12 @@ export class RowCache {
     return [...this.rows.peek().values()].map((row) => row.position);
   }
 
+  /** The least offset at which one of these positions is loaded. */
+  firstOffset(positions: ReadonlyMap<number, unknown>): number | undefined {
+    const found = [...this.rows.peek()].filter(([, row]) => positions.has(row.position));
+    return found.length ? Math.min(...found.map(([offset]) => offset)) : undefined;
+  }
+
   reset(version: number): void {
     this.version = version;
     this.#asked = new Map();

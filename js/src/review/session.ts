@@ -5,6 +5,7 @@ import type { Bridge } from "../bridge";
 import { Outbox } from "./outbox";
 import type { Decision, Outlook, Query, Row, Setup, Snapshot, Verdict } from "./protocol";
 import { RowCache } from "./rowCache";
+import { UndoHistory } from "./undoHistory";
 
 /** The rows that a decision is for: some that are on screen, or those that the kernel counted. */
 export type Target = { rows: Row[] } | { offer: string; count: number };
@@ -24,17 +25,21 @@ export class Session {
   readonly setup: Setup;
   readonly cache: RowCache;
   readonly outbox = new Outbox((method, params, onSaved) => this.#request(method, params, onSaved));
+  readonly history = new UndoHistory();
   readonly snapshot;
   readonly outlook = signal<Outlook | null>(null);
   readonly error = signal<string | null>(null);
-  /** An offset in the listing. */
+  /** An offset in the listing; one past the last row at the end of the list. */
   readonly cursor = signal(0);
   readonly picked = signal(new Map<number, Row>());
   readonly drafts = signal(new Map<number, string>());
   readonly dialog = signal<OpenDialog | null>(null);
-  readonly pageStart = computed(
-    () => this.cursor.value - (this.cursor.value % this.setup.pageSize),
-  );
+  readonly pageStart = computed(() => {
+    const offset = Math.max(0, Math.min(this.cursor.value, this.listing.total - 1));
+    return offset - (offset % this.setup.pageSize);
+  });
+  /** How many replies are due that may replace the list, move the cursor or open a dialog. */
+  readonly #awaited = signal(0);
   readonly #version = computed(() => this.listing.version);
   readonly #revision = computed(() => this.status.revision);
 
@@ -71,18 +76,51 @@ export class Session {
     return this.query.scope === "spot_check";
   }
 
+  get isAtEnd(): boolean {
+    return this.listing.total > 0 && this.cursor.value >= this.listing.total;
+  }
+
   get canDecide(): boolean {
-    return this.bridge.connection.value !== "lost" && !this.outbox.error;
+    return this.bridge.isConnected && !this.outbox.error;
+  }
+
+  /** Whether a reply is due that may put another row under the cursor. */
+  get isUnsettled(): boolean {
+    return this.canDecide && (this.#awaited.value > 0 || this.outbox.isUnforeseen);
+  }
+
+  /** Whether a key would decide the row that the reviewer means. */
+  get isReady(): boolean {
+    return this.canDecide && !this.isUnsettled;
+  }
+
+  /** How many listed rows still need a decision, once the pending ones are saved. */
+  get waiting(): number {
+    const waits = (verdict?: Verdict | null) =>
+      Number(this.query.decision === "conflict" ? Boolean(verdict?.rivals?.length) : !verdict);
+    let { waiting } = this.listing;
+    for (const row of this.cache.rows.value.values()) {
+      waiting += waits(this.verdict(row)) - waits(this.cache.verdicts.value.get(row.position));
+    }
+    return waiting;
   }
 
   verdict(row: Row): Verdict | null {
-    return this.outbox.pending(row.position) ?? this.cache.verdicts.value.get(row.position) ?? null;
+    return this.verdictAt(row.position);
+  }
+
+  verdictAt(position: number): Verdict | null {
+    const pending = this.outbox.pending(position);
+    return pending === undefined ? (this.cache.verdicts.value.get(position) ?? null) : pending;
   }
 
   /** Keeps the view up to date. Returns the way to stop. */
   follow(): () => void {
     const stops = [
       this.bridge.on("changed", () => this.sync()),
+      effect(() => {
+        if (this.outbox.items.value.length === 0) this.history.reconcile(this.status.next);
+      }),
       effect(() => this.#loadRows()),
       effect(() => this.#loadOutlook()),
     ];
@@ -96,14 +134,25 @@ export class Session {
     this.#request("sync", {}).catch(this.fail);
   }
 
-  /** Asks for something that the kernel answers with a snapshot. */
+  /** Asks for something that the kernel answers with a snapshot. Deciding waits for it. */
   ask(method: string, params: object = {}): void {
     this.error.value = null;
-    this.#request(method, params).catch(this.fail);
+    this.#awaiting(this.#request(method, params)).catch(this.fail);
+  }
+
+  /** Has the kernel set the list's undecided rows aside under this name, and count them. */
+  countOffer(offer: string): Promise<number> {
+    const { version } = this.listing;
+    return this.#awaiting(this.bridge.request<number>("offer", { offer, version }));
   }
 
   moveTo(offset: number): void {
-    this.cursor.value = Math.max(0, Math.min(offset, this.listing.total - 1));
+    this.advanceTo(Math.min(offset, this.listing.total - 1));
+  }
+
+  /** As `moveTo`, but past the last row lies the end of the list. */
+  advanceTo(offset: number): void {
+    this.cursor.value = Math.max(0, Math.min(offset, this.listing.total));
   }
 
   pick(rows: Row[], isPicked: boolean): void {
@@ -118,6 +167,11 @@ export class Session {
   fail = (error: Error): void => {
     this.error.value = error.message;
   };
+
+  #awaiting<Result>(reply: Promise<Result>): Promise<Result> {
+    this.#awaited.value = this.#awaited.peek() + 1;
+    return reply.finally(() => this.#awaited.value--);
+  }
 
   async #request(method: string, params: object, onReply?: () => void): Promise<void> {
     const { joint } = this.snapshot.peek();
@@ -145,7 +199,7 @@ export class Session {
     this.snapshot.value = snapshot;
     this.cache.addVerdicts(snapshot.verdicts);
     if (snapshot.page) this.cache.addPage(snapshot.page);
-    if (snapshot.cursor !== null) this.moveTo(snapshot.cursor);
+    if (snapshot.cursor !== null) this.advanceTo(snapshot.cursor);
   }
 
   #loadRows(): () => void {

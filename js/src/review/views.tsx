@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Bridge } from "../bridge";
 import { DetailPane } from "../detail/DetailPane";
 import detail from "../detail/detail.css";
@@ -12,6 +12,7 @@ import { TablePanel } from "../table/TablePanel";
 import table from "../table/table.css";
 import { Loading } from "../ui/Loading";
 import { Dialogs } from "./Dialogs";
+import { FollowCursor } from "./followCursor";
 import { Header } from "./Header";
 import { onReviewKey } from "./keys";
 import { Notices, Trouble } from "./Notices";
@@ -61,6 +62,7 @@ const Matrix: Layout = ({ session }) => (
 );
 
 function Opened({ session, Content }: { session: Session; Content: Layout }) {
+  const view = useRef<HTMLDivElement>(null);
   useEffect(() => session.follow(), [session]);
   useEffect(() => {
     const warn = (event: Event) => session.outbox.items.value.length && event.preventDefault();
@@ -76,13 +78,15 @@ function Opened({ session, Content }: { session: Session; Content: Layout }) {
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the keys work from anywhere in the view.
     <div
-      class="review stack"
+      class={session.isUnsettled ? "review stack unsettled" : "review stack"}
       tabIndex={-1}
+      ref={view}
       onKeyDown={(e) => onReviewKey(session, e)}
       onFocusIn={onFocusIn}
     >
       <Content session={session} />
       <Dialogs session={session} />
+      <FollowCursor session={session} view={view} />
     </div>
   );
 }

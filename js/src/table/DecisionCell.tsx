@@ -22,7 +22,7 @@ export function DecisionCell({
       icon={icon}
       label={label}
       tabIndex={-1}
-      disabled={!session.canDecide}
+      disabled={!session.isReady}
       onClick={(event) => {
         // The row's own click would bring the cursor back.
         event.stopPropagation();

@@ -106,7 +106,9 @@ export function IssueGrid({ session }: { session: Session }) {
       aria-label="Label issues"
       aria-multiselectable="true"
       aria-rowcount={total + 1}
-      aria-activedescendant={total ? `row-${session.cursor.value}` : undefined}
+      aria-activedescendant={
+        session.cursor.value < total ? `row-${session.cursor.value}` : undefined
+      }
       tabIndex={0}
       data-home
       style={{

@@ -1,47 +1,49 @@
 import { count, plural } from "../format";
 import { offerBulk } from "../review/deciding";
+import { firstUndecided, type NextStep, nextList } from "../review/nextStep";
 import type { Session } from "../review/session";
 import { Button } from "../ui/Button";
 import { IssueGrid } from "./IssueGrid";
 import { Toolbar } from "./Toolbar";
 
-function Link({ onClick, children }: { onClick(): void; children: string }) {
+function Link({ name, take }: NextStep) {
   return (
-    <button type="button" class="link" onClick={onClick}>
-      {children}
+    <button type="button" class="link" onClick={take}>
+      {name}
     </button>
   );
 }
 
+function busyText(session: Session): string {
+  const unsaved = session.outbox.items.value.length;
+  if (session.isUnsettled) return "The kernel is busy. Deciding resumes when it answers.";
+  return `The kernel is busy.${unsaved ? ` ${plural(unsaved, "decision")} pending.` : ""}`;
+}
+
 /** The one thing most worth saying about what to do next. */
-function NextStep({ session }: { session: Session }) {
+function Advice({ session }: { session: Session }) {
   const { waiting, total, query } = session.listing;
   const row = session.current;
   const unsaved = session.outbox.items.value.length;
-  const select = (scope: string) => () => session.ask("select", { scope });
-  if (session.bridge.connection.value === "slow") {
+  if (session.bridge.connection.value === "slow")
+    return <span class="busy">{busyText(session)}</span>;
+  if (session.isAtEnd || !session.canDecide) return null;
+  if (waiting === 0 && (total > 0 || query.scope === "suspected")) {
     return (
-      <span>The kernel is busy.{unsaved > 0 && ` ${plural(unsaved, "decision")} pending.`}</span>
+      <span>
+        {total > 0 && <span class="muted">All decided. </span>}
+        <Link {...nextList(session)} />
+      </span>
     );
-  }
-  if (waiting === 0 && query.scope === "suspected") {
-    return <Link onClick={select("unflagged")}>Go on past the flagged rows</Link>;
-  }
-  if (waiting === 0 && total > 0) {
-    return <Link onClick={select("suspected")}>All decided. Back to the suspected rows</Link>;
   }
   if (session.outlook.value?.hasBetterOrder) {
     const reorder = () => {
       session.outlook.value = null;
       session.ask("reorder");
     };
-    return <Link onClick={reorder}>Reorder by what your decisions have taught</Link>;
+    return <Link name="Reorder by what your decisions have taught" take={reorder} />;
   }
-  if (row && session.verdict(row) && !unsaved) {
-    return (
-      <Link onClick={() => session.ask("seek", { offset: 0 })}>Go to the first undecided row</Link>
-    );
-  }
+  if (row && session.verdict(row) && !unsaved) return <Link {...firstUndecided(session)} />;
   // On a laptop the buttons that name the keys start out below the fold.
   return total > 0 && session.status.decided === 0 ? (
     <span class="muted">
@@ -59,13 +61,13 @@ function Footer({ session }: { session: Session }) {
       {!session.isSpotCheck && (picked > 0 || waiting > 0) && (
         <Button
           look={picked ? "primary" : undefined}
-          disabled={!session.canDecide}
+          disabled={!session.isReady}
           onClick={() => offerBulk(session)}
         >
           {picked ? `Decide ${count(picked)} picked…` : `Decide all ${count(waiting)}…`}
         </Button>
       )}
-      <NextStep session={session} />
+      <Advice session={session} />
       {total > 0 && (
         <span class="line push muted">
           {count(start + 1)}–{count(Math.min(start + size, total))} of {count(total)}

@@ -1,6 +1,5 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { plural } from "../format";
-import { focusHome } from "../keyboard";
 import type { Query, Scope } from "../review/protocol";
 import type { Session } from "../review/session";
 import { listTitle } from "../review/wording";
@@ -28,11 +27,19 @@ function Search({ session }: { session: Session }) {
   useEffect(() => {
     if (!input.current?.matches(":focus")) setDraft(search);
   }, [search]);
-  useEffect(() => {
-    const send = () => draft === session.query.search || session.ask("change", { search: draft });
-    const timer = setTimeout(send, TYPING_PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [draft]);
+  const pause = useRef<ReturnType<typeof setTimeout> | undefined>(undefined);
+  useEffect(() => () => clearTimeout(pause.current), []);
+
+  const send = (text: string) => {
+    clearTimeout(pause.current);
+    pause.current = undefined;
+    session.ask("change", { search: text });
+  };
+  const type = (text: string) => {
+    setDraft(text);
+    clearTimeout(pause.current);
+    pause.current = setTimeout(send, TYPING_PAUSE_MS, text);
+  };
   return (
     <input
       ref={input}
@@ -40,7 +47,9 @@ function Search({ session }: { session: Session }) {
       aria-label="Search"
       placeholder="Search"
       value={draft}
-      onInput={(event) => setDraft(event.currentTarget.value)}
+      onInput={(event) => type(event.currentTarget.value)}
+      // Once the keys decide again, the list that they would act on must be known to be going.
+      onBlur={(event) => pause.current !== undefined && send(event.currentTarget.value)}
     />
   );
 }
@@ -63,16 +72,8 @@ function Filters({ session }: { session: Session }) {
         scopes.includes(scope) ? listTitle(setup, { ...query, scope }) : "Selection",
       ] as const,
   );
-  // After a choice by mouse, a decision key must not go to the menu and change the filter.
-  const release = (event: Event) => {
-    const menu = event.target as Element;
-    if (menu.matches("select") && menu.matches("[data-by-mouse]")) focusHome(menu);
-  };
-  const mark = (event: Event) =>
-    (event.target as Element).toggleAttribute("data-by-mouse", event.type === "pointerdown");
   return (
-    // biome-ignore lint/a11y/noStaticElementInteractions: these only watch the menus inside.
-    <span class="line push filters" onChange={release} onPointerDown={mark} onKeyDown={mark}>
+    <span class="line push filters">
       <Select
         label="Rows"
         options={options}

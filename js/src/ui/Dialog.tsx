@@ -1,5 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { opening } from "../sight";
 import { Button } from "./Button";
 
 interface Props {
@@ -11,7 +12,8 @@ interface Props {
 /** Centres the dialog in the part of the widget that is on screen. */
 function place(dialog: HTMLElement): void {
   const widget = (dialog.parentElement as HTMLElement).getBoundingClientRect();
-  const middle = (Math.max(widget.top, 0) + Math.min(widget.bottom, innerHeight)) / 2;
+  const { top, bottom } = opening(dialog);
+  const middle = (Math.max(widget.top, top) + Math.min(widget.bottom, bottom)) / 2;
   const half = dialog.offsetHeight / 2;
   dialog.style.top = `${Math.max(half, Math.min(middle - widget.top, widget.height - half))}px`;
 }

@@ -1,3 +1,5 @@
+import { BY_POINTER } from "../keyboard";
+
 interface Props<Value> {
   label: string;
   options: readonly (readonly [value: Value, text: string])[];
@@ -17,6 +19,9 @@ export function Select<Value>({ label, options, value, onChange }: Props<Value>)
       title={label}
       value={options.findIndex(([option]) => option === value)}
       onChange={(event) => choose(event.currentTarget.selectedIndex)}
+      onPointerDown={(event) => event.currentTarget.toggleAttribute(BY_POINTER, true)}
+      // A visit to another window is no reason to give the menu the keys.
+      onBlur={(event) => document.hasFocus() && event.currentTarget.removeAttribute(BY_POINTER)}
     >
       {options.map(([, text], index) => (
         <option key={index} value={index}>
