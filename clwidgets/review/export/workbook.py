@@ -3,8 +3,12 @@
 import datetime
 import math
 import numbers
+import traceback
+from contextlib import ExitStack, suppress
+from decimal import Decimal
 from io import BytesIO
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -13,34 +17,70 @@ import pandas as pd
 from clwidgets.errors import InputError
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_TEXT = 1_048_575, 16_384, 32_767
-_LARGEST_EXACT = 10**15
+_MOST_DIGITS = 15
 _FIRST_SOUND_YEAR = 1901
 _INSTEAD = "Save review.corrected() in another format, such as Parquet."
 
 
 def write_workbook(path: Path, sheets: dict[str, pd.DataFrame]) -> None:
     """Write the whole workbook, or leave whatever was at `path` as it was."""
-    import xlsxwriter
-
     for name, table in sheets.items():
         if len(table) > _MOST_ROWS or table.shape[1] > _MOST_COLUMNS:
             raise InputError(
                 f"The sheet {name!r} would have {len(table):,} rows and {table.shape[1]:,} "
                 f"columns; Excel holds {_MOST_ROWS:,} and {_MOST_COLUMNS:,}. {_INSTEAD}"
             )
+    try:
+        content = _as_bytes(sheets)
+    except OSError as error:
+        raise InputError(
+            f"{path} cannot be put together in the temporary folder: {error.strerror}. Free some "
+            "space there, or set TMPDIR to another folder and restart Python."
+        ) from error
+    try:
+        _replace(path, content)
+    except OSError as error:
+        raise InputError(
+            f"{path} cannot be written: {error.strerror}. Put that right, or choose another path."
+        ) from error
+
+
+def _as_bytes(sheets: dict[str, pd.DataFrame]) -> bytes:
+    import xlsxwriter
+
     content = BytesIO()
     options = {"constant_memory": True, "default_date_format": "yyyy-mm-dd hh:mm:ss"}
-    with xlsxwriter.Workbook(content, options) as book:
+    # XlsxWriter keeps rows in temporary files, which it closes and removes only if all goes well.
+    with TemporaryDirectory() as folder, ExitStack() as open_files:
+        book = xlsxwriter.Workbook(content, options | {"tmpdir": folder})
         bold = book.add_format({"bold": True})
         for name, table in sheets.items():
-            _write_sheet(book.add_worksheet(name), table, bold)
+            sheet = book.add_worksheet(name)
+            open_files.callback(_close_files, sheet)
+            _write_sheet(sheet, table, bold)
+        try:
+            book.close()
+        except xlsxwriter.exceptions.FileCreateError as wrapper:
+            error = wrapper.args[0]
+            # Its abandoned ZipFile must go before `content` does, or it prints a traceback.
+            traceback.clear_frames(error.__traceback__)
+            raise error from None
+    return content.getvalue()
+
+
+def _close_files(sheet: Any) -> None:
+    for file in (sheet.row_data_fh, sheet.fh):
+        with suppress(OSError):  # Closing flushes, which fails again on a full disk.
+            file.close()
+
+
+def _replace(path: Path, content: bytes) -> None:
     draft = path.with_name(f".{path.name}.part")
     try:
-        draft.write_bytes(content.getvalue())
+        draft.write_bytes(content)
         draft.replace(path)
-    except OSError as error:
+    finally:
         draft.unlink(missing_ok=True)
-        raise InputError(f"{path} cannot be written: {error.strerror}.") from error
 
 
 def _write_sheet(sheet: Any, table: pd.DataFrame, header_format: Any) -> None:
@@ -87,7 +127,9 @@ def _write_text(sheet: Any, row: int, column: int, text: str) -> None:
 
 def _is_exact_number(value: Any) -> bool:
     if isinstance(value, numbers.Integral):
-        return abs(int(value)) < _LARGEST_EXACT
+        return abs(int(value)) < 10**_MOST_DIGITS
+    if isinstance(value, Decimal):
+        return value.is_finite() and Decimal(f"{float(value):.{_MOST_DIGITS}g}") == value
     return isinstance(value, numbers.Real) and math.isfinite(value)
 
 
