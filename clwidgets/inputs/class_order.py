@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from clwidgets.errors import InputError
 from clwidgets.inputs.classes import (
     as_number,
+    by_name,
     check_class_count,
     check_label_values,
     read_classes,
@@ -29,15 +30,19 @@ def settle_classes(
     levels: Collection[Any] = (),
     *,
     fewest: int,
+    names: Sequence[str] = (),
 ) -> Reading:
     """The `declared` classes, or else a reading of the labels that fits the probabilities.
 
-    `counts` has the rows of each label, `columns` the probabilities' headers, and `levels` the
-    categories of a Categorical.
+    `counts` has the rows of each label, `columns` the probabilities' headers, `levels` the
+    categories of a Categorical, and `names` those of a `ClassLabel`, which also set the order.
     """
     check_label_values(list(counts), are_declared=declared is not None)
+    if declared is None and names:
+        used = [name for name in names if name in counts]
+        declared = used if columns is not None and len(columns) == len(used) else names
     if declared is not None:
-        classes = read_classes(declared)
+        classes = [by_name(value, names) for value in read_classes(declared)]
         check_enough(classes, fewest)
         return Reading(classes, {}, ())
     as_spelt = Reading(sorted_classes(counts), {}, ())

@@ -1,7 +1,7 @@
 """What may be a class."""
 
 from collections.abc import Iterable, Sequence
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any
 
 import pandas as pd
@@ -65,9 +65,24 @@ def check_label_values(values: Sequence[Any], *, are_declared: bool) -> None:
         )
 
 
-def code_of(value: Any, codes: dict[Any, int], noun: str = "class") -> int:
+def by_name(value: Any, names: Sequence[str]) -> Any:
+    """A number that a `ClassLabel` with these names stores, as its name. Any other value stays."""
+    if not isinstance(value, Integral) or not names or int(value) >= len(names):
+        return value
+    return names[int(value)] if int(value) >= 0 else None
+
+
+def code_of(
+    value: Any, codes: dict[Any, int], noun: str = "class", names: Sequence[str] = ()
+) -> int:
+    named = by_name(value, names)
+    if str(value) in names and named != str(value):
+        raise InputError(
+            f"{plain(value)!r} could be the {noun} named {str(value)!r}, or the number of "
+            f"{named!r}. Pass the name, as text."
+        )
     try:
-        return codes[value]
+        return codes[named]
     except (KeyError, TypeError):
         raise InputError(
             f"{plain(value)!r} is not a {noun}. {did_you_mean(value, codes)}"

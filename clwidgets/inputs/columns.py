@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.errors import InputError
-from clwidgets.inputs.containers import as_pandas, has_several_columns, is_foreign
+from clwidgets.inputs import hugging_face
+from clwidgets.inputs.containers import as_list, as_pandas, has_several_columns, is_foreign_table
 from clwidgets.inputs.data import Data
 from clwidgets.inputs.labels import as_column
 from clwidgets.inputs.wording import did_you_mean, listed
@@ -15,22 +16,26 @@ from clwidgets.inputs.wording import did_you_mean, listed
 
 def resolve(data: Data | None, value: Any, argument: str) -> tuple[Any, list[Any]]:
     """The values that an argument holds or names, and the columns of X that they are."""
+    hugging_face.refuse_splits_and_streams(value)
     names = _names_in(data, value, argument)
     if data is None or data.frame is None or data.is_texts:
         return value, []
+    names = names or _stored_alike(data, value, argument)
     if not names:
         same = [
             n for n, column in _namesakes(data.frame, value) if _are_same(data.frame[n], column)
         ]
         return value, same
-    source = data.original if is_foreign(data.original) else data.frame
+    if hugging_face.is_dataset(data.original):
+        return data.original.select_columns(names), names
+    source = data.original if is_foreign_table(data.original) else data.frame
     if len(names) == 1:
         return source[names[0]], names
     return (source[names] if source is data.frame else source.select(names)), names
 
 
 def assign_columns(
-    data: Data, y: Any, label_columns: list[Any], group_columns: list[Any], features: Any
+    data: Data, y: Any, label_columns: list[Any], unread_columns: list[Any], features: Any
 ) -> tuple[Data, list[Any]]:
     """Settle the label and feature columns. Also name those that are the label over again."""
     if data.frame is None or data.is_texts:
@@ -42,7 +47,7 @@ def assign_columns(
     if is_bare and len(repeats) == 1 and not label_columns:
         label_columns = repeats
     if features is None:
-        chosen = [name for name in data.frame.columns if name not in group_columns]
+        chosen = [name for name in data.frame.columns if name not in unread_columns]
     else:
         names = list(features) if pd.api.types.is_list_like(features) else [features]
         chosen, repeats = _known_columns(data.frame, names, "features"), []
@@ -53,7 +58,11 @@ def assign_columns(
 def hide_from_model(data: Data, repeats: list[Any]) -> tuple[Data, list[str]]:
     chosen = [name for name in data.feature_columns if name not in repeats]
     if data.frame is not None and not chosen:
-        raise InputError("X has no column for a model to learn from, apart from the label.")
+        advice = " For a column of images, pass y_proba from your own model, or pixels as X."
+        raise InputError(
+            "X has no column for a model to learn from, apart from the label."
+            + (advice if hugging_face.image_columns(data.original) else "")
+        )
     warning = (
         f"The column {listed(repeats)} has the label's values or its name, and would give the "
         "label away, so the model was not shown it. To choose the columns, pass features=."
@@ -80,6 +89,32 @@ def _names_in(data: Data | None, value: Any, argument: str) -> list[Any]:
     if any(are_named) and not could_be_values:
         return _known_columns(frame, list(value), argument)
     return []
+
+
+def _stored_alike(data: Data, value: Any, argument: str) -> list[Any]:
+    """The column of X that `value` repeats, where a `ClassLabel` shows one of them by name."""
+    table = data.original
+    if hugging_face.is_dataset(table):
+        candidates = hugging_face.class_label_columns(table)
+        if not candidates or hugging_face.is_hugging_face(value):
+            return []
+        stored = as_pandas(table.select_columns(candidates), class_names=False)
+    elif hugging_face.class_names(value):
+        stored = data.frame
+    else:
+        return []
+    if not pd.api.types.is_list_like(value) or has_several_columns(value):
+        return []
+    numbers = as_column(as_pandas(value, class_names=False), argument)
+    same = [name for name, column in stored.items() if _are_same(column, numbers)]
+    if numbers.name in same:
+        return [numbers.name]
+    if len(same) > 1:
+        raise InputError(
+            f"{argument} has the values of each of the columns {listed(same)}. Pass the name of "
+            f"the one that you mean: {argument}={same[0]!r}."
+        )
+    return same
 
 
 def _known_columns(frame: pd.DataFrame, names: list[Any], argument: str) -> list[Any]:
@@ -135,11 +170,6 @@ def _as_indicator(column: pd.Series) -> bytes | None:
 
 
 def _are_same(first: pd.Series, second: pd.Series) -> bool:
-    if len(first) != len(second) or _as_list(first.iloc[:20]) != _as_list(second.iloc[:20]):
+    if len(first) != len(second) or as_list(first.iloc[:20]) != as_list(second.iloc[:20]):
         return False
-    return first.equals(second) or _as_list(first) == _as_list(second)
-
-
-def _as_list(column: pd.Series) -> list[Any]:
-    values = column.astype(object).where(column.notna(), None).tolist()
-    return [value.tolist() if isinstance(value, np.ndarray) else value for value in values]
+    return first.equals(second) or as_list(first) == as_list(second)

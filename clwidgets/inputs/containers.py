@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from clwidgets.inputs import hugging_face
+
 
 def _comes_from(value: Any, library: str) -> bool:
     return any(kind.__module__.partition(".")[0] == library for kind in type(value).__mro__)
@@ -24,24 +26,56 @@ def is_foreign(value: Any) -> bool:
     return _comes_from(value, "polars") or _comes_from(value, "pyarrow")
 
 
+def is_foreign_table(value: Any) -> bool:
+    """Whether this is a table of polars, Arrow or Hugging Face, rather than one column."""
+    return hugging_face.is_dataset(value) or (is_foreign(value) and hasattr(value, "columns"))
+
+
 def has_several_columns(value: Any) -> bool:
     return tuple(getattr(value, "shape", ()))[1:] not in ((), (1,))
 
 
 def snapshot(value: Any) -> Any:
     """A copy that later edits in place do not reach."""
+    if hugging_face.is_hugging_face(value):
+        return hugging_face.own_copy(value)
     if is_foreign(value):
         return value.clone() if hasattr(value, "clone") else value
     return value.copy() if hasattr(value, "copy") else copy.copy(value)
 
 
-def as_pandas(value: Any) -> Any:
-    """A polars or Arrow frame or series as pandas. Anything else comes back as it is."""
+def copy_as_array(value: Any) -> Any:
+    """A plain array, unless that would drop a mask."""
+    return np.array(value, subok=np.ma.isMaskedArray(value))
+
+
+def as_narwhals(value: Any) -> Any:
+    """A polars or Arrow frame or series, behind the interface that they share."""
+    import narwhals as nw
+    import pyarrow as pa
+
+    if isinstance(value, pa.RecordBatch):
+        value = pa.table(value)
+    elif isinstance(value, pa.Array):
+        value = pa.chunked_array([value])
+    return nw.from_native(value, allow_series=True)
+
+
+def as_pandas(value: Any, *, class_names: bool = True) -> Any:
+    """A polars, Arrow or Hugging Face table or column as pandas. Anything else stays as it is.
+
+    Without `class_names`, a `ClassLabel` gives the numbers that it stores.
+    """
+    hugging_face.refuse_splits_and_streams(value)
+    if hugging_face.is_hugging_face(value):
+        frame = as_pandas(hugging_face.as_arrow(value))
+        frame = hugging_face.with_class_names(frame, value) if class_names else frame
+        return frame if hugging_face.is_dataset(value) else frame.iloc[:, 0]
     if not is_foreign(value):
         return value
     import narwhals as nw
 
-    wrapped = nw.from_native(value, allow_series=True)
+    wrapped = as_narwhals(value)
     if isinstance(wrapped, nw.Series):
         return _column_as_pandas(wrapped)
     frame = wrapped.lazy().collect()
@@ -61,8 +95,30 @@ def _column_as_pandas(column: Any) -> pd.Series:
     return pd.Series(column.to_list(), name=name, dtype="category" if is_category else None)
 
 
+def as_list(column: pd.Series) -> list[Any]:
+    """Plain Python values, with None for each gap."""
+    values = column.astype(object).where(column.notna(), None).tolist()
+    return [value.tolist() if isinstance(value, np.ndarray) else value for value in values]
+
+
+def with_column(table: Any, name: str, cells: list[Any]) -> Any:
+    """A copy of a polars, Arrow or Hugging Face table, with a column added or else refilled."""
+    if hugging_face.is_dataset(table):
+        return hugging_face.with_column(table, name, cells)
+    import narwhals as nw
+
+    frame = as_narwhals(table)
+    if name in frame.columns:
+        column = _refilled(frame[name], cells)
+    else:
+        column = nw.new_series(name, cells, backend=frame.implementation)
+    return frame.with_columns(column).to_native()
+
+
 def with_values(container: Any, positions: Any, values: list[Any]) -> Any:
     """A copy of a list, array, series or one-column frame, with new values in some rows."""
+    if hugging_face.is_hugging_face(container):
+        return hugging_face.with_cells(container, positions, values)
     if is_foreign(container):
         return _foreign_with_values(container, positions, values)
     if isinstance(container, pd.DataFrame):
@@ -102,8 +158,17 @@ def _array_with_values(array: Any, positions: Any, values: list[Any]) -> Any:
 def _foreign_with_values(container: Any, positions: Any, values: list[Any]) -> Any:
     import narwhals as nw
 
-    wrapped: Any = nw.from_native(container, allow_series=True)
+    wrapped = as_narwhals(container)
     column = wrapped if isinstance(wrapped, nw.Series) else wrapped[wrapped.columns[0]]
-    items = with_values(column.to_list(), positions, values)
-    changed = nw.new_series(column.name, items, column.dtype, backend=column.implementation)
+    changed = _refilled(column, with_values(column.to_list(), positions, values))
     return (changed if wrapped is column else changed.to_frame()).to_native()
+
+
+def _refilled(column: Any, cells: list[Any]) -> Any:
+    import narwhals as nw
+    import pyarrow as pa
+
+    if column.implementation.is_pyarrow():
+        # Narwhals has one type for several of Arrow's, such as string and large_string.
+        return as_narwhals(pa.array(cells, column.to_native().type)).alias(column.name)
+    return nw.new_series(column.name, cells, column.dtype, backend=column.implementation)

@@ -10,8 +10,16 @@ import pandas as pd
 
 from clwidgets.core.arrays import Ints
 from clwidgets.errors import InputError
+from clwidgets.inputs import hugging_face
 from clwidgets.inputs.alignment import find_positions
-from clwidgets.inputs.containers import as_pandas, is_dask, is_foreign, is_sparse, snapshot
+from clwidgets.inputs.containers import (
+    as_pandas,
+    copy_as_array,
+    is_dask,
+    is_foreign,
+    is_sparse,
+    snapshot,
+)
 from clwidgets.inputs.tidy import tidy_array, tidy_table, tidy_texts
 
 COPY_BYTES = 512 << 20
@@ -78,6 +86,7 @@ def read_data(X: Any) -> Data:
             "X must fit in memory; only y_proba may be a Dask array. Pass X.compute(), or just "
             "the columns that you want to see."
         )
+    hugging_face.refuse_splits_and_streams(X)
     if is_foreign(X) and hasattr(X, "collect"):
         X = X.collect()
     if is_sparse(X):
@@ -88,10 +97,13 @@ def read_data(X: Any) -> Data:
             f"X must be a DataFrame, an array, a sparse matrix or a list of texts, but it is a "
             f"{type(X).__name__}. Read a file with pd.read_csv, or a dict with pd.DataFrame."
         )
+    if isinstance(X, np.ndarray) and X.dtype.names:
+        raise InputError("X is a structured array. Pass pd.DataFrame(X), which keeps its fields.")
     if isinstance(X, np.ndarray) and X.dtype.kind in "fiub":
         return _read_array(X)
     original = snapshot(X)
-    values = as_pandas(original)
+    # A Column decodes its images only as it is iterated.
+    values = list(original) if hugging_face.is_column(original) else as_pandas(original)
     if isinstance(_first_item(values), str):
         column = pd.Series(values)
         frame = column.to_frame("text" if column.name is None else column.name)
@@ -106,8 +118,9 @@ def read_data(X: Any) -> Data:
 
 def _read_array(X: Any) -> Data:
     is_copied = X.nbytes <= COPY_BYTES
-    original = np.array(X) if is_copied else X
-    array = original[:, None] if X.ndim == 1 else original
+    original = copy_as_array(X) if is_copied else X
+    values = np.asarray(original)
+    array = values[:, None] if X.ndim == 1 else values
     sample = None if is_copied else _sample_of(array)
     return Data(pd.RangeIndex(len(X)), original, _array=array, _sample=sample)
 

@@ -9,6 +9,7 @@ import numpy as np
 from clwidgets.errors import InputError
 from clwidgets.inputs.alignment import shared_index
 from clwidgets.inputs.data import Data
+from clwidgets.inputs.hugging_face import image_columns
 from clwidgets.inputs.per_row import read_per_row
 
 
@@ -24,6 +25,8 @@ class Images:
 
 def read_images(data: Data, images: Any) -> Images | None:
     """Only their number is checked here: one bad image must not stop a review."""
+    if images is None:
+        images = next(iter(image_columns(data.original)), None)
     if images is None:
         is_pictures = isinstance(data.array, np.ndarray) and data.array.ndim > 2
         return Images(data.array, Path.cwd()) if is_pictures else None

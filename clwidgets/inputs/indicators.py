@@ -8,10 +8,13 @@ import pandas as pd
 from clwidgets.core.arrays import Ints, Mask
 from clwidgets.errors import InputError
 from clwidgets.inputs.containers import (
+    as_list,
     as_pandas,
+    copy_as_array,
     has_several_columns,
-    is_foreign,
+    is_foreign_table,
     is_sparse,
+    with_column,
     with_values,
 )
 from clwidgets.inputs.wording import counted, listed
@@ -48,7 +51,7 @@ def with_indicators(matrix: Any, positions: Ints, masks: Mask) -> Any:
     """A copy of the matrix, of its own kind and types, with new tags in some rows."""
     if not has_several_columns(matrix):
         return _with_rows(matrix, positions, masks)
-    if is_foreign(matrix):
+    if is_foreign_table(matrix):
         return _foreign_with_indicators(matrix, positions, masks)
     if isinstance(matrix, pd.DataFrame):
         frame = matrix.copy()
@@ -56,7 +59,7 @@ def with_indicators(matrix: Any, positions: Ints, masks: Mask) -> Any:
             column = matrix.iloc[:, number]
             frame.isetitem(number, with_values(column, positions, _like(column, mask)).array)
         return frame
-    changed: Any = matrix.tolil(copy=True) if is_sparse(matrix) else np.array(matrix)
+    changed: Any = matrix.tolil(copy=True) if is_sparse(matrix) else copy_as_array(matrix)
     changed[positions] = masks.astype(changed.dtype)
     return changed.asformat(matrix.format) if is_sparse(matrix) else changed
 
@@ -72,15 +75,9 @@ def _with_rows(rows: Any, positions: Ints, masks: Mask) -> Any:
 
 
 def _foreign_with_indicators(matrix: Any, positions: Ints, masks: Mask) -> Any:
-    import narwhals as nw
-
-    frame = nw.from_native(matrix, eager_only=True)
-    columns = [frame[name].to_native() for name in frame.columns]
-    changed = [
-        nw.from_native(with_values(c, positions, _like(as_pandas(c), mask)), series_only=True)
-        for c, mask in zip(columns, masks.T, strict=True)
-    ]
-    return frame.with_columns(**dict(zip(frame.columns, changed, strict=True))).to_native()
+    for name, column in with_indicators(as_pandas(matrix), positions, masks).items():
+        matrix = with_column(matrix, name, as_list(column))
+    return matrix
 
 
 def _like(column: pd.Series, mask: Mask) -> list[Any]:

@@ -14,12 +14,14 @@ from clwidgets.errors import InputError
 from clwidgets.inputs.class_order import match_headers, settle_classes
 from clwidgets.inputs.classes import (
     MAX_CLASSES,
+    by_name,
     check_class_count,
     code_of,
     codes_among,
     is_missing,
 )
-from clwidgets.inputs.containers import as_pandas, is_dask, snapshot, with_values
+from clwidgets.inputs.containers import as_pandas, copy_as_array, is_dask, snapshot, with_values
+from clwidgets.inputs.hugging_face import class_names
 from clwidgets.inputs.wording import listed, plain
 
 
@@ -40,7 +42,7 @@ class Labels:
         return labelled
 
     def code_of(self, value: Any) -> int:
-        return code_of(value, self._codes_by_class)
+        return code_of(value, self._codes_by_class, names=self._class_names)
 
     def decode(self, codes: Any) -> Any:
         """The classes with these codes, as an array with a missing value for -1."""
@@ -60,6 +62,7 @@ class Labels:
     def read_alike(self, y: Any) -> "Labels":
         """Other labels for the same rows, under the same codes. New classes come last."""
         raw_codes, values, _ = _factorize(as_column(y, "y_true"))
+        values = [by_name(value, self._class_names) for value in values]
         spelt = match_headers(values, self.classes)
         values = [spelt.get(number, value) for number, value in enumerate(values)]
         new = [v for v in values if not is_missing(v) and v not in self._codes_by_class]
@@ -73,6 +76,10 @@ class Labels:
 
     def differs_from(self, other: "Labels") -> Mask:
         return self.codes != other.codes
+
+    @cached_property
+    def _class_names(self) -> list[str]:
+        return class_names(self.original)
 
     @cached_property
     def _codes_by_class(self) -> dict[Any, int]:
@@ -90,7 +97,9 @@ def read_labels(y: Any, classes: Any = None, *, columns: Sequence[Any] | None = 
     counts = {v: size for v, size in zip(values, sizes, strict=True) if not is_missing(v)}
     _refuse_saved_lists(values)
     levels = column.cat.categories if isinstance(column.dtype, pd.CategoricalDtype) else ()
-    classes, joins, warnings = settle_classes(counts, classes, columns, levels, fewest=2)
+    classes, joins, warnings = settle_classes(
+        counts, classes, columns, levels, fewest=2, names=class_names(original)
+    )
     codes = _recode(raw_codes, [joins.get(value, value) for value in values], classes)
     name = None if column.name is None else str(column.name)
     return Labels(classes, codes, name, original, warnings)
@@ -105,6 +114,8 @@ def as_column(values: Any, name: str) -> pd.Series:
         values = values[:, 0]
     if getattr(values, "ndim", 1) != 1:
         raise InputError(f"{name} must be one column, but its shape is {values.shape}.")
+    if np.ma.isMaskedArray(values):
+        values = values.tolist()
     column = pd.Series(values, copy=False)
     if isinstance(values, list | tuple) and column.dtype.kind == "f" and column.hasnans:
         # Left to itself, pandas would turn whole numbers beside a gap into floats.
@@ -118,7 +129,7 @@ def _own_copy(y: Any) -> Any:
     if is_dask(y):
         return y.compute()
     is_tensor = hasattr(y, "detach")
-    return np.array(y) if is_tensor or isinstance(y, np.ndarray) else snapshot(y)
+    return copy_as_array(y) if is_tensor or isinstance(y, np.ndarray) else snapshot(y)
 
 
 def _factorize(column: pd.Series) -> tuple[Ints, list[Any], list[int]]:

@@ -28,6 +28,7 @@ from clwidgets.inputs.containers import (
     snapshot,
     with_values,
 )
+from clwidgets.inputs.hugging_face import class_names
 from clwidgets.inputs.indicators import read_indicators, with_indicators
 from clwidgets.inputs.wording import counted, listed, plain
 
@@ -55,7 +56,7 @@ class Tags:
         freeze(self.codes, self.labelled)
 
     def code_of(self, tag: Any) -> int:
-        return code_of(tag, self._codes_by_tag, "tag")
+        return code_of(tag, self._codes_by_tag, "tag", class_names(self.original))
 
     def decode(self, masks: Any) -> Any:
         """An object array with the list of tags in each row of `masks` (n, K)."""
@@ -123,7 +124,9 @@ def read_tags(y: Any, classes: Any = None, *, columns: Sequence[Any] | None = No
         counts = Counter(chain.from_iterable(filter(None, lists)))
     except TypeError as error:
         raise InputError(f"Each tag must be a single value, such as a name ({error}).") from None
-    classes, joins, warnings = settle_classes(counts, classes, columns, fewest=1)
+    classes, joins, warnings = settle_classes(
+        counts, classes, columns, fewest=1, names=class_names(original)
+    )
     known = codes_among([joins.get(tag, tag) for tag in counts], classes)
     codes = _mask_of(lists, dict(zip(counts, known, strict=True)), len(classes))
     labelled = np.array([tags is not None for tags in lists])

@@ -15,6 +15,7 @@ from clwidgets.inputs.class_order import check_enough
 from clwidgets.inputs.columns import assign_columns, hide_from_model, resolve
 from clwidgets.inputs.containers import as_pandas
 from clwidgets.inputs.data import Data, read_data
+from clwidgets.inputs.hugging_face import class_names, image_columns
 from clwidgets.inputs.labels import Labels, as_column, read_labels
 from clwidgets.inputs.probabilities import Probabilities
 from clwidgets.inputs.tags import Tags, holds_tags, read_tags
@@ -29,7 +30,7 @@ class Task:
     probabilities: Probabilities | None
     groups: Ints | None
     is_order_assumed: bool
-    """Whether nothing but sorting says which column of probabilities is which class."""
+    """Whether only the labels' own order says which column of probabilities is which class."""
     warnings: tuple[str, ...]
 
 
@@ -47,12 +48,13 @@ def read_task(
     data = None if X is None else read_data(X)
     y, label_columns = resolve(data, y, "y")
     groups, group_columns = resolve(data, groups, "groups")
-    table = None if y_proba is None else read_table(y_proba)
+    table = None if y_proba is None else read_table(y_proba).with_class_names(class_names(y))
     index = shared_index(X=_rows_of(data), y=y, y_proba=table and table.rows, groups=groups)
     groups = None if groups is None else read_groups(groups)
     labels = _read_labels_or_tags(y, classes, table)
     data = replace(data, index=index) if data else Data(index)
-    data, repeats = assign_columns(data, y, label_columns, [] if table else group_columns, features)
+    unread_columns = [] if table else [*group_columns, *image_columns(data.original)]
+    data, repeats = assign_columns(data, y, label_columns, unread_columns, features)
     if table is None:
         data, warnings = hide_from_model(data, repeats)
         return Task(data, labels, None, groups, False, (*labels.warnings, *warnings))
@@ -80,7 +82,7 @@ def _read_labels_or_tags(y: Any, classes: Any, table: ProbabilityTable | None) -
     if holds_tags(y):
         return read_tags(y, classes, columns=table.headers if table else None)
     labels = read_labels(y, classes, columns=table.class_headers if table else None)
-    if classes is not None:
+    if classes is not None or class_names(y):
         used = np.flatnonzero(class_sizes(labels.codes, len(labels.classes)))
         check_enough([labels.classes[code] for code in used], 2)
     return labels

@@ -37,6 +37,14 @@ class ProbabilityTable:
         """One for each class of single-label data, where a lone column stands for two."""
         return [None, None] if len(self.headers) == 1 else self.headers
 
+    def with_class_names(self, names: Sequence[str]) -> "ProbabilityTable":
+        """Headers that are the numbers of a `ClassLabel` become its names."""
+        numbers = match_headers(self.headers, range(len(names)))
+        are_names = len(match_headers(self.headers, names)) == len(self.headers)
+        if are_names or len(numbers) < len(self.headers):
+            return self
+        return replace(self, headers=[names[number] for number in numbers.values()])
+
     def order_by_name(self, classes: Sequence[Any]) -> Ints | None:
         """The column of each class, if the headers name the classes."""
         named = {value: column for column, value in match_headers(self.headers, classes).items()}

@@ -1,16 +1,22 @@
 """The user's data with the decisions applied, in the form that came in."""
 
-from itertools import compress
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from clwidgets.analysis.report import Report
-from clwidgets.core.arrays import Mask
-from clwidgets.inputs.containers import as_pandas, is_foreign, is_sparse
+from clwidgets.inputs import hugging_face
+from clwidgets.inputs.containers import (
+    as_list,
+    as_narwhals,
+    as_pandas,
+    is_foreign_table,
+    is_sparse,
+    with_column,
+)
 from clwidgets.inputs.labels import as_column
 from clwidgets.review.columns import own_columns
+from clwidgets.review.export.rows import kept_rows
 from clwidgets.review.state import State
 
 
@@ -26,18 +32,20 @@ def corrected_labels(report: Report, state: State) -> pd.Series:
 def corrected_data(report: Report, state: State) -> Any:
     data, y = report.data, _rewritten(report, state)
     if data.original is None:
-        return _kept_rows(y, state.kept)
+        return kept_rows(y, state.kept)
     if isinstance(data.original, pd.DataFrame):
         return _pandas_with_labels(data.original, y, report)[state.kept].copy()
-    if is_foreign(data.original) and not data.is_texts:
-        return _kept_rows(_foreign_with_labels(data.original, y, report), state.kept)
-    return _kept_rows(data.original, state.kept), _kept_rows(y, state.kept)
+    if is_foreign_table(data.original):
+        return kept_rows(_foreign_with_labels(data.original, y, report), state.kept)
+    return kept_rows(data.original, state.kept), kept_rows(y, state.kept)
 
 
 def corrected_table(report: Report, state: State) -> pd.DataFrame:
     """The corrected data as one pandas frame on the user's index, whatever form it came in."""
     data = report.data
     frame = own_columns(data) if data.frame is None else data.frame.set_axis(data.index)
+    for name in hugging_face.image_columns(data.original):
+        frame = frame.assign(**{name: [image and image["path"] for image in frame[name]]})
     return _pandas_with_labels(frame, _rewritten(report, state), report)[state.kept]
 
 
@@ -72,27 +80,12 @@ def _pandas_with_labels(frame: pd.DataFrame, y: Any, report: Report) -> pd.DataF
     return result
 
 
-def _foreign_with_labels(frame: Any, y: Any, report: Report) -> Any:
-    import narwhals as nw
-
-    table = nw.from_native(frame, eager_only=True)
-    for name, column in _label_columns(y, report, table.columns).items():
-        values = column.astype(object).where(column.notna(), None).tolist()
-        dtype = table.schema.get(name)
-        table = table.with_columns(
-            nw.new_series(str(name), values, dtype, backend=table.implementation)
-        )
-    return table.to_native()
-
-
-def _kept_rows(container: Any, kept: Mask) -> Any:
-    if is_foreign(container):
-        import narwhals as nw
-
-        rows: Any = nw.from_native(container, allow_series=True)
-        return rows[np.flatnonzero(kept)].to_native()
-    if is_sparse(container):
-        return container.tocsr()[kept].asformat(container.format)
-    if isinstance(container, list | tuple):
-        return type(container)(compress(container, kept))
-    return container[kept]
+def _foreign_with_labels(table: Any, y: Any, report: Report) -> Any:
+    is_dataset = hugging_face.is_dataset(table)
+    taken = table.column_names if is_dataset else as_narwhals(table).columns
+    columns = _label_columns(y, report, taken)
+    if is_dataset and hugging_face.class_names(y):
+        return hugging_face.with_column(table, next(iter(columns)), y)
+    for name, column in columns.items():
+        table = with_column(table, str(name), as_list(column))
+    return table
