@@ -15,7 +15,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from clwidgets.analysis.copies import group_copies
 from clwidgets.analysis.cross_validation import cross_validate, take_rows
-from clwidgets.analysis.estimators import renamed_classes, seeded, with_probabilities
+from clwidgets.analysis.estimators import seeded, weighted_by_code, with_probabilities
 from clwidgets.analysis.find import METHODS, report_on_labels
 from clwidgets.analysis.predicting import Predictions
 from clwidgets.analysis.report import Report
@@ -113,7 +113,7 @@ class CleanClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         groups = group_copies(read_data(X).features()) if groups is None else read_groups(groups)
         keyword = weight_parameter(model)
         values, checkable, too_small = cross_validate(
-            with_probabilities(renamed_classes(model, labels.classes)),
+            with_probabilities(weighted_by_code(model, labels)),
             X,
             labels.codes,
             len(labels.classes),

@@ -64,7 +64,7 @@ def _moments(block: Floats, codes: Mask, labelled: Mask) -> Floats:
 
 def _refuse(now: str, then: str, classes: list[Any], columns: Ints) -> NoReturn:
     raise InputError(
-        f"The columns of y_proba seem not to be in sorted order: {now} as they stand, and {then} "
+        f"The columns of y_proba seem to be out of order: {now} as they stand, and {then} "
         f"under classes={[classes[code] for code in np.argsort(columns)]}. Pass that, or whichever "
         "order is right: a scikit-learn model has it in classes_."
     )

@@ -166,8 +166,7 @@ def _sit(
 ) -> list[Mask]:
     """For each version of the labels and of the rows to train on, the tested rows got right."""
     is_reviewed = np.arange(len(exam.data.index)) < len(report.data.index)
-    classes = report.labels.classes
-    model, features = model_and_features(estimator, exam.data, classes, _SEED, is_reviewed)
+    model, features = model_and_features(estimator, exam.data, report.labels, _SEED, is_reviewed)
     right: list[Mask] = []
     with progress_bar("Comparing") as progress, explaining_failure(estimator):
         for codes, is_usable in versions:

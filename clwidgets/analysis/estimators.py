@@ -10,8 +10,12 @@ import pandas as pd
 from clwidgets.analysis.default_model import prepare_features, prepared_model
 from clwidgets.core.arrays import Mask
 from clwidgets.errors import InputError
+from clwidgets.inputs.classes import by_name
 from clwidgets.inputs.containers import is_sparse
 from clwidgets.inputs.data import Data
+from clwidgets.inputs.hugging_face import class_names
+from clwidgets.inputs.labels import Labels
+from clwidgets.inputs.tags import Tags
 from clwidgets.inputs.tidy import tidy_texts
 
 CALIBRATION_FOLDS = 3
@@ -20,14 +24,14 @@ CALIBRATION_FOLDS = 3
 def model_and_features(
     estimator: Any,
     data: Data,
-    classes: Sequence[Any],
+    labels: Labels | Tags,
     seed: int | None,
     typical: Mask | None = None,
 ) -> tuple[Any, Any]:
     """The estimator or else the default model, ready to be fitted to codes, and what it reads."""
     if estimator is None:
         return prepared_model(seed), prepare_features(data.features(), typical)
-    model = renamed_classes(seeded(estimator, seed), classes)
+    model = weighted_by_code(seeded(estimator, seed), labels)
     return model, features_for(model, data, typical)
 
 
@@ -63,17 +67,28 @@ def seeded(estimator: Any, random_state: int | None) -> Any:
     return model.set_params(**dict.fromkeys(unset, random_state))
 
 
-def renamed_classes(estimator: Any, classes: Sequence[Any]) -> Any:
+def weighted_by_code(estimator: Any, labels: Labels | Tags) -> Any:
+    """An unfitted copy whose `class_weight` is for the codes. A tag's are 0 and 1 as it is."""
+    if isinstance(labels, Tags):
+        return renamed_classes(estimator, [0, 1])
+    return renamed_classes(estimator, labels.classes, class_names(labels.original))
+
+
+def renamed_classes(estimator: Any, classes: Sequence[Any], names: Sequence[str] = ()) -> Any:
     """An unfitted copy whose `class_weight` names each of `classes` by its number in that list."""
     from sklearn.base import clone
 
     model = clone(estimator)
     weights = {
-        name: {code: value.get(label, 1.0) for code, label in enumerate(classes)}
+        name: {by_name(label, names): weight for label, weight in value.items()}
         for name, value in model.get_params().items()
         if name.rpartition("__")[2] == "class_weight" and isinstance(value, dict)
     }
-    return model.set_params(**weights)
+    by_code = {
+        name: {code: value.get(label, 1.0) for code, label in enumerate(classes)}
+        for name, value in weights.items()
+    }
+    return model.set_params(**by_code)
 
 
 def with_probabilities(estimator: Any) -> Any:

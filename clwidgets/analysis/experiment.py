@@ -147,7 +147,7 @@ def set_up(
     if read_share(test_size, "test_size") == 1:
         raise InputError("test_size=1 leaves no row to train on. Try 0.3.")
     check_choice("method", method, METHODS)
-    model, features = model_and_features(estimator, task.data, task.labels.classes, seed)
+    model, features = model_and_features(estimator, task.data, task.labels, seed)
     task = replace(
         task,
         groups=group_copies(task.data.features()) if task.groups is None else task.groups,

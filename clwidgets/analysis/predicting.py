@@ -46,9 +46,8 @@ def predict(task: Task, estimator: Any, *, random_state: int | None, **options: 
         raise InputError("Every feature of X is empty, so a model has nothing to learn from.")
     groups = _group_labelled_copies(tidy, labels.labelled) if task.groups is None else task.groups
     are_tags = isinstance(labels, Tags)
-    classes = [0, 1] if are_tags else labels.classes
     model, features = model_and_features(
-        estimator, task.data, classes, random_state, labels.labelled
+        estimator, task.data, labels, random_state, labels.labelled
     )
     options |= {"groups": groups, "random_state": random_state}
     with explaining_failure(estimator):
@@ -57,8 +56,8 @@ def predict(task: Task, estimator: Any, *, random_state: int | None, **options: 
             result = cross_validate_tags(model, features, labels.codes, labels.labelled, **options)
         else:
             model = with_probabilities(model)
-            result = cross_validate(model, features, labels.codes, len(classes), **options)
-    warnings = [] if are_tags else warn_of_giveaways(tidy, labels.codes, classes)
+            result = cross_validate(model, features, labels.codes, len(labels.classes), **options)
+    warnings = [] if are_tags else warn_of_giveaways(tidy, labels.codes, labels.classes)
     warnings += _warn_of_unchecked(task, result, is_blank)
     return Predictions(
         Probabilities(result.probabilities),

@@ -1,10 +1,7 @@
 """Keeps the review file, its log and the rows' state in step. The file always goes first."""
 
-import datetime
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -13,184 +10,241 @@ import numpy as np
 from clwidgets.analysis.report import Report
 from clwidgets.core.arrays import Ints
 from clwidgets.errors import InputError, ReviewFileError
-from clwidgets.review.identity import location
-from clwidgets.review.identity.content import Content
-from clwidgets.review.identity.identity import choose_identity
-from clwidgets.review.identity.matching import Matcher
-from clwidgets.review.identity.unmatched import Unmatched, find_unmatched
+from clwidgets.inputs.wording import listed
+from clwidgets.review.identity.row_keys import Table
+from clwidgets.review.identity.tracks import Tracks
 from clwidgets.review.label_codec import LabelCodec
+from clwidgets.review.opening import choose_file
 from clwidgets.review.state import State
 from clwidgets.review.storage import review_file
-from clwidgets.review.storage.records import DECISIONS, Action, Entries, Kind, Records
+from clwidgets.review.storage.author import Author, Draft
+from clwidgets.review.storage.log import Log
+from clwidgets.review.storage.records import (
+    DECISIONS,
+    FORMAT,
+    UNDECIDED,
+    Entries,
+    Kind,
+    Records,
+)
+from clwidgets.review.storage.review_file import holds_something, read_log
 from clwidgets.review.storage.undo_stack import UndoStack
+from clwidgets.review.unmatched import Unmatched
 
 
 class DecisionStore:
     """Not thread-safe: `ReviewSession` holds the lock."""
 
     def __init__(self, report: Report, path: Path | None, id: Any, reviewer: str) -> None:
-        self._index, self._given = report.data.index, report.labels.codes
+        self._index, self._labels = report.data.index, report.labels
         self._suggested = report.findings.suggested
-        self.reviewer = reviewer
         self.codec = LabelCodec(report.labels)
-        self._content = Content(report, self.codec, id)
-        self._matcher = Matcher(self._content, self.codec, self._given)
+        self._table = Table(report, self.codec, id)
         self._folder = None if path else Path.cwd()
-        self._own_uids: set[str] = set()
-        self._doubts: list[str] = []
-        self._open(path)
+        self._doubts: list[Unmatched] = []
+        self._open(path, reviewer)
 
     @property
     def revision(self) -> int:
         return len(self.log.actions)
 
     @property
+    def undo_stack(self) -> UndoStack:
+        return self.author.undo_stack
+
+    @property
+    def unmatched(self) -> list[Unmatched]:
+        """Of this review's file, and then of any others that may be about this data."""
+        return [self._unmatched, *self._doubts]
+
+    @property
     def warnings(self) -> list[str]:
-        return [*self._doubts, *self.unmatched.warnings]
+        return [part.warning for part in self.unmatched if part.warning]
 
     def refresh(self) -> None:
         """Take in what other kernels have written."""
-        if self._folder and not self.log.actions and review_file.holds_something(self.path):
-            self._open(None)  # Another review has taken the name, perhaps for other data.
+        if self._folder and not self.log.actions and holds_something(self.path):
+            # Another review has taken the name, perhaps for other data.
+            self._open(None, self.author.name, was_written_meanwhile=True)
         with review_file.reading(self.path) as file:
             if file:
-                self._absorb(file.read(self.log.actions, self.log.sources))
+                self._absorb(file.read(self.log))
+
+    def mark_seen(self, positions: Any, revision: Any = None) -> None:
+        """The reviewer has been shown these rows' decisions, as they stood at that revision."""
+        last = np.minimum(self.revision if revision is None else revision, self.revision) - 1
+        self._seen[positions] = np.maximum(self._seen[positions], last)
 
     def decide(
         self, positions: Ints, decision: str, codes: Any, *, uid: str | None, **details: Any
     ) -> None:
-        with self._writing() as file:
-            if uid not in self.log.numbers:
-                action = self._action("decide", uid, decision=decision, **details)
-                self._append(file, action, self._entries(positions, codes))
+        with self._writing() as draft:
+            entries = self._entries(positions)
+            entries["decision"] = DECISIONS.index(decision)
+            entries["label"] = self.codec.write(codes)
+            evident = self.state.evident(self.log, positions)
+            entries["seen"] = np.maximum(self._seen[positions], evident)
+            draft.add("decide", uid, entries, **details)
+
+    def mark(self, kind: Kind, positions: Ints, uid: str | None, note: str | None = None) -> None:
+        """Note some rows, or draw them for a spot check."""
+        with self._writing() as draft:
+            draft.add(kind, uid, self._entries(positions), note=note)
 
     def step(self, kind: Kind, uid: str | None, wanted: str | None = None) -> Ints:
         """Undo or redo the `wanted` action, or else the last. Returns the positions of its rows."""
         self.refresh()
         if uid in self.log.numbers or self.undo_stack.next_to(kind, wanted) is None:
             return np.empty(0, np.intp)
-        with self._writing() as file:
-            target = self.undo_stack.next_to(kind, wanted)
-            if target is not None:
-                self._append(file, self._action(kind, uid, target=target))
+        with self._writing() as draft:
+            if target := self.undo_stack.next_to(kind, wanted):
+                draft.add(kind, uid, target=target)
         return self.positions_of(self.log.numbers[target]) if target else np.empty(0, np.intp)
 
-    def record_spot_check(self, positions: Ints, uid: str | None) -> None:
-        with self._writing() as file:
-            if uid not in self.log.numbers:
-                entries = self._entries(positions, self.state.codes[positions])
-                self._append(file, self._action("spot_check", uid), entries)
+    def adopt(self, positions: Ints | None, uid: str | None = None) -> None:
+        """Apply the decisions that wait with these rows, or any, as their candidates."""
+        if uid in self.log.numbers:
+            return
+        waiting = np.concatenate([part.candidates for part in self.unmatched])
+        positions = waiting[waiting >= 0] if positions is None else positions
+        if len(idle := np.setdiff1d(positions, waiting)):
+            raise InputError(
+                f"No saved decision waits for row {listed(self._index[idle])}. "
+                "See review.unmatched['candidate']."
+            )
+        for doubt in [d for d in self._doubts if np.isin(d.candidates, positions).any()]:
+            if self.log.actions:
+                self._take_in(doubt.path, read_log(doubt.path))
+            else:
+                self._open(doubt.path, self.author.name)
+        if np.isin(self._unmatched.candidates, positions).any():
+            with self._writing() as draft:
+                is_chosen = np.isin(self._unmatched.candidates, positions)
+                entries = self._entries(self._unmatched.candidates[is_chosen])
+                entries["track"] = self._unmatched.entries["track"][is_chosen]
+                draft.add("adopt", uid, entries)
 
     def merge(self, path: Path) -> None:
         if not path.is_file():
             raise ReviewFileError(f"There is no review file at {path}.")
-        other = location.read_log(path)
-        if not other.actions:
-            return
-        if not location.is_about(other, self._content):
+        other = read_log(path)
+        if any(match.is_alike for match in Tracks(other, self._table).matches):
+            self._take_in(path, other)
+        elif other.actions:
             raise InputError(
                 f"{path.name} is a review of other data: none of its rows is here. Nothing was "
                 "merged. If its rows are named by an id, open this review with the same id=."
             )
-        with self._writing() as file:
-            news = self.log.news_from(other)
-            if news.actions:
-                merge = self._action("merge", None, target=other.actions[-1].uid, note=path.name)
-                sources = [*news.sources, self.source]
-                file.append(
-                    replace(news, sources=sources, actions=[*news.actions, merge]), self.revision
-                )
 
-    def entry_positions(self) -> Ints:
-        """The row of each entry of the log; negative where it matches none."""
-        return self._matcher.positions(self.log, self.source)
+    def note_at(self, position: int) -> str:
+        action = self.state.noted[position]
+        return (action >= 0 and self.log.actions[action].note) or ""
 
     def positions_of(self, action: int) -> Ints:
-        positions = self.entry_positions()[self.log.entries["action"] == action]
+        positions = self.entry_positions[self.log.span(action)]
         return positions[positions >= 0]
 
-    def state_before(self, action: int) -> State:
-        return State(self._given, self.codec).replay(self.log, self.entry_positions(), action)
+    def state_before(self, action: int | None) -> State:
+        every = np.arange(len(self.log.entries))
+        return State(self._labels, self.codec).settle(self.log, every, self.entry_positions, action)
 
-    def _open(self, path: Path | None) -> None:
+    def is_unchanged_since(self, action: int) -> bool:
+        """Whether this data has the rows, order and labels that the action was made on."""
+        version = self.log.versions[self.log.actions[action].version]
+        is_found = (self.entry_positions[self.log.span(action)] >= 0).all()
+        return is_found and self._table.keys(version.recipe).version.digest == version.digest
+
+    def _open(
+        self, path: Path | None, reviewer: str, *, was_written_meanwhile: bool = False
+    ) -> None:
         if path:
-            self.path, self.log = path, location.read_log(path)
+            self.path, self.log = path, read_log(path)
+            tracks = Tracks(self.log, self._table)
         else:
             assert self._folder
-            self.path, self.log, self._doubts = location.default_file(self._folder, self._content)
-        self._identity = choose_identity(self._content, location.precedent(self.log, self._content))
-        self.source = self._identity.source
-        self.undo_stack = UndoStack()
-        for action in self.log.actions:
-            self.undo_stack.follow(action, action.reviewer == self.reviewer and not action.merged)
-        self._save_links(self._replay())
+            self.path, self.log, tracks, self._doubts = choose_file(self._folder, self._table)
+        self._doubts = [doubt for doubt in self._doubts if doubt.path != self.path]
+        self._keys = self._table.keys(tracks.recipe())
+        self.author = Author(reviewer, self.log, 0 if was_written_meanwhile else self.revision)
+        self._seen = np.full(len(self._index), -1, np.int32)
+        self._replay(tracks)
+        # Rows get today's keys, or their ids, while the data is still as it was.
+        recipes = [version.recipe for version in self.log.versions.values()]
+        has_new_ids = self._keys.recipe.id_name not in [None, *(r.id_name for r in recipes)]
+        if recipes and (recipes[-1].format < FORMAT or (has_new_ids and tracks.is_found.any())):
+            with suppress(ReviewFileError), self._writing():
+                pass  # A review that cannot be written to can still be read.
 
-    def _save_links(self, positions: Ints) -> None:
-        if links := self._matcher.new_links(self.log, positions):
-            # A review that cannot be written to can still be read.
-            with suppress(ReviewFileError), review_file.writing(self.path) as file:
-                file.append(Records(links=links), self.revision)
-            self.log.links.update(links)
-
-    def _replay(self) -> Ints:
-        positions = self.entry_positions()
-        self.state = State(self._given, self.codec).replay(self.log, positions)
-        self.unmatched: Unmatched = find_unmatched(self.log, positions, self._content, self.path)
-        return positions
+    def _replay(self, tracks: Tracks) -> None:
+        self._tracks, self.entry_positions = tracks, tracks.positions
+        self._track_at = np.zeros(len(self._index), np.int64)
+        self._track_at[tracks.rows[tracks.is_found]] = tracks.uids[tracks.is_found]
+        self._is_unanchored = tracks.is_found | tracks.is_gone
+        if self.log.actions:
+            self._is_unanchored &= ~tracks.are_in(self._keys.version)
+        self.state = self.state_before(None)
+        self._unmatched = Unmatched(self.path, self.log, tracks, ~tracks.is_found, self._table)
 
     def _absorb(self, records: Records) -> None:
         if not records.actions:
             return
         self.log.extend(records)
-        for action in records.actions:
-            self.undo_stack.follow(action, action.uid in self._own_uids)
-        (action, *others), entries = records.actions, records.entries
-        if action.decision and action.source == self.source.uid and not others:
-            # The usual case, whose cost must not grow with the data or the log.
-            self.state.apply(
-                entries, entries["position"], DECISIONS.index(action.decision), action.bulk
-            )
+        self.author.follow(records.actions)
+        rows, own = records.entries["position"], self._keys.version.uid
+        is_plain = all(
+            a.kind in ("decide", "note", "spot_check") and a.version == own and not a.merged
+            for a in records.actions
+        )
+        if is_plain and not np.isin(self._unmatched.candidates, rows).any():
+            # The usual case, in which only these rows need a second look.
+            self._track_at[rows] = records.entries["track"]
+            self.entry_positions = np.append(self.entry_positions, rows)
+            related = np.flatnonzero(np.isin(self.entry_positions, rows))
+            self.state.settle(self.log, related, self.entry_positions)
         else:
-            self._replay()
+            self._replay(Tracks(self.log, self._table))
 
     @contextmanager
-    def _writing(self) -> Iterator[review_file.Transaction]:
+    def _writing(self) -> Iterator[Draft]:
         self.refresh()
-        if self.log.actions and not review_file.holds_something(self.path):
+        if self.log.actions and not holds_something(self.path):
             raise ReviewFileError(
                 f"The file {self.path} has been moved or deleted, so nothing more can be saved. "
                 "Put it back, or open the review again."
             )
         with review_file.writing(self.path) as file:
-            self._absorb(file.read(self.log.actions, self.log.sources))
-            yield file
-            written = file.read(self.log.actions, {*self.log.sources, self.source.uid})
-        self._absorb(replace(written, sources=[*written.sources, self.source]))
+            self._absorb(file.read(self.log))
+            draft = Draft(self.log, self._keys.version, self.author)
+            if self._is_unanchored.any():
+                draft.add("match", entries=self._anchors())
+            yield draft
+            file.append(draft.records(), self.revision)
+            written = file.read(self.log)
+        self._absorb(written)
 
-    def _action(self, kind: Kind, uid: str | None, **details: Any) -> Action:
-        uid = uid or uuid.uuid4().hex
-        self._own_uids.add(uid)
-        now = datetime.datetime.now(datetime.UTC).isoformat(timespec="milliseconds")
-        parent = self.log.actions[-1].uid if self.log.actions else None
-        return Action(uid, kind, now, self.reviewer, self.source.uid, parent, **details)
+    def _take_in(self, path: Path, other: Log) -> None:
+        with self._writing() as draft:
+            draft.take_in(other, path.name)
+        self._doubts = [doubt for doubt in self._doubts if doubt.path != path]
 
-    def _append(
-        self, file: review_file.Transaction, action: Action, entries: Entries | None = None
-    ) -> None:
-        sources = [] if self.source.uid in self.log.sources else [self.source]
-        records = Records(sources, [action])
-        file.append(
-            records if entries is None else replace(records, entries=entries), self.revision
-        )
+    def _anchors(self) -> Entries:
+        """Where earlier rounds' rows are in this version, so that the next round starts here."""
+        tracks = self._tracks
+        found, gone = self._is_unanchored & tracks.is_found, self._is_unanchored & tracks.is_gone
+        here, left = self._entries(tracks.rows[found]), self.log.entries[tracks.latest[gone]]
+        here["track"] = tracks.uids[found]
+        left["position"], left["decision"], left["seen"] = -1, UNDECIDED, -1
+        left["copies"] = self._keys.count(left["key"])
+        return np.concatenate([here, left])
 
-    def _entries(self, positions: Ints, codes: Any) -> Entries:
-        entries = self._identity.entries(positions)
-        entries["action"] = self.revision
+    def _entries(self, positions: Ints) -> Entries:
+        entries, tracks = self._keys.entries(positions), self._track_at[positions]
+        entries["track"] = np.where(tracks != 0, tracks, entries["track"])
+        entries["decision"], entries["seen"] = UNDECIDED, -1
         entries["row"] = [storable(str(name)) for name in self._index[positions].tolist()]
-        entries["given"] = self.codec.write(self._given[positions])
+        entries["given"] = self.codec.write(self._labels.codes[positions])
         entries["suggested"] = self.codec.write(self._suggested[positions])
-        entries["previous"] = self.codec.write(self.state.codes[positions])
-        entries["label"] = self.codec.write(codes)
+        entries["previous"] = entries["label"] = self.codec.write(self.state.codes[positions])
         return entries
 
 

@@ -46,7 +46,7 @@ class _SpotCheck:
 class ErrorsLeft:
     def __init__(self, report: Report, store: DecisionStore, queue: ReviewQueue) -> None:
         self._report, self._store, self._queue = report, store, queue
-        self._spot_checks: dict[int, _SpotCheck] = {}
+        self._spot_checks: dict[str, _SpotCheck] = {}
 
     def unchecked(self, state: State | None = None) -> Mask:
         """Rows decided in bulk count too: a poor model's errors would otherwise hide there."""
@@ -65,14 +65,20 @@ class ErrorsLeft:
 
     def _checks(self) -> list[_SpotCheck]:
         """A sample speaks only for the version of the data that it was drawn from."""
-        store = self._store
-        for number, action in enumerate(store.log.actions):
-            is_ours = action.kind == "spot_check" and not action.merged
-            if is_ours and action.source == store.source.uid and number not in self._spot_checks:
+        store, undone = self._store, self._store.log.undone()
+        draws = [
+            number
+            for number, action in enumerate(store.log.actions)
+            if action.kind == "spot_check" and not action.merged and number not in undone
+        ]
+        for number in draws:
+            uid = store.log.actions[number].uid
+            if uid not in self._spot_checks and store.is_unchanged_since(number):
                 then = store.state_before(number)
                 sample = store.positions_of(number)
-                self._spot_checks[number] = _SpotCheck(sample, self.unchecked(then), then.codes)
-        return list(self._spot_checks.values())
+                self._spot_checks[uid] = _SpotCheck(sample, self.unchecked(then), then.codes)
+        uids = (store.log.actions[number].uid for number in draws)
+        return [self._spot_checks[uid] for uid in uids if uid in self._spot_checks]
 
     def _rough(self) -> Remaining:
         probability = self._queue.probability().copy()

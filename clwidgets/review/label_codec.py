@@ -12,6 +12,8 @@ import pandas as pd
 
 from clwidgets.core.arrays import Mask
 from clwidgets.errors import InputError
+from clwidgets.inputs.classes import by_name
+from clwidgets.inputs.hugging_face import class_names
 from clwidgets.review.identity.hashing import Hashes, hash_texts, mix
 
 
@@ -26,6 +28,8 @@ class LabelCodec:
         self._labels = labels
         self._is_tags = labels.codes.ndim == 2
         self._classes = [_as_json(value) for value in labels.classes]
+        # A ClassLabel's classes may have been saved as its numbers.
+        self._stored_names = class_names(labels.original)
         self._codes = {str(value): code for code, value in enumerate(self._classes)}
 
     def encode(self, label: Any) -> Any:
@@ -74,6 +78,11 @@ class LabelCodec:
             codes[kind] = self.from_members(members or [])
         return codes[kinds], np.array([members is not None for members in found], bool)[kinds]
 
+    def respell(self, texts: Any) -> Any:
+        """Saved labels as this data writes them, so that they can be compared as text."""
+        codes, is_known = self.read(texts)
+        return np.where(is_known, self.write(codes), texts)
+
     def values(self, texts: Any) -> list[Any]:
         """JSON texts as plain values, whether or not they are labels of this data."""
         parsed = {text: json.loads(text) for text in set(texts)}
@@ -97,7 +106,8 @@ class LabelCodec:
             return None
         values = value if self._is_tags else [] if value is None else [value]
         # By their text, since a trip through a CSV file turns the class "1" into 1.
-        members = [self._codes.get(str(item), -1) for item in values]
+        named = (by_name(item, self._stored_names) for item in values)
+        members = [self._codes.get(str(item), -1) for item in named if item is not None]
         return None if -1 in members else members
 
 

@@ -193,7 +193,7 @@ class Listing:
     def _search_notes(self, term: str) -> Mask:
         notes = [action.note or "" for action in self._store.log.actions]
         is_noted = np.array([term.lower() in note.lower() for note in [*notes, ""]])
-        return is_noted[self._store.state.holder]
+        return is_noted[self._store.state.noted]
 
     @cached_property
     def _order(self) -> Ints:

@@ -37,9 +37,9 @@ class Review:
     path : path, optional
         The review file. By default `<label name>.review.db` in the working folder.
     id : column name or (N,) array, optional
-        A unique id for each row, so that decisions survive edits to the rows' content.
+        A unique id for each row, so that decisions can follow rows whose content is edited.
     reviewer : str, optional
-        The name in the history. By default the login name.
+        The name in the history. By default your JupyterHub or login name.
     images : column name, (N, H, W[, C]) array, or list of arrays, PIL images or paths, optional
     render : callable, optional
         Takes a row and returns what to show for it: text, an image, or an object with
@@ -123,15 +123,25 @@ class Review:
             codes = session.store.state.codes[positions] ^ session.store.codec.encode([tag])
             session.decide(positions, "relabel", codes, note=note)
 
+    def note(self, rows: Any, text: str) -> None:
+        """Save a note on the rows, decided or not. Empty text takes their note away."""
+        with self.session.working() as session:
+            session.note(session.positions(rows), text)
+
+    def adopt(self, rows: Any = None) -> None:
+        """Apply the decisions that wait in `unmatched`: all, or those for these candidate rows."""
+        with self.session.working() as session:
+            session.store.adopt(None if rows is None else session.positions(rows))
+
     def undo(self) -> None:
         """Take back your last action, however many rows it held. Does nothing if there is none."""
         with self.session.working() as session:
-            session.store.step("undo", None)
+            session.step("undo")
 
     def redo(self) -> None:
         """Restore the action that was last undone."""
         with self.session.working() as session:
-            session.store.step("redo", None)
+            session.step("redo")
 
     # The list on screen
 
@@ -232,6 +242,7 @@ class Review:
     def decisions(self) -> pd.DataFrame:
         """One line for each decided row, with the `decision` and the resulting `label`."""
         with self.session.working() as session:
+            session.store.mark_seen(session.store.state.decided)
             return tables.decisions_table(session.report, session.store)
 
     @property
@@ -242,14 +253,15 @@ class Review:
 
     @property
     def unmatched(self) -> pd.DataFrame:
-        """Saved decisions that match no row of this data, each with the `reason`."""
+        """Saved decisions that are not in force, with the `reason` and any `candidate` row."""
         with self.session.working() as session:
-            return tables.unmatched_table(session.store)
+            return tables.unmatched_table(session.report, session.store)
 
     @property
     def conflicts(self) -> pd.DataFrame:
-        """Rows on which merged files disagree. Deciding a row again settles it."""
+        """Rows on which reviewers disagree. Deciding a row again settles it."""
         with self.session.working() as session:
+            session.store.mark_seen(list(session.store.state.conflicts))
             return tables.conflicts_table(session.report, session.store)
 
     @property
@@ -275,8 +287,11 @@ class Review:
         with self.session.working() as session:
             self._warn_of_conflicts()
             corrected = corrected_table(session.report, session.store.state)
-            sheets = {"corrected": corrected, "decisions": self.decisions, "history": self.history}
-            loose_ends = {"conflicts": self.conflicts, "unmatched": self.unmatched}
+            # Not through the properties, which count as a look at the decisions.
+            decisions = tables.decisions_table(session.report, session.store)
+            conflicts = tables.conflicts_table(session.report, session.store)
+            sheets = {"corrected": corrected, "decisions": decisions, "history": self.history}
+            loose_ends = {"conflicts": conflicts, "unmatched": self.unmatched}
         sheets |= {name: table for name, table in loose_ends.items() if len(table)}
         named = {name: tables.with_row_names(t) for name, t in sheets.items() if name != "history"}
         write_workbook(file, sheets | named)
@@ -349,6 +364,6 @@ def _absolute(path: str | os.PathLike[str]) -> Path:
 
 def _login_name() -> str:
     try:
-        return getpass.getuser()
+        return os.environ.get("JUPYTERHUB_USER") or getpass.getuser()
     except (KeyError, OSError):  # a container's user may have no name
         return "unknown"

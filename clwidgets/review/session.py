@@ -17,8 +17,9 @@ from clwidgets.review.decision_store import DecisionStore, storable
 from clwidgets.review.errors_left import ErrorsLeft
 from clwidgets.review.listing import Listing
 from clwidgets.review.queue import ReviewQueue
+from clwidgets.review.storage.records import Kind
 
-_LONGEST_NOTE = 2_000
+_LONGEST_NOTE, _LONGEST_NAME = 2_000, 100
 
 
 class ReviewSession:
@@ -56,8 +57,7 @@ class ReviewSession:
 
         Without them an accept takes the suggested label, and the others keep the given one.
         """
-        if note is not None and (not isinstance(note, str) or len(note) > _LONGEST_NOTE):
-            raise InputError(f"A note must be text of at most {_LONGEST_NOTE:,} characters.")
+        note = None if note is None else _checked_note(note) or None
         if len(positions) == 0:
             return
         given = self.report.labels.codes[positions]
@@ -69,9 +69,27 @@ class ReviewSession:
             decision,
             given if codes is None else np.broadcast_to(codes, given.shape),
             uid=uid,
-            note=storable(note.strip()) or None if note else None,
+            note=note,
             bulk=bulk or len(positions) > 1,
         )
+
+    def note(self, positions: Ints, text: str, uid: str | None = None) -> None:
+        text = _checked_note(text)
+        if len(positions):
+            self.store.mark("note", positions, uid, text)
+
+    def step(self, kind: Kind, uid: str | None = None, wanted: str | None = None) -> Ints:
+        """Undo or redo. The list follows where that cancels a spot check, or brings one back."""
+        sample = self.errors_left.latest_sample()
+        positions = self.store.step(kind, uid, wanted)
+        if not np.array_equal(sample, self.errors_left.latest_sample()):
+            self.listing.select("spot_check" if kind == "redo" else "suspected")
+        return positions
+
+    def rename_reviewer(self, name: str) -> None:
+        if not name.strip() or len(name) > _LONGEST_NAME:
+            raise InputError(f"A reviewer's name has 1 to {_LONGEST_NAME} characters.")
+        self.store.author.rename(storable(name.strip()))
 
     def positions(self, rows: Any) -> Ints:
         return pd.unique(self.report.data.positions(rows))
@@ -84,7 +102,7 @@ class ReviewSession:
         if len(population) == 0:
             raise InputError("Every row has been looked at, so none is left to check.")
         sample = draw_sample(population, size, seed)
-        self.store.record_spot_check(sample, uid)
+        self.store.mark("spot_check", sample, uid)
         self.listing.select("spot_check")
         return len(sample) / len(population)
 
@@ -94,3 +112,9 @@ class ReviewSession:
             raise InputError("Only multi-label data has an aggregator. Pass score= to find_issues.")
         self.report = self.listing.report = report.rescored(**choices)
         self.listing.change(sort="label_quality", descending=False)
+
+
+def _checked_note(text: object) -> str:
+    if not isinstance(text, str) or len(text) > _LONGEST_NOTE:
+        raise InputError(f"A note must be text of at most {_LONGEST_NOTE:,} characters.")
+    return storable(text.strip())

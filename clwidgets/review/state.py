@@ -6,18 +6,19 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints, Mask
+from clwidgets.review.conflicts import find_rivals, outcomes_of
 from clwidgets.review.label_codec import LabelCodec, differs
-from clwidgets.review.storage.log import EXCLUDE, UNDECIDED, UNSURE, Log, last_of_each
-from clwidgets.review.storage.records import Entries
+from clwidgets.review.storage.log import Log, last_of_each
+from clwidgets.review.storage.records import ACCEPT, EXCLUDE, RELABEL, UNDECIDED, UNSURE, Entries
 
 
 class State:
     """Arrays over the N rows. An action is named by its number in the log; -1 is none."""
 
-    def __init__(self, given: Any, codec: LabelCodec) -> None:
-        self._given, self._codec = given, codec
-        n_rows = len(given)
-        self.codes = given.copy()
+    def __init__(self, labels: Any, codec: LabelCodec) -> None:
+        self._given, self._labelled, self._codec = labels.codes, labels.labelled, codec
+        n_rows = len(labels.codes)
+        self.codes = labels.codes.copy()
         """The labels after the decisions."""
         self.decision = np.full(n_rows, UNDECIDED, np.int8)
         self.is_decided = np.zeros(n_rows, bool)
@@ -28,10 +29,14 @@ class State:
         """Whether the decision changed or excluded the label that the row had at the time."""
         self.follows_model = np.zeros(n_rows, bool)
         """Whether the decision changed the label to the one that a model had suggested."""
+        self.noted = np.full(n_rows, -1, np.int32)
+        """The action that holds the row's note."""
         self.drawn = np.full(n_rows, -1, np.int32)
         """The last spot check that drew the row."""
         self.conflicts: dict[int, Entries] = {}
-        """The rival entries for each row on which merged files disagree; the first is in force."""
+        """The rival entries for each row on which reviewers disagree; the first is in force."""
+        self._looked = np.full(n_rows, -1, np.int32)
+        self._is_confirmed = np.zeros(n_rows, bool)
 
     @property
     def decided(self) -> Ints:
@@ -43,78 +48,82 @@ class State:
 
     @property
     def changed(self) -> Ints:
-        """The positions whose label is no longer the given one."""
-        decided = self.decided
-        return decided[differs(self.codes[decided], self._given[decided])]
+        """The positions whose label is no longer the given one. No tags are not missing tags."""
+        rows = self.decided
+        is_filled = ~self._labelled[rows] & np.isin(self.decision[rows], (ACCEPT, RELABEL))
+        return rows[differs(self.codes[rows], self._given[rows]) | is_filled]
 
     def overrules(self, codes: Any, rows: Ints | slice = slice(None)) -> Mask:
         """Whether each of these rows is excluded, or has another label than in `codes`."""
         return differs(self.codes[rows], codes[rows]) | (self.decision[rows] == EXCLUDE)
 
     def awaits_check(self, positions: Any) -> Mask:
-        """Whether a spot check has drawn each row since it was last decided."""
-        return self.drawn[positions] > self.holder[positions]
+        """Whether a spot check has drawn each row since somebody last looked at it."""
+        return self.drawn[positions] > self._looked[positions]
 
     def checked(self) -> Mask:
-        """The rows that somebody has looked at and settled: singly, or for a spot check."""
-        is_settled = self.is_decided & (self.decision != UNSURE) & (self.holder > self.drawn)
-        return is_settled & (~self.is_bulk | (self.drawn >= 0))
+        """The rows that somebody has looked at and settled, as they now stand."""
+        return self._is_confirmed & (self._looked > self.drawn)
 
-    def apply(self, entries: Entries, positions: Ints, decisions: Any, bulk: Any) -> None:
-        """Put decisions in force, one for each position."""
-        codes, _ = self._codec.read(entries["label"])
-        self.codes[positions] = codes
-        is_changed = entries["label"] != entries["given"]
+    def evident(self, log: Log, positions: Ints) -> Ints:
+        """For each row, the last action that a reviewer need not have been shown to overrule it.
+
+        A spot check is blind by design, a correction that the data has taken on is plain to see,
+        and a merge lists its conflicts.
+        """
+        is_applied = self.was_error[positions] & ~self.overrules(self._given, positions)
+        known = np.maximum(self.drawn[positions], np.where(is_applied, self.holder[positions], -1))
+        conflicts = self.conflicts.items()
+        merged = [row for row, sides in conflicts if log.field("merged", sides["action"]).any()]
+        return np.where(np.isin(positions, merged), len(log.actions) - 1, known)
+
+    def settle(self, log: Log, chosen: Ints, positions: Ints, before: int | None = None) -> "State":
+        """Work out some rows from all their entries. Of those, none may have been undone since.
+
+        `chosen` are numbers of entries, and `positions` has a row or -1 for each of the log's.
+        """
+        stands = log.stands(log.entries["action"][chosen], before)
+        chosen = chosen[stands & (positions[chosen] >= 0)]
+        entries, rows = log.entries[chosen], positions[chosen]
+        actions, is_bulk = entries["action"], log.field("bulk", entries["action"], bool)
+        is_drawn = log.field("kind", actions) == "spot_check"
+        is_drawn &= ~log.field("merged", actions, bool)
+        np.maximum.at(self.drawn, rows[is_drawn], actions[is_drawn])
+
+        decisions = np.flatnonzero(entries["decision"] >= 0)
+        winners, rivals = find_rivals(log, entries[decisions], rows[decisions])
+        winners = decisions[winners]
+        self._apply(entries[winners], rows[winners], is_bulk[winners])
+        settled = set(rows[winners].tolist()) if self.conflicts else set()
+        self.conflicts = {p: e for p, e in self.conflicts.items() if p not in settled} | rivals
+
+        outcomes = outcomes_of(entries)
+        in_force = np.append(outcomes[winners], "")[pd.Index(rows[winners]).get_indexer(rows)]
+        is_firm = ~np.isin(entries["decision"], (UNDECIDED, UNSURE))
+        is_overturned, is_unsure = is_firm & (outcomes != in_force), self.decision[rows] == UNSURE
+        looks = decisions[~is_bulk[decisions]]
+        looks = looks[last_of_each(rows[looks])]
+        self._looked[rows[looks]] = actions[looks]
+        self._is_confirmed[rows[looks]] = (is_firm & ~is_overturned & ~is_unsure)[looks]
+
+        # A decision's note is its reason, which goes once somebody has looked and ruled otherwise.
+        is_ruled = ~(self.is_bulk[rows] | is_unsure) | np.isin(rows, list(rivals))
+        notes = np.flatnonzero(pd.notna(log.field("note", actions)) & ~(is_overturned & is_ruled))
+        notes = notes[np.argsort(~is_bulk[notes], kind="stable")]  # A row's own note wins.
+        notes = notes[last_of_each(rows[notes])]
+        self.noted[rows] = -1
+        self.noted[rows[notes]] = actions[notes]
+        return self
+
+    def _apply(self, entries: Entries, positions: Ints, is_bulk: Mask) -> None:
+        decisions, is_changed = entries["decision"], entries["label"] != entries["given"]
+        self.codes[positions] = self._codec.read(entries["label"])[0]
         # These say nothing about the label, so it stays whatever the data now holds.
         passive = positions[(decisions == EXCLUDE) | ((decisions == UNSURE) & ~is_changed)]
         self.codes[passive] = self._given[passive]
         self.decision[positions] = decisions
         self.is_decided[positions] = True
         self.holder[positions] = entries["action"]
-        self.is_bulk[positions] = bulk
+        self.is_bulk[positions] = is_bulk
         self.was_error[positions] = is_changed | (decisions == EXCLUDE)
         self.follows_model[positions] = is_changed & (entries["label"] == entries["suggested"])
-        if self.conflicts:
-            for position in positions.tolist():
-                self.conflicts.pop(position, None)
-
-    def replay(self, log: Log, positions: Ints, before: int | None = None) -> "State":
-        """Apply the log, or its start, to a fresh state. `positions` has one for each entry."""
-        actions = log.entries["action"]
-        decisions = log.decisions()
-        live = np.flatnonzero(log.standing(before)[actions] & (positions >= 0))
-        winners = live[last_of_each(positions[live])]
-        rivals = _rivals(log, live, positions, decisions)
-        contested = np.isin(positions[winners], list(rivals))
-        firsts = np.array([heads[0] for heads in rivals.values()], dtype=np.intp)
-        winners = np.append(winners[~contested], firsts)
-
-        bulk = np.array([action.bulk for action in log.actions], bool)
-        held_by = actions[winners]
-        self.apply(log.entries[winners], positions[winners], decisions[held_by], bulk[held_by])
-        self.conflicts = {p: log.entries[heads] for p, heads in rivals.items() if len(heads) > 1}
-        for number, action in enumerate(log.actions[:before]):
-            if action.kind == "spot_check" and not action.merged:
-                rows = positions[slice(*np.searchsorted(actions, [number, number + 1]))]
-                self.drawn[rows[rows >= 0]] = number
-        return self
-
-
-def _rivals(log: Log, live: Ints, positions: Ints, decisions: Ints) -> dict[int, list[int]]:
-    """For rows with a merged decision and another: the differing entries that none overruled."""
-    actions, labels = log.entries["action"], log.entries["label"]
-    is_merged = np.array([action.merged for action in log.actions], bool)[actions[live]]
-    if not is_merged.any():
-        return {}
-    rows = pd.Index(positions[live])
-    heads: dict[int, list[int]] = {}
-    for entry in live[rows.isin(rows[is_merged]) & rows.duplicated(keep=False)].tolist():
-        earlier = heads.setdefault(int(positions[entry]), [])
-        earlier[:] = [e for e in earlier if not log.knew_of(actions[entry], actions[e])] + [entry]
-
-    def disagreeing(entries: list[int]) -> list[int]:
-        firm = [entry for entry in entries if decisions[actions[entry]] != UNSURE] or entries[:1]
-        outcomes = [None if decisions[actions[e]] == EXCLUDE else labels[e] for e in firm]
-        return [entry for n, entry in enumerate(firm) if outcomes[n] not in outcomes[:n]]
-
-    return {position: disagreeing(entries) for position, entries in heads.items()}

@@ -8,6 +8,7 @@ import pandas as pd
 from clwidgets.analysis.report import Report
 from clwidgets.core.arrays import Floats, Ints
 from clwidgets.review.decision_store import DecisionStore
+from clwidgets.review.storage.log import Log
 from clwidgets.review.storage.records import DECISIONS, ENTRY, Entries
 
 _DECISION_NAMES = np.array([*DECISIONS, None], dtype=object)
@@ -36,86 +37,102 @@ def with_row_names(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def decisions_table(report: Report, store: DecisionStore) -> pd.DataFrame:
-    state = store.state
+    state, log, codec = store.state, store.log, store.codec
     positions = state.decided
+    rows = store.entry_positions
+    standing = np.flatnonzero((rows >= 0) & (log.entries["decision"] >= 0))
+    standing = standing[log.stands(log.entries["action"][standing])]
+    originals = log.entries["given"][standing[np.unique(rows[standing], return_index=True)[1]]]
+    codes, is_class = codec.read(originals)
     columns = {
         "decision": _DECISION_NAMES[state.decision[positions]],
         "label": report.labels.decode(state.codes[positions]),
         "given_label": report.labels.decode(report.labels.codes[positions]),
+        "original_label": report.labels.decode(codes)
+        if is_class.all()
+        else codec.values(originals),
     }
-    details = _details(store, state.holder[positions])
+    notes = [store.note_at(position) or None for position in positions.tolist()]
+    details = _details(log, state.holder[positions]) | {"note": np.array(notes, object)}
     return pd.DataFrame(columns | details, index=report.data.index[positions])
 
 
-def unmatched_table(store: DecisionStore) -> pd.DataFrame:
-    entries = store.unmatched.entries
-    index = pd.Index(entries["row"], name="row")
-    return _entries_table(store, entries, index).assign(reason=store.unmatched.reasons)
+def unmatched_table(report: Report, store: DecisionStore) -> pd.DataFrame:
+    """On the rows' names as they were. A `candidate` is an index label of this data."""
+    parts = []
+    for part in [part for part in store.unmatched if len(part.entries)] or store.unmatched[:1]:
+        index = pd.Index(part.entries["row"], name="row")
+        candidates = _row_names(report, part.candidates, np.array(None))
+        table = _entries_table(store, part.log, part.entries, index)
+        table["reason"], table["candidate"] = part.reasons, pd.array(candidates, object)
+        parts.append(table.assign(file=part.path.name))
+    return pd.concat(parts)
 
 
 def conflicts_table(report: Report, store: DecisionStore) -> pd.DataFrame:
     """One line a row: the decision in force, and beside it the latest that disagrees."""
     conflicts = dict(sorted(store.state.conflicts.items()))
     index = report.data.index[list(conflicts)]
-    ours, theirs = (
-        _entries_table(
-            store, np.array([rivals[side] for rivals in conflicts.values()], ENTRY), index
-        )
-        for side in (0, -1)
-    )
+    sides = (np.array([rivals[side] for rivals in conflicts.values()], ENTRY) for side in (0, -1))
+    ours, theirs = (_entries_table(store, store.log, entries, index) for entries in sides)
     shown = ["decision", "label", "note", "reviewer"]
     others = {f"other_{name}": theirs[name].array for name in shown}
     return ours[["given_label", *shown]].assign(**others)
 
 
 def history_table(report: Report, store: DecisionStore) -> pd.DataFrame:
-    """One line for each row of each decision, undo and redo."""
+    """One line for each row of each decision, note and adoption, and of their undos and redos."""
     log = store.log
-    numbers = [
-        n for n, action in enumerate(log.actions) if action.kind in ("decide", "undo", "redo")
-    ]
-    subjects = np.array([log.numbers.get(log.actions[n].target or "", n) for n in numbers], np.intp)
+    steps = {
+        number: log.numbers[action.target or ""] if action.kind in ("undo", "redo") else number
+        for number, action in enumerate(log.actions)
+    }
+    steps = {n: s for n, s in steps.items() if log.actions[s].kind in ("decide", "note", "adopt")}
+    subjects = np.array(list(steps.values()), np.intp)
     starts, ends = (np.searchsorted(log.entries["action"], subjects + side) for side in (0, 1))
     chosen = np.concatenate([np.empty(0, np.intp), *map(np.arange, starts, ends)])
-    entries, positions = log.entries[chosen], store.entry_positions()[chosen]
-    actions = np.repeat(np.array(numbers, np.intp), ends - starts)
+    entries, positions = log.entries[chosen], store.entry_positions[chosen]
+    actions = np.repeat(np.array(list(steps), np.intp), ends - starts)
 
-    kinds = np.array([action.kind for action in log.actions], dtype=object)[actions]
+    kinds, details, values = log.field("kind", actions), _details(log, actions), store.codec.values
     is_undo = kinds == "undo"
-    names = report.data.index.to_flat_index()[positions.clip(0)].to_numpy(dtype=object)
-    details = _details(store, actions)
-    values = store.codec.values
     return pd.DataFrame(
         {
             "time": details["time"],
             "reviewer": details["reviewer"],
-            "row": np.where(positions >= 0, names, entries["row"]).tolist(),
+            "row": _row_names(report, positions, entries["row"]).tolist(),
             "action": kinds,
-            "decision": _DECISION_NAMES[log.decisions()[entries["action"]]],
+            "decision": _DECISION_NAMES[entries["decision"]],
             "from_label": values(np.where(is_undo, entries["label"], entries["previous"])),
             "to_label": values(np.where(is_undo, entries["previous"], entries["label"])),
             "suggested_label": values(entries["suggested"]),
             "note": details["note"],
-            "bulk": _details(store, entries["action"])["bulk"],
+            "bulk": log.field("bulk", entries["action"], bool),
         }
     )
 
 
-def _entries_table(store: DecisionStore, entries: Entries, index: pd.Index) -> pd.DataFrame:
+def _row_names(report: Report, positions: Ints, otherwise: Any) -> Any:
+    names = report.data.index.to_flat_index()[positions.clip(0)].to_numpy(dtype=object)
+    return np.where(positions >= 0, names, otherwise)
+
+
+def _entries_table(
+    store: DecisionStore, log: Log, entries: Entries, index: pd.Index
+) -> pd.DataFrame:
     columns = {
-        "decision": _DECISION_NAMES[store.log.decisions()[entries["action"]]],
+        "decision": _DECISION_NAMES[entries["decision"]],
         "label": store.codec.values(entries["label"]),
         "given_label": store.codec.values(entries["given"]),
     }
-    return pd.DataFrame(columns | _details(store, entries["action"]), index=index)
+    return pd.DataFrame(columns | _details(log, entries["action"]), index=index)
 
 
-def _details(store: DecisionStore, numbers: Ints) -> dict[str, Any]:
+def _details(log: Log, numbers: Ints) -> dict[str, Any]:
     distinct, places = np.unique(numbers, return_inverse=True)
-    actions = [store.log.actions[number] for number in distinct]
     return {
-        "note": np.array([action.note for action in actions], dtype=object)[places],
-        "reviewer": np.array([action.reviewer for action in actions], dtype=object)[places],
-        "time": pd.to_datetime([action.time for action in actions], utc=True)[places].array,
-        "bulk": np.array([action.bulk for action in actions], dtype=bool)[places],
+        "note": log.field("note", numbers),
+        "reviewer": log.field("reviewer", numbers),
+        "time": pd.to_datetime(log.field("time", distinct), utc=True)[places].array,
+        "bulk": log.field("bulk", numbers, bool),
     }

@@ -136,7 +136,7 @@ class Rows:
         codes, _ = store.codec.read(np.array([entry["label"]], dtype=object))
         return {
             "reviewer": to_text(action.reviewer, NAME_LENGTH),
-            "decision": action.decision,
+            "decision": DECISIONS[entry["decision"]],
             "label": store.codec.members(codes[0]),
             "note": action.note or "",
         }

@@ -40,7 +40,7 @@ def status(session: ReviewSession) -> Message:
         "folder": to_text(str(store.path.parent)),
         "decided": len(decided),
         "decidedSuspects": np.count_nonzero(session.report.findings.is_issue[decided]),
-        "unmatched": len(store.unmatched.entries),
+        "unmatched": sum(len(part.entries) for part in store.unmatched),
         "conflicts": len(store.state.conflicts),
         "next": {kind: store.undo_stack.next_to(kind) for kind in _STEPS},
         "warnings": [to_text(text) for text in (*session.report.warnings, *store.warnings)],

@@ -25,8 +25,8 @@ def review(truth):
 
 
 def judge(review, rows, truth):
-    for label in range(3):
-        review.relabel(rows[truth[rows] == label], label)
+    for row in rows:
+        review.relabel(row, truth[row])
 
 
 def wrong(review, truth):
@@ -103,7 +103,29 @@ def test_the_interval_covers_errors_that_a_bulk_accept_made(review, truth, is_bu
     assert review.remaining().low <= wrong(review, truth) <= review.remaining().high
 
 
+def test_only_rows_that_were_looked_at_count_as_checked(review, truth):
+    sample = review.spot_check(100).index
+    review.reject(sample)
+    assert review.remaining().is_rough
+    judge(review, sample, truth)
+    checked = review.remaining()
+    assert checked.sample_size == 100
+    review.reject(sample[review.labels[sample] == review.report.rows["given_label"][sample]])
+    assert review.remaining() == checked
+
+
+def test_undo_cancels_a_draw_and_leaves_the_decision_before_it(review):
+    review.accept(0)
+    suspected, sample = review.selection.index, review.spot_check(1000).index
+    review.undo()
+    assert review.decisions.index.tolist() == [0]
+    assert review.selection.index.equals(suspected)
+    review.redo()
+    assert review.selection.index.equals(sample)
+
+
 def test_a_check_of_every_row_leaves_none(review, truth):
+    review.exclude(np.arange(N_ROWS) >= 60)
     judge(review, review.spot_check(2 * N_ROWS).index, truth)
     assert (review.remaining().estimate, review.remaining().high) == (0, 0)
 

@@ -110,11 +110,6 @@ def test_a_decimal_is_a_number_unless_it_would_change(pets, p, text, cell):
     assert exported(pets, p, Decimal(text)) == cell
 
 
-@pytest.mark.xfail(
-    pd.__version__.startswith("2."),
-    reason="Row keys read a date in nanoseconds, which start in 1677.",
-    raises=pd.errors.OutOfBoundsDatetime,
-)
 @pytest.mark.parametrize(
     "column",
     [

@@ -8,12 +8,15 @@ import sys
 import tempfile
 from contextlib import closing
 from pathlib import Path
+from unittest.mock import Mock
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import clwidgets as clw
+from clwidgets.review.storage.location import caveat
 from tests.review.cases import make_pets, outcomes, review_of
-from tests.review.format_1 import pinned_report
 
 ROOT = Path(__file__).parents[2]
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
@@ -127,7 +130,7 @@ def make_foreign(path):
         (lambda path: path.write_bytes(path.read_bytes()[:10_000]), "corrupt"),
         (overwrite_middle, "corrupt"),
         (lambda path: run_sql(path, "UPDATE entries SET label = '{'"), "corrupt"),
-        (lambda path: run_sql(path, "DELETE FROM sources"), "corrupt"),
+        (lambda path: run_sql(path, "DELETE FROM versions"), "corrupt"),
         (make_foreign, "another program's database"),
         (lambda path: run_sql(path, "PRAGMA user_version = 99"), "newer format"),
     ],
@@ -164,15 +167,52 @@ def test_a_path_that_cannot_be_a_file_is_refused_at_once(pets, p, path, cause):
         review_of(pets, p, path)
 
 
-def test_a_file_of_format_1_opens_whole():
-    """The file was written once and is never regenerated: it pins the format and the hashes."""
-    run_sql("pinned.db", (Path(__file__).parent / "format_1.sql").read_text(encoding="utf-8"))
-    for order in (slice(None), slice(None, None, -1)):
-        review = clw.Review(pinned_report(order), "pinned.db")
-        assert outcomes(review) == {
-            0: ("accept", "b"),
-            1: ("reject", "a"),
-            4: ("exclude", "b"),
-            5: ("relabel", "a"),
-        }
-        assert review.history["note"].dropna().tolist() == ["looks fine"]
+def test_a_file_that_sqlite_has_begun_with_one_byte_is_blank(pets, p):
+    """As on a FAT drive under macOS."""
+    Path("pet.review.db").write_bytes(b"S")
+    review_of(pets, p).accept(0)
+    assert list(outcomes(review_of(pets, p, "pet.review.db"))) == [0]
+
+
+def test_sqlite_gets_a_plain_path_and_flushes_to_the_platter(review, monkeypatch):
+    """It refuses the URI of a Windows share, and plain fsync on macOS stops at a cache."""
+    statements, connect = [], sqlite3.connect
+
+    def spying(path, *arguments, **options):
+        assert (path, options.get("uri")) == (review_path, None)
+        connection = connect(path, *arguments, **options)
+        connection.set_trace_callback(statements.append)
+        return connection
+
+    review_path = review.path
+    monkeypatch.setattr(sqlite3, "connect", spying)
+    review.accept(0)
+    assert statements.index("PRAGMA fullfsync = ON") < statements.index("COMMIT")
+
+
+def test_only_corruption_is_called_corruption(review, monkeypatch):
+    monkeypatch.setattr(sqlite3, "connect", Mock(side_effect=sqlite3.OperationalError("odd")))
+    with pytest.raises(clw.ReviewFileError, match=r"could not be used.*odd"):
+        review.accept(0)
+
+
+@pytest.mark.parametrize(
+    ("folder", "advice"), [("content", "deletes"), ("content/drive/MyDrive", "flush_and_unmount")]
+)
+def test_on_colab_the_caveat_says_how_to_keep_the_file(folder, advice, monkeypatch):
+    path = Path("/", folder, "job.db")
+    assert caveat(path) is None
+    monkeypatch.setitem(sys.modules, "google.colab", Mock())
+    assert advice in caveat(path)
+    assert f"files.download({str(path)!r})" in caveat(path)
+
+
+def test_the_file_grows_by_nine_bytes_a_row_whatever_the_columns():
+    def size(n_rows, width):
+        X, path = np.random.default_rng(0).random((n_rows, width)), f"{n_rows}-{width}.db"
+        report = clw.find_issues(pd.DataFrame(X), np.arange(n_rows) % 2, y_proba=X[:, 0])
+        clw.Review(report, path).reject(0)
+        return Path(path).stat().st_size
+
+    assert size(10_000, 100) - size(10_000, 2) <= 4096
+    assert size(20_000, 2) - size(10_000, 2) <= 9 * 10_000 + 4096

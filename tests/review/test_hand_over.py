@@ -130,6 +130,7 @@ class TestMerge:
     def test_a_change_made_in_knowledge_of_my_decision_is_no_conflict(self, mine, pets, p):
         mine.accept([0, 10])
         copy = review_of(pets, p, shutil.copy(mine.path, "copy.db"), reviewer="second")
+        assert len(copy.decisions) == 2
         copy.reject([0, 10])
         mine.exclude(10)
         assert mine.merge(copy.path).index.tolist() == [10]

@@ -247,3 +247,21 @@ class TestCorrected:
         sheet = pd.read_excel(review.export("out.xlsx"))
         assert sheet["label"][:3].tolist() == NAMES
         assert sheet["image"].isna().all()
+
+
+def test_class_weights_may_go_by_a_class_labels_numbers():
+    def qualities(weights):
+        model = LogisticRegression(class_weight=weights)
+        report = clw.find_issues(make_dataset(), "label", features=["size"], estimator=model)
+        return report.rows["label_quality"]
+
+    assert qualities({1: 9}).equals(qualities({"negative": 9}))
+    assert not qualities({1: 9}).equals(qualities(None))
+
+
+def test_decisions_saved_under_a_class_labels_numbers_apply_under_its_names():
+    dataset = make_dataset().select_columns(["size", "label"]).select(range(8, N_ROWS))
+    p = np.full((len(dataset), 3), 1 / 3)
+    clw.Review(clw.find_issues(dataset.to_pandas(), "label", y_proba=p)).relabel(0, 1)
+    decisions = clw.Review(clw.find_issues(dataset, "label", y_proba=p)).decisions
+    assert decisions["label"].to_dict() == {0: "negative"}

@@ -12,7 +12,7 @@ import pytest
 from scipy import sparse
 
 import clwidgets as clw
-from clwidgets.review.identity.hashing import hash_column, hash_rows
+from clwidgets.review.identity.hashing import EXACT, LOOSE
 from tests.review.cases import decide_some, make_pets, other_than, outcomes, review_of
 
 CHANGES = {
@@ -45,6 +45,21 @@ def test_decisions_survive_new_rows_a_fresh_index_and_polars(review, pets, p):
     assert outcomes(later) == {row + 40: outcome for row, outcome in outcomes(review).items()}
 
 
+@pytest.mark.parametrize("order", [slice(None), slice(None, None, -1)])
+def test_decisions_survive_new_rows_that_repeat_the_index(review, pets, p, order):
+    decide_some(review)
+    later = review_of(pd.concat([pets, make_pets(40, seed=1)[0]])[order], p)
+    assert outcomes(later) == outcomes(review)
+
+
+@pytest.mark.filterwarnings("ignore::clwidgets.LabelWarning")
+def test_a_new_copy_of_an_excluded_row_waits(review, pets, p):
+    review.exclude(5)
+    p.loc[100] = p.loc[5]
+    later = review_of(pd.concat([review.corrected(), pets.loc[[5]].set_axis([100])]), p)
+    assert (len(later.decisions), later.unmatched["candidate"].tolist()) == (0, [100])
+
+
 def test_an_accepted_label_stays_when_a_new_model_suggests_another(review, pets, p):
     review.accept(0)
     third = next(name for name in p if name not in (pets["pet"][0], review.labels[0]))
@@ -61,7 +76,8 @@ def test_decisions_are_recognised_once_applied(pets, p, id):
     review.exclude(5)
     later = review_of(review.corrected(), p, id=id)
     assert outcomes(later) == {row: o for row, o in outcomes(review).items() if row != 5}
-    assert later.unmatched["decision"].tolist() == ["exclude"]
+    assert later.unmatched.empty
+    assert later.decisions["original_label"].equals(pets["pet"][later.decisions.index])
     pd.testing.assert_frame_equal(later.corrected(), review.corrected())
 
 
@@ -80,22 +96,65 @@ def test_a_label_changed_elsewhere_is_not_overwritten(review, pets, p):
     later = review_of(pets, p)
     assert later.labels[1] == pets["pet"][1]
     assert "another label" in later.unmatched["reason"].iloc[0]
+    later.adopt(1)
+    assert outcomes(later) == outcomes(review)
 
 
 EDITS = {
     "'weight' has changed": lambda pets: pets.assign(weight=pets["weight"] * 1000),
     "'remark' is gone": lambda pets: pets.drop(columns="remark"),
-    "'remark' has changed": lambda pets: pets.assign(remark=pets["remark"].str.upper())[:60],
+    "for sure": lambda pets: pets.assign(remark=pets["remark"].str.upper())[:60],
 }
 
 
 @pytest.mark.parametrize("path", [None, "named.db"])
 @pytest.mark.parametrize("cause", EDITS)
-def test_a_changed_column_is_named_and_no_decision_lands(pets, p, cause, path):
-    decide_some(review_of(pets, p, path))
-    with pytest.warns(clw.LabelWarning, match=f"{cause}.*id="):
+def test_after_an_edit_to_every_row_decisions_wait_to_be_adopted(pets, p, cause, path):
+    review = review_of(pets, p, path)
+    decide_some(review)
+    before = review.path.read_bytes()
+    with pytest.warns(clw.LabelWarning, match=f"4 decisions in {review.path.name}.*{cause}.*id="):
         later = review_of(EDITS[cause](pets), p, path)
-    assert (len(later.decisions), len(later.unmatched)) == (0, 4)
+    assert later.decisions.empty
+    assert later.unmatched["candidate"].tolist() == [0, 10, 21, 30]
+    assert review.path.read_bytes() == before
+
+    later.adopt(10)
+    assert (later.path, list(outcomes(later)), len(later.unmatched)) == (review.path, [10], 3)
+    later.adopt()
+    assert outcomes(review_of(EDITS[cause](pets), p, path)) == outcomes(review)
+    later.undo()
+    assert list(outcomes(later)) == [10]
+    later.redo()
+    assert outcomes(later) == outcomes(review)
+
+
+@pytest.mark.filterwarnings("ignore::clwidgets.LabelWarning")
+def test_a_file_in_doubt_is_still_offered_once_the_review_has_its_own(review, pets, p):
+    decide_some(review)
+    before, edited = review.path.read_bytes(), pets.drop(columns="remark")
+    review_of(edited, p).reject(50)
+    later = review_of(edited, p)
+    assert (later.path.name, set(later.unmatched["file"])) == ("pet-2.review.db", {"pet.review.db"})
+    with pytest.raises(clw.InputError, match="No saved decision waits for row 50"):
+        later.adopt(50)
+    later.adopt()
+    assert review.path.read_bytes() == before
+    assert list(outcomes(later)) == [0, 10, 21, 30, 50]
+    assert review_of(edited, p).unmatched.empty
+
+
+@pytest.mark.filterwarnings("ignore::clwidgets.LabelWarning")
+def test_an_adoption_can_be_undone_a_round_later(review, pets, p):
+    review.accept(0)
+    edited = pets.drop(columns="remark")
+    review_of(edited, p).adopt()
+    later = review_of(edited[::-1], p)
+    later.reject(5)
+    later.undo()
+    later.undo()
+    assert later.decisions.empty
+    assert later.unmatched["candidate"].tolist() == [0]
 
 
 def test_one_edited_cell_costs_only_its_own_decision(review, pets, p):
@@ -185,9 +244,30 @@ class TestIdenticalRows:
         pets.loc[[2, 3, 4]] = pets.loc[[1, 1, 1]].to_numpy()
         return pets
 
-    def test_are_told_apart_by_their_order(self, review, pets, p):
+    def test_are_told_apart_by_their_index(self, review, pets, p):
         review.exclude(3)
-        assert list(outcomes(review_of(pets.iloc[[*range(5, 90), *range(5)]], p))) == [3]
+        assert list(outcomes(review_of(pets[::-1].drop(2), p))) == [3]
+
+    @pytest.mark.filterwarnings("ignore::clwidgets.LabelWarning")
+    def test_with_no_index_are_interchangeable_until_one_is_missing(self, review, pets, p):
+        def renumbered(data):
+            return review_of(data[::-1].reset_index(drop=True), p)
+
+        review.exclude(3)
+        assert renumbered(pets).corrected()["tag"].tolist().count("p001") == 3
+        later = renumbered(pets.drop(4))
+        assert len(later.corrected()) == 89
+        assert "which of several" in later.unmatched["reason"].iloc[0]
+
+    @pytest.mark.filterwarnings("ignore::clwidgets.LabelWarning")
+    def test_wait_where_only_a_column_that_the_model_did_not_see_differs(self, pets):
+        def open_review(data):
+            return clw.Review(clw.find_issues(data, "pet", features=["weight"], cv=3))
+
+        pets["remark"] = np.arange(90)
+        open_review(pets).exclude(3)
+        later = open_review(pets[::-1].reset_index(drop=True))
+        assert (len(later.decisions), len(later.unmatched)) == (0, 1)
 
     def test_do_not_inherit_an_applied_exclusion(self, review, p):
         review.exclude(1)
@@ -220,11 +300,13 @@ class TestIdenticalRows:
             [datetime.date(2020, 1, 2), None],
             pd.to_datetime(["2020-01-02T01:00+01:00", None]),
         ],
+        [[datetime.date(1500, 1, 2), None], np.array(["1500-01-02", "NaT"], "M8[s]")],
         [[[1, 2], ["a"], {"k": 1}], [np.array([1.0, 2.0]), ("a",), {"k": 1.0}]],
     ],
 )
-def test_a_value_hashes_alike_in_every_dtype(spellings):
-    first, *others = (hash_column(pd.Series(values)).tolist() for values in spellings)
+@pytest.mark.parametrize("hasher", [EXACT, LOOSE])
+def test_a_value_hashes_alike_in_every_dtype(spellings, hasher):
+    first, *others = (hasher.of(pd.Series(values)).tolist() for values in spellings)
     assert len(set(first)) == len(first)
     assert others == [first] * len(others)
 
@@ -232,12 +314,35 @@ def test_a_value_hashes_alike_in_every_dtype(spellings):
 @pytest.mark.parametrize("dtype", [object, "string[python]", "string[pyarrow]"])
 def test_a_text_hashes_alike_in_any_company_and_apart_from_its_neighbours(dtype):
     texts = ["a" * n for n in range(1, 70)] + ["a\0", "abcdefgh12345678", "12345678abcdefgh", "猫"]
-    together = hash_column(pd.Series(texts, dtype=dtype)).tolist()
-    assert together == [hash_column(pd.Series([text]))[0] for text in texts]
+    together = EXACT.of(pd.Series(texts, dtype=dtype)).tolist()
+    assert together == [EXACT.of(pd.Series([text]))[0] for text in texts]
     assert len(set(together)) == len(texts)
 
 
 def test_close_values_hash_apart():
-    assert len(set(hash_column(pd.Series([2**60, 2**60 + 1])))) == 2
-    assert len(set(hash_column(pd.Series([0.1, 0.1 + 1e-11, "0.1", -0.1, np.inf])))) == 5
-    assert len(set(hash_rows(np.array([[1, 2], [2, 1], [0, 3], [3, 0]])))) == 4
+    assert len(set(EXACT.of(pd.Series([2**60, 2**60 + 1])))) == 2
+    assert len(set(EXACT.of(pd.Series([0.1, 0.1 + 1e-11, "0.1", -0.1, np.inf])))) == 5
+    assert len(set(EXACT.of(np.array([[1, 2], [2, 1], [0, 3], [3, 0]])))) == 4
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        np.float32([0.1, 1234567936, 1e-30]),
+        [0.1 + 0.2, -0.0, np.inf, np.nan],
+        ["007", "1.50", "12"],
+        ["N/A", " padded ", "two\r\nlines"],
+        [True, False, None],
+        [Decimal("1.10"), Decimal("2")],
+        pd.to_datetime(["2020-01-02", None]),
+        pd.to_datetime(["2020-01-02 03:04:05.678", "2020-07-02 00:00:00.000"]).tz_localize("CET"),
+        pd.to_timedelta(["1 days 02:00:00", "-5s"]),
+        pd.period_range("2020-01", periods=2, freq="M"),
+        [[1, 2.5], ["a", "b"], {"k": 1}],
+    ],
+)
+def test_content_hashes_alike_after_a_csv_file(values):
+    saved = pd.DataFrame({"value": values})
+    loaded = pd.read_csv(io.StringIO(saved.to_csv()))
+    assert LOOSE.of(loaded["value"]).tolist() == LOOSE.of(saved["value"]).tolist()
+    assert len(set(LOOSE.of(saved["value"]))) == len(saved)

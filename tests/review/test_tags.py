@@ -71,3 +71,13 @@ def test_differing_tag_sets_conflict_on_merging(photos):
     mine.accept([0, 1])
     theirs.toggle([0, 1], "cat")
     assert mine.merge(theirs.path)["other_label"].to_dict() == {1: ["bird", "cat", "dog"]}
+
+
+def test_an_untagged_row_can_be_given_no_tags(photos):
+    photos.loc[[5, 6], "tags"] = None
+    review = open_review(photos)
+    review.relabel(5, [])
+    review.reject(6)
+    assert (
+        review.corrected()["tags"][[5, 6]].tolist() == review.labels[[5, 6]].tolist() == [[], None]
+    )

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from clwidgets.analysis.report import Report
@@ -26,7 +27,7 @@ def corrected_labels(report: Report, state: State) -> pd.Series:
     if not report.is_multilabel:
         return as_column(_rewritten(report, state), "y").set_axis(index)
     tags = pd.Series(labels.decode(state.codes), index, name=labels.name)
-    return tags.where(labels.labelled | state.codes.any(axis=1), None)
+    return tags.where(labels.labelled | np.isin(np.arange(len(index)), state.changed), None)
 
 
 def corrected_data(report: Report, state: State) -> Any:

@@ -1,13 +1,13 @@
-"""64-bit hashes of users' values. They are part of the review file's format and must not change.
+"""64-bit hashes of users' values. They are part of the review file's format and must not change."""
 
-A value hashes alike in every dtype that can hold it, so that a pandas upgrade, a trip through
-polars or a gap that turns integers into floats leaves a row's identity alone.
-"""
-
+import ast
 import datetime
 import json
 import numbers
+import re
+from contextlib import suppress
 from decimal import Decimal
+from hashlib import blake2b
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -21,9 +21,12 @@ Hashes: TypeAlias = NDArray[np.uint64]
 _MISSING = np.uint64(0x9E3779B97F4A7C15)
 _TEXT = np.uint64(0xA0761D6478BD642F)
 _TIME = np.uint64(0xD6E8FEB86659FD93)
-# Fractions keep 12 digits, because reading a CSV file disturbs the last few.
 _DROPPED_BITS = 12
 _BLOCK_VALUES = 1 << 16
+_UNREADABLE = ValueError, SyntaxError, TypeError, OverflowError, RecursionError, MemoryError
+_GAPS = ("", "na", "n/a", "#n/a", "#na", "<na>", "nan", "nat", "null", "none")
+_WORDS = dict.fromkeys(_GAPS, np.nan) | {"true": 1.0, "false": 0.0, "inf": np.inf}
+_DATE, _DURATION = re.compile(r"\d{4}-\d\d-\d\d"), re.compile(r"-?\d+ days( \+?[\d:.]+)?")
 
 
 def mix(values: Any) -> Hashes:
@@ -43,35 +46,147 @@ def hash_texts(texts: Any) -> Hashes:
     for power in np.unique(powers).tolist():
         rows = np.flatnonzero(powers == power)
         words = encoded[rows].astype(f"S{8 << power}").view("<u8")
-        hashes[rows] += hash_rows(words.reshape(len(rows), -1))
+        hashes[rows] += EXACT.of(words.reshape(len(rows), -1))
     return hashes
 
 
-def hash_column(column: pd.Series) -> Hashes:
-    """One hash for each value."""
-    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":
-        return _hash_numbers(column.to_numpy())
-    try:
-        codes, distinct = _factorize(column)
-    except (TypeError, NotImplementedError):  # lists, arrays and images
-        return np.array([_hash_value(value) for value in column], dtype=np.uint64)
-    if isinstance(distinct, pd.CategoricalIndex):
-        distinct = distinct.astype(distinct.categories.dtype)
-    return np.append(_hash_distinct(distinct), _MISSING)[codes]
+def digest_of(header: object, *parts: Hashes) -> str:
+    data = [json.dumps(header).encode(), *(part.astype("<u8").tobytes() for part in parts)]
+    return blake2b(b"".join(data), digest_size=16).hexdigest()
 
 
-def hash_rows(array: Any) -> Hashes:
-    """One hash for each row of a numeric array or a CSR matrix."""
-    width = int(np.prod(array.shape[1:]))
-    weights = mix(np.arange(1, width + 1, dtype=np.uint64)) | np.uint64(1)
-    if is_sparse(array):
-        terms = mix(_hash_numbers(array.data) * weights[array.indices])
-        return np.diff(np.append(np.uint64(0), np.cumsum(terms))[array.indptr])
-    step = max(1, _BLOCK_VALUES // width)
-    blocks = (
-        array[start : start + step].reshape(-1, width) for start in range(0, len(array), step)
-    )
-    return np.concatenate([mix(_hash_numbers(block) * weights).sum(axis=1) for block in blocks])
+def one_way(total: int) -> int:
+    """Plain sums from two versions could be subtracted, to give the hash of a single cell."""
+    return int(digest_of(total)[:8], 16)
+
+
+def new_tracks(version: str, positions: Any) -> Any:
+    """Two files that start to follow one row of one version give it the same track."""
+    return mix(hash_texts([version]) + positions.astype(np.uint64)).view(np.int64)
+
+
+class ExactHasher:
+    """A value hashes alike in every dtype that can hold it. Fractions count to 12 digits."""
+
+    def of(self, column: Any) -> Hashes:
+        """One hash for each value of a series, or each row of a numeric array or CSR matrix."""
+        if not isinstance(column, pd.Series):
+            return self._rows(column)
+        if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":
+            return self._numbers(column.to_numpy())
+        try:
+            codes, distinct = _factorize(column)
+        except (TypeError, NotImplementedError):  # lists, arrays and images
+            return np.array([self._value(value) for value in column], dtype=np.uint64)
+        if isinstance(distinct, pd.CategoricalIndex):
+            distinct = distinct.astype(distinct.categories.dtype)
+        return np.append(self._distinct(distinct), _MISSING)[codes]
+
+    def _rows(self, array: Any) -> Hashes:
+        width = int(np.prod(array.shape[1:]))
+        weights = mix(np.arange(1, width + 1, dtype=np.uint64)) | np.uint64(1)
+        if is_sparse(array):
+            terms = mix(self._numbers(array.data) * weights[array.indices])
+            return np.diff(np.append(np.uint64(0), np.cumsum(terms))[array.indptr])
+        blocks = np.array_split(array, array.size // _BLOCK_VALUES + 1)
+        terms_by_block = (mix(self._numbers(b.reshape(-1, width)) * weights) for b in blocks)
+        return np.concatenate([terms.sum(axis=1) for terms in terms_by_block])
+
+    def _numbers(self, values: Any) -> Hashes:
+        if values.dtype.kind != "f":
+            return mix(values.astype(np.uint64))
+        values = values.astype(np.float64)
+        is_whole = (values == np.floor(values)) & (np.abs(values) < 2.0**63)
+        whole = np.where(is_whole, values, 0).astype(np.int64).view(np.uint64)
+        bits = (values.view(np.uint64) + (1 << _DROPPED_BITS - 1)) >> _DROPPED_BITS << _DROPPED_BITS
+        return np.where(np.isnan(values), _MISSING, mix(np.where(is_whole, whole, bits)))
+
+    def _times(self, values: Any) -> Hashes:
+        seconds = values.astype(f"{values.dtype.kind}8[s]")
+        nanoseconds = (values - seconds).astype("m8[ns]")
+        return mix(mix(seconds.view(np.uint64) ^ _TIME) + nanoseconds.view(np.uint64))
+
+    def _texts(self, texts: list[str]) -> Hashes:
+        return np.where([not text for text in texts], _MISSING, hash_texts(texts))
+
+    def _distinct(self, values: pd.Index) -> Hashes:
+        if isinstance(values, pd.DatetimeIndex | pd.TimedeltaIndex):
+            in_utc = values.tz_convert(None) if getattr(values, "tz", None) else values
+            return self._times(in_utc.to_numpy())
+        if values.dtype.kind in "biuf":
+            return self._numbers(values.to_numpy(getattr(values.dtype, "numpy_dtype", None)))
+        if values.inferred_type == "string":
+            return self._texts(values.tolist())
+        return np.array([self._value(value) for value in values.tolist()], dtype=np.uint64)
+
+    def _value(self, value: Any) -> np.uint64:
+        if pd.isna(value) is True:
+            return _MISSING
+        if isinstance(value, datetime.timedelta | np.timedelta64):
+            return self._times(np.array([pd.Timedelta(value).asm8]))[0]
+        if isinstance(value, datetime.date | np.datetime64):
+            return self._times(np.array([pd.Timestamp(value).asm8]))[0]
+        is_number = isinstance(value, numbers.Real | np.bool_ | Decimal)
+        if is_number and abs(value) < 2**64:
+            is_exact = isinstance(value, numbers.Integral)
+            return self._numbers(np.array([value if is_exact else float(value)]))[0]
+        if isinstance(value, list | tuple) or hasattr(value, "__array_interface__"):
+            return self._sequence(value)
+        if isinstance(value, dict):
+            items = {str(key): int(self._value(item)) for key, item in value.items()}
+            return hash_texts([json.dumps(items, sort_keys=True)])[0]
+        if isinstance(value, set | frozenset):
+            return hash_texts([json.dumps(sorted(int(self._value(item)) for item in value))])[0]
+        # The default repr holds a memory address, which differs in the next kernel.
+        is_opaque = repr(value) == object.__repr__(value)
+        return self._texts([type(value).__name__ if is_opaque else str(value)])[0]
+
+    def _sequence(self, value: Any) -> np.uint64:
+        """A list, an array or an image."""
+        items = np.asarray(pd.Series(value) if isinstance(value, list | tuple) else value)
+        if items.size == 0:
+            return _MISSING
+        if items.dtype.kind in "biuf":
+            return (self.of(items.reshape(1, -1)) + np.uint64(items.size))[0]
+        hashes = np.array([self._value(item) for item in items.ravel().tolist()])
+        return (EXACT.of(hashes.reshape(1, -1)) + np.uint64(items.size))[0]
+
+
+class LooseHasher(ExactHasher):
+    """Also blind to what a save and a load disturb: late digits, and values turned into text."""
+
+    def _numbers(self, values: Any) -> Hashes:
+        fraction, exponent = np.frexp(values.astype(np.float64))
+        rounded = np.ldexp(fraction.astype(np.float32).astype(np.float64), exponent) + 0.0
+        return np.where(np.isnan(rounded), _MISSING, mix(rounded.view(np.uint64)))
+
+    def _times(self, values: Any) -> Hashes:
+        return super()._times(values.astype(f"{values.dtype.kind}8[s]"))
+
+    def _texts(self, texts: list[str]) -> Hashes:
+        texts = [text.strip().replace("\r\n", "\n") for text in texts]
+        hashes, values = hash_texts(texts), list(map(_as_loaded, texts))
+        for kind in set(map(type, values)) - {str}:
+            rows = [row for row, value in enumerate(values) if type(value) is kind]
+            hashes[rows] = self.of(pd.Series([values[row] for row in rows]))
+        return hashes
+
+
+EXACT, LOOSE = ExactHasher(), LooseHasher()
+
+
+def _as_loaded(text: str) -> Any:
+    """The value that a text file would have saved as this text."""
+    if len(text) < 6 and text.lower() in _WORDS:
+        return _WORDS[text.lower()]
+    if text[0] in "0123456789+-.[{":
+        with suppress(*_UNREADABLE):
+            if text[0] in "[{":
+                return ast.literal_eval(text)
+            if _DATE.match(text):
+                return datetime.datetime.fromisoformat(text)
+            return pd.Timedelta(text) if _DURATION.fullmatch(text) else float(text)
+    return text
 
 
 def _factorize(column: pd.Series) -> tuple[Any, pd.Index]:
@@ -81,72 +196,3 @@ def _factorize(column: pd.Series) -> tuple[Any, pd.Index]:
     with_gap = pd.Series(np.append(column.to_numpy(object), np.array(None)), dtype=object)
     codes, distinct = pd.factorize(with_gap)
     return codes[:-1], distinct
-
-
-def _hash_numbers(values: Any) -> Hashes:
-    if values.dtype.kind != "f":
-        return mix(values.astype(np.uint64))
-    values = values.astype(np.float64)
-    is_whole = (values == np.floor(values)) & (np.abs(values) < 2.0**63)
-    whole = np.where(is_whole, values, 0).astype(np.int64).view(np.uint64)
-    rounded = (values.view(np.uint64) + (1 << _DROPPED_BITS - 1)) >> _DROPPED_BITS << _DROPPED_BITS
-    return np.where(np.isnan(values), _MISSING, mix(np.where(is_whole, whole, rounded)))
-
-
-def _hash_times(times: pd.Index) -> Hashes:
-    values = (times.tz_convert(None) if getattr(times, "tz", None) else times).to_numpy()
-    seconds = values.astype(f"{values.dtype.kind}8[s]")
-    nanoseconds = (values - seconds).astype("m8[ns]")
-    return mix(mix(seconds.view(np.uint64) ^ _TIME) + nanoseconds.view(np.uint64))
-
-
-def _hash_distinct(values: pd.Index) -> Hashes:
-    if isinstance(values, pd.DatetimeIndex | pd.TimedeltaIndex):
-        return _hash_times(values)
-    if values.dtype.kind in "biuf":
-        return _hash_numbers(values.to_numpy(getattr(values.dtype, "numpy_dtype", None)))
-    items = values.tolist()
-    if values.inferred_type == "string":
-        # A CSV file cannot tell empty text from a gap.
-        return np.where(values == "", _MISSING, hash_texts(items))
-    return np.array([_hash_value(value) for value in items], dtype=np.uint64)
-
-
-def _hash_value(value: Any) -> np.uint64:
-    if pd.isna(value) is True or (isinstance(value, str) and not value):
-        return _MISSING
-    if isinstance(value, datetime.timedelta | np.timedelta64):
-        return _hash_times(pd.TimedeltaIndex([value]))[0]
-    if isinstance(value, datetime.date | np.datetime64):
-        return _hash_times(pd.DatetimeIndex([pd.Timestamp(value)]))[0]
-    if isinstance(value, numbers.Real | np.bool_ | Decimal) and _fits_64_bits(value):
-        is_exact = isinstance(value, numbers.Integral)
-        return _hash_numbers(np.array([value if is_exact else float(value)]))[0]
-    if isinstance(value, list | tuple) or hasattr(value, "__array_interface__"):
-        return _hash_sequence(value)
-    return hash_texts([_as_text(value)])[0]
-
-
-def _fits_64_bits(number: Any) -> bool:
-    return abs(number) < 2**64
-
-
-def _hash_sequence(value: Any) -> np.uint64:
-    """A list, an array or an image."""
-    items = pd.Series(value).to_numpy() if isinstance(value, list | tuple) else np.asarray(value)
-    if items.size == 0:
-        return _MISSING
-    if items.dtype.kind not in "biuf":
-        items = np.array([_hash_value(item) for item in items.ravel().tolist()])
-    return (hash_rows(items.reshape(1, -1)) + np.uint64(items.size))[0]
-
-
-def _as_text(value: Any) -> str:
-    if isinstance(value, dict):
-        return json.dumps(
-            {str(key): int(_hash_value(item)) for key, item in value.items()}, sort_keys=True
-        )
-    if isinstance(value, set | frozenset):
-        return json.dumps(sorted(int(_hash_value(item)) for item in value))
-    # The default repr holds a memory address, which differs in the next kernel.
-    return type(value).__name__ if repr(value) == object.__repr__(value) else str(value)

@@ -1,125 +1,118 @@
-"""Find the row of this data that each saved entry is about."""
+"""Find the rows of one saved version in this data."""
 
+from collections import Counter, defaultdict
+from enum import IntEnum
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints
-from clwidgets.review.identity.content import Content
-from clwidgets.review.identity.hashing import Hashes
-from clwidgets.review.identity.twins import EXCLUDED, Decided, match_copies
-from clwidgets.review.label_codec import LabelCodec, differs
-from clwidgets.review.storage.log import EXCLUDE, Log, last_of_each
-from clwidgets.review.storage.records import Entries, Link, Source
-
-NO_ROW = -1
-LABEL_CHANGED = -2
-CLASS_GONE = -3
+from clwidgets.review.identity.recognition import Recognition, find_unique
+from clwidgets.review.identity.row_keys import RowKeys
+from clwidgets.review.storage.records import EXCLUDE, Entries, Version
 
 
-class Matcher:
-    def __init__(self, content: Content, codec: LabelCodec, given: Any) -> None:
-        self._content, self._codec, self._given = content, codec, given
+class Verdict(IntEnum):
+    """The tens rank the evidence: names, then content, then its absence, then none."""
 
-    def positions(self, log: Log, own: Source) -> Ints:
-        """A position for each entry of the log, or a negative reason why it has none."""
-        positions = log.entries["position"].copy()
-        is_foreign = ~log.is_from(own)
-        if not is_foreign.any():
-            return positions
-        for source in log.sources.values():
-            if source.uid != own.uid:
-                chosen = log.is_from(source)
-                positions[chosen] = self._match_source(log, source, log.entries[chosen])
-        self._drop_relabelled(log.entries, positions)
-        return positions
+    BY_NAME, ONLY_ITS_COPIES = 0, 10
+    BY_CONTENT, AMONG_COPIES, STILL_GONE, EDITED, WHICH_COPY = range(20, 25)
+    ABSENT, UNPROVEN, OTHER_DATA, LABEL_CHANGED, CLASS_GONE = range(30, 80, 10)
 
-    def new_links(self, log: Log, positions: Ints) -> list[Link]:
-        """The ids of rows that were decided without them, so that they can follow the id too."""
-        name = self._content.id_name
-        ids = self._content.ids(name)
-        if name is None or ids is None:
-            return []
-        links: set[Link] = set()
-        for source in log.sources.values():
-            if source.id_name != name:
-                chosen = log.is_from(source) & (positions >= 0)
-                old, keys = log.entries["position"][chosen], ids[positions[chosen]].view(np.int64)
-                links.update(
-                    (source.uid, p, name, key)
-                    for p, key in zip(old.tolist(), keys.tolist(), strict=True)
-                )
-        linked = {link[:3] for link in log.links}
-        return sorted(link for link in links if link[:3] not in linked)
 
-    def _match_source(self, log: Log, source: Source, entries: Entries) -> Ints:
-        """Match each of the source's rows once, as its last decision left it."""
-        is_standing = log.standing()[entries["action"]]
-        by_standing = np.argsort(is_standing, kind="stable")
-        lasts = by_standing[last_of_each(entries["position"][by_standing])]
-        rows = entries[lasts]
-        is_excluded = log.decisions()[rows["action"]] == EXCLUDE
-        outcomes = np.where(is_excluded, np.array(EXCLUDED), rows["label"])
-        outcomes = np.where(is_standing[lasts], outcomes, rows["given"])
+class VersionMatch(Recognition):
+    """For each saved row a verdict, and its row here, its candidate or -1."""
 
-        keys = self._content.keys_like(source)
-        found = np.full(len(source.sketch), NO_ROW)
-        if keys is not None:
-            found[rows["position"]] = self._match_rows(rows, outcomes, keys)
-        self._follow_links(log, source, found)
-        return found[entries["position"]]
+    def __init__(self, version: Version, keys: RowKeys, saved: Entries) -> None:
+        super().__init__(version, keys, saved)
+        self.verdicts, self.rows = np.full(len(saved), Verdict.ABSENT), np.full(len(saved), -1)
+        self.is_alike = self.is_same
+        self._labels, self._is_free = keys.table.label_texts(), np.ones(keys.table.n_rows, bool)
+        if self.is_identical:
+            self.verdicts[:], self.rows = Verdict.BY_NAME, saved["position"]
+            return
+        if self.is_same and self.pairing is not None:
+            self._by_name(self.pairing)
+        self._by_content()
+        if not self.is_same:
+            self._offer_candidates()
 
-    def _match_rows(self, rows: Entries, outcomes: Any, keys: Hashes) -> Ints:
-        wanted = rows["key"].view(np.uint64)
-        candidates = np.flatnonzero(pd.Index(keys).isin(wanted))
-        candidates = candidates[np.argsort(keys[candidates], kind="stable")]
-        starts, ends = (np.searchsorted(keys[candidates], wanted, s) for s in ("left", "right"))
-        is_alone = (ends - starts == 1) & (rows["copies"] == 1)
-        found = np.full(len(rows), NO_ROW)
-        found[is_alone] = candidates[starts[is_alone]]
+    def _by_name(self, pairing: Ints) -> None:
+        positions, is_excluded = self._saved["position"], self._saved["decision"] == EXCLUDE
+        is_sure = (pairing >= 0) & (self._old == self._new[pairing])
+        # A new row takes the id after the last, which an excluded row may have held.
+        is_last = is_sure.any() and positions > np.flatnonzero(is_sure)[-1]
+        if self.follows_edits:
+            is_sure = pairing >= 0
+            is_sure[positions[is_excluded & is_last]] = False
+        self.rows, self._is_free[pairing[is_sure]] = pairing[positions], False
+        self.verdicts[self.rows >= 0] = Verdict.EDITED
+        self.verdicts[is_sure[positions]] = Verdict.BY_NAME
 
-        crowded = np.flatnonzero(~is_alone & (ends > starts))
-        if len(crowded):
-            labels = self._codec.write(self._given[candidates]).tolist()
-            decided = self._as_decided(rows[crowded], outcomes[crowded])
-            for start, members in pd.Series(crowded).groupby(starts[crowded]).indices.items():
-                end = ends[crowded[members[0]]]
-                places = np.array(match_copies([decided[m] for m in members], labels[start:end]))
-                found[crowded[members]] = np.where(places < 0, NO_ROW, candidates[start + places])
-        return found
+    def _by_content(self) -> None:
+        keys, saved, content = self._keys, self._saved, self._keys.content.view(np.int64)
+        is_open = (self.rows < 0) & np.isin(saved["key"], content[content != 0])
+        # Where names hold, a copy under a new name is a new row; if rare, it may be the old one.
+        repeated = keys.names[pd.Index(keys.names).duplicated()].view(np.int64)
+        may_apply = np.isin(saved["name"], repeated) | self._is_free.all()
+        self.verdicts[is_open] = Verdict.ONLY_ITS_COPIES
+        is_open &= may_apply | (self.is_distinctive and keys.ids is None)
+        rows = find_unique(saved["key"], content)
+        is_alone = is_open & (rows >= 0) & (saved["copies"] == 1) & self._is_free[rows] & may_apply
+        self.verdicts[is_alone], self.rows[is_alone] = Verdict.BY_CONTENT, rows[is_alone]
 
-    def _as_decided(self, rows: Entries, outcomes: Any) -> list[Decided]:
-        is_kept = pd.notna(outcomes)
-        given = self._respelt(rows["given"])
-        outcomes = np.where(
-            is_kept, self._respelt(np.where(is_kept, outcomes, given)), np.array(EXCLUDED)
+        crowded = np.flatnonzero(is_open & ~is_alone)
+        alike = np.flatnonzero(pd.Index(content).isin(saved["key"][crowded]) & self._is_free)
+        groups, whole = _group(content[alike]), keys.table.whole(alike)
+        for key, members in _group(saved["key"][crowded]).items():
+            if (group := groups.get(key)) is not None:
+                asked, copies = crowded[members], alike[group]
+                are_alike = may_apply[asked].all() and len(set(whole[group])) == 1
+                wanted = are_alike and _labels_of(saved[asked], self._labels[copies])
+                self.verdicts[asked] = Verdict.AMONG_COPIES if wanted else Verdict.WHICH_COPY
+                self._share_out(asked, copies, wanted or saved["given"][asked])
+
+    def _share_out(self, asked: Ints, copies: Ints, wanted: Any) -> None:
+        """Give each a copy with the label wanted: in its old place if it can, as order may hold."""
+        saved, spare = self._saved[asked], defaultdict(list)
+        in_place = copies[saved["copy"] % len(copies)]
+        fits = (self._labels[in_place] == np.array(wanted)) & (saved["copy"] < len(copies))
+        for row in np.setdiff1d(copies, in_place[fits])[::-1]:
+            spare[self._labels[row]].append(row)
+        self.rows[asked] = in_place
+        for n in np.flatnonzero(~fits):
+            self.rows[asked[n]] = (spare[wanted[n]] or spare[saved["label"][n]] or [-1]).pop()
+
+    def _offer_candidates(self) -> None:
+        """Apply nothing. The index offers a row only if the labels there are the saved ones."""
+        saved, named, columns = self._saved, self.named, self.version.recipe.columns
+        labels = self._labels[named]
+        fits = ((labels == saved["given"]) | (labels == saved["label"]))[named >= 0]
+        is_steady = 2 * len(self.steady) >= len(columns) > 0
+        is_steady |= self._keys.version.digest == self.version.digest
+        has_columns = 2 * len(self._keys.checksums) >= len(columns)
+        do_labels_fit = len(fits) >= (1 if is_steady else 3) and fits.mean() >= 0.9
+        self.is_alike = is_steady or (do_labels_fit and has_columns)
+        is_offered = self._keys.ids is not None or (
+            do_labels_fit and self.is_alike and self.rows < 0
         )
-        places = (rows[name].tolist() for name in ("copy", "copies", "twin", "twins"))
-        return list(map(Decided, *places, given, outcomes))
+        self.rows = np.where(is_offered & (named >= 0), named, self.rows)
+        self.verdicts[:] = np.where(self.rows >= 0, Verdict.UNPROVEN, Verdict.OTHER_DATA)
 
-    def _respelt(self, texts: Any) -> Any:
-        """Saved labels as this data writes them, so that they can be compared as text."""
-        codes, is_known = self._codec.read(texts)
-        return np.where(is_known, self._codec.write(codes), texts)
 
-    def _follow_links(self, log: Log, source: Source, found: Ints) -> None:
-        by_name: dict[str, list[tuple[int, int]]] = {}
-        for uid, position, name, key in log.links:
-            if uid == source.uid:
-                by_name.setdefault(name, []).append((position, key))
-        for name, links in by_name.items():
-            if (ids := self._content.ids(name)) is not None:
-                positions, keys = np.array(links).T
-                found[positions] = pd.Index(ids.view(np.int64)).get_indexer(keys)
+def _labels_of(saved: Entries, labels: Any) -> list[str] | None:
+    """The labels that the saved copies have now, if none is missing and `labels` leave no doubt."""
+    given, now = saved["given"].tolist(), Counter(labels)
+    twins, n_new = dict(saved[["given", "twins"]].tolist()), len(labels) - saved["copies"].max()
 
-    def _drop_relabelled(self, entries: Entries, positions: Ints) -> None:
-        """Leave alone a row that has since been given a label that no decision here knows of."""
-        matched = np.flatnonzero(positions >= 0)
-        rows = positions[matched]
-        is_familiar = np.zeros(len(self._given), bool)
-        for field in ("given", "label"):
-            codes, is_known = self._codec.read(entries[field][matched])
-            is_familiar[rows[is_known & ~differs(codes, self._given[rows])]] = True
-        positions[matched[~is_known]] = CLASS_GONE
-        positions[matched[~is_familiar[rows]]] = LABEL_CHANGED
+    def fits(wanted: list[str]) -> bool:
+        expected = Counter(twins) + Counter(wanted) - Counter(given)
+        return expected <= now and sum(now[label] - expected[label] for label in twins) <= n_new
+
+    fitting = list(filter(fits, (saved["label"].tolist(), given)))
+    return fitting[0] if fitting and Counter(fitting[0]) == Counter(fitting[-1]) else None
+
+
+def _group(keys: Ints) -> dict[Any, Any]:
+    return pd.Series(keys).groupby(keys).indices

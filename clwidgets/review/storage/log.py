@@ -6,18 +6,7 @@ from typing import Any
 import numpy as np
 
 from clwidgets.core.arrays import Ints, Mask
-from clwidgets.review.storage.records import (
-    DECISIONS,
-    ENTRY,
-    Action,
-    Entries,
-    Link,
-    Records,
-    Source,
-)
-
-UNDECIDED = -1
-EXCLUDE, UNSURE = DECISIONS.index("exclude"), DECISIONS.index("unsure")
+from clwidgets.review.storage.records import ENTRY, Action, Entries, Records, Version
 
 
 def last_of_each(values: Any) -> Ints:
@@ -27,65 +16,93 @@ def last_of_each(values: Any) -> Ints:
 
 class Log:
     def __init__(self) -> None:
-        self.sources: dict[str, Source] = {}
+        self.versions: dict[str, Version] = {}
         self.actions: list[Action] = []
         self.numbers: dict[str, int] = {}
-        self.links: set[Link] = set()
-        self._chunks: list[Entries] = [np.empty(0, ENTRY)]
+        self.entries: Entries = np.empty(0, ENTRY)
+        self._room = self.entries
+        self._steps: list[int] = []
         # A vector clock for each action: a new strand starts wherever a copy of a file went on.
         self._strands: list[str] = []
         self._clocks: list[dict[str, int]] = []
         self._continued: set[str] = set()
 
     @property
-    def entries(self) -> Entries:
-        if len(self._chunks) > 1:
-            self._chunks = [np.concatenate(self._chunks)]
-        return self._chunks[0]
+    def last_uid(self) -> str | None:
+        return self.actions[-1].uid if self.actions else None
 
     def extend(self, records: Records) -> None:
-        self.sources |= {source.uid: source for source in records.sources}
-        self.links.update(records.links)
-        self._chunks.append(records.entries)
+        self.versions |= {version.uid: version for version in records.versions}
+        start, end = len(self.entries), len(self.entries) + len(records.entries)
+        if end > len(self._room):  # With room to spare, so that one decision copies nothing.
+            self._room = np.empty(end + end // 8 + 256, ENTRY)
+            self._room[:start] = self.entries
+        self._room[start:end] = records.entries
+        self.entries = self._room[:end]
         for action in records.actions:
             self._wind_clock(action)
+            self._steps += [len(self.actions)] if action.kind in ("undo", "redo") else []
             self.numbers[action.uid] = len(self.actions)
             self.actions.append(action)
 
-    def knew_of(self, later: int, earlier: int) -> bool:
-        """Whether the earlier action was in the file where the later one was made."""
-        return self._clocks[later].get(self._strands[earlier], -1) >= earlier
+    def field(self, name: str, numbers: Ints, dtype: Any = object) -> Any:
+        """That field of each of these actions."""
+        distinct, places = np.unique(numbers, return_inverse=True)
+        values = [getattr(self.actions[number], name) for number in distinct.tolist()]
+        return np.array(values, dtype)[places]
 
-    def decisions(self) -> Ints:
-        """For each action, the number of its decision, or `UNDECIDED` for other kinds."""
-        numbers = [DECISIONS.index(a.decision) if a.decision else UNDECIDED for a in self.actions]
-        return np.array(numbers, dtype=np.int8)
+    def span(self, action: int) -> slice:
+        """Where an action's entries are."""
+        return slice(*np.searchsorted(self.entries["action"], [action, action + 1]))
 
-    def standing(self, before: int | None = None) -> Mask:
-        """For each action, whether it is a decision that had been made and not undone by then."""
-        standing = np.zeros(len(self.actions), bool)
-        for number, action in enumerate(self.actions[:before]):
-            if action.kind == "decide":
-                standing[number] = True
-            elif action.kind in ("undo", "redo") and action.target:
-                standing[self.numbers[action.target]] = action.kind == "redo"
-        return standing
+    def undone(self, before: int | None = None) -> dict[int, int]:
+        """For each action that stood undone by then, the action that undid it."""
+        steps = [step for step in self._steps if before is None or step < before]
+        lasts = {self.numbers[self.actions[step].target or ""]: step for step in steps}
+        return {action: step for action, step in lasts.items() if self.actions[step].kind == "undo"}
 
-    def is_from(self, source: Source) -> Mask:
-        """For each entry, whether it was made on that version of the data."""
-        made = np.array([action.source == source.uid for action in self.actions], bool)
-        return made[self.entries["action"]]
+    def stands(self, numbers: Ints, before: int | None = None) -> Mask:
+        """Whether each of these actions had been made, and not undone, by then."""
+        is_made = numbers < (len(self.actions) if before is None else before)
+        return is_made & ~np.isin(numbers, list(self.undone(before)))
 
-    def positions_in(self, source: Source) -> Ints:
-        return self.entries["position"][self.is_from(source)]
+    def rests_on_undone_adoption(self) -> Mask:
+        """For each entry, whether only an adoption that has been undone tied it to its row."""
+        actions, tracks = self.entries["action"], self.entries["track"]
+        rests = np.zeros(len(actions), bool)
+        for action, undo in self.undone().items():
+            if self.actions[action].kind == "adopt":
+                is_adopted = np.isin(tracks, tracks[self.span(action)])
+                rests |= is_adopted & (action <= actions) & (actions < undo)
+        return rests
 
-    def news_from(self, other: "Log") -> Records:
-        """The other log's actions that this one lacks, marked as merged and numbered to follow."""
-        is_new = np.array([action.uid not in self.numbers for action in other.actions], bool)
-        entries = other.entries[is_new[other.entries["action"]]]
-        entries["action"] = (len(self.actions) + np.cumsum(is_new) - 1)[entries["action"]]
-        actions = [replace(other.actions[number], merged=True) for number in np.flatnonzero(is_new)]
-        return Records(list(other.sources.values()), actions, entries, sorted(other.links))
+    def overrules(self, later: int, seen: int, earlier: int) -> bool:
+        """Whether a decision replaces an earlier one on its row, instead of standing against it.
+
+        It does if the earlier one is the reviewer's own, or they had seen the row as of `seen`.
+        """
+        new, old = self.actions[later], self.actions[earlier]
+        if new.kernel is None:  # Format 1 did not record who had seen what.
+            return self._knew_of(later, earlier)
+        # People share login names, so another kernel that ran meanwhile is another person.
+        opening = self.numbers.get(new.opened_after or "", -1)
+        horizon = later if new.kernel == old.kernel else opening
+        is_own = new.reviewer == old.reviewer and self._knew_of(horizon, earlier)
+        return is_own or self._knew_of(seen, earlier)
+
+    def news_from(self, other: "Log", first_number: int) -> Records:
+        """The other log's actions that this one lacks, marked as merged and numbered afresh."""
+        actions = [replace(a, merged=True) for a in other.actions if a.uid not in self.numbers]
+        numbers = self.numbers | {a.uid: n for n, a in enumerate(actions, first_number)}
+        renumbered = np.array([*(numbers[action.uid] for action in other.actions), -1])
+        entries = other.entries[renumbered[other.entries["action"]] >= len(self.actions)]
+        for name in ("action", "seen"):
+            entries[name] = renumbered[entries[name]]
+        return Records(list(other.versions.values()), actions, entries)
+
+    def _knew_of(self, later: int, earlier: int) -> bool:
+        """Whether the earlier action was in the file once the later one had been made."""
+        return later >= 0 and self._clocks[later].get(self._strands[earlier], -1) >= earlier
 
     def _wind_clock(self, action: Action) -> None:
         clock: dict[str, int] = {}

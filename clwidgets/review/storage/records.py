@@ -6,30 +6,41 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-Kind: TypeAlias = Literal["decide", "undo", "redo", "spot_check", "merge"]
-Basis: TypeAlias = Literal["id", "content", "position"]
+FORMAT = 2
+
+Kind: TypeAlias = Literal["decide", "note", "spot_check", "adopt", "undo", "redo", "merge", "match"]
+UNDOABLE = ("decide", "note", "spot_check", "adopt")
 
 DECISIONS = ("accept", "reject", "relabel", "exclude", "unsure")
+UNDECIDED = -1
+ACCEPT, REJECT, RELABEL, EXCLUDE, UNSURE = range(len(DECISIONS))
 
 
 @dataclass(frozen=True)
-class Source:
-    """One version of the data, described well enough to find its rows in a later version."""
+class Recipe:
+    """How a version's rows were hashed, so that other data can be hashed alike."""
+
+    columns: tuple[str, ...]
+    id_name: str | None = None
+    format: int = FORMAT
+
+
+SKETCH = np.dtype([("content", "<u4"), ("name", "<u4"), ("label", "u1")])
+
+
+@dataclass(frozen=True)
+class Version:
+    """One version of the data, described well enough to recognise it in a later one."""
 
     uid: str
-    basis: Basis
-    id_name: str | None
+    recipe: Recipe
     label_name: str | None
-    columns: list[str]
+    digest: str
+    """Of the rows and their labels, in order."""
+    is_distinctive: bool
     checksums: list[int]
-    """One for each column, whatever the order of the rows."""
     sketch: NDArray[Any] = field(repr=False)
     """A `SKETCH` for each row."""
-    witnesses: NDArray[np.uint32] = field(repr=False)
-    """(rows, columns) The hash of each value in a few evenly spaced rows."""
-
-
-SKETCH = np.dtype([("key", "<u4"), ("content", "<u2"), ("label", "<u2")])
 
 
 @dataclass(frozen=True)
@@ -40,47 +51,38 @@ class Action:
     kind: Kind
     time: str
     reviewer: str
-    source: str
+    version: str
     parent: str | None
     """The last action in the file where this one was made."""
     target: str | None = None
     """The action undone or redone, or the last action of the file that was merged."""
-    decision: str | None = None
     bulk: bool = False
+    """Whether its rows were decided without a look at each."""
     note: str | None = None
     merged: bool = False
     """Whether it came from another file."""
+    kernel: str | None = None
+    opened_after: str | None = None
+    """The last action in the file when the review that made this one was opened."""
 
 
 ENTRY = np.dtype(
     [
-        ("action", np.int64),
-        ("position", np.int64),
-        ("key", np.int64),
-        ("copy", np.int64),
-        ("copies", np.int64),
-        ("twin", np.int64),
-        ("twins", np.int64),
-        ("row", object),
-        ("given", object),
-        ("suggested", object),
-        ("previous", object),
-        ("label", object),
+        *((name, np.int64) for name in ("action", "track", "position", "key", "name")),
+        *((name, np.int64) for name in ("copy", "copies", "twins", "seen")),
+        ("decision", np.int8),
+        *((name, object) for name in ("row", "given", "suggested", "previous", "label")),
     ]
 )
-"""One row of an action. Copies share their content; twins share their label too."""
+"""One row of an action. A track is one row, followed from version to version."""
 
 Entries: TypeAlias = NDArray[Any]
-
-Link: TypeAlias = tuple[str, int, str, int]
-"""A row that was decided before `id=` was used: its source and position, the id's name and hash."""
 
 
 @dataclass(frozen=True)
 class Records:
-    """Part of a log. The `action` of an entry counts from the start of the whole log."""
+    """Part of a log. The `action` and `seen` of an entry count from the start of the whole log."""
 
-    sources: list[Source] = field(default_factory=list)
+    versions: list[Version] = field(default_factory=list)
     actions: list[Action] = field(default_factory=list)
     entries: Entries = field(default_factory=lambda: np.empty(0, ENTRY))
-    links: list[Link] = field(default_factory=list)

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import astuple, fields
 from pathlib import Path
@@ -11,32 +11,45 @@ from typing import Any
 import numpy as np
 
 from clwidgets.errors import ReviewFileError
-from clwidgets.review.storage.records import ENTRY, SKETCH, Action, Records, Source
+from clwidgets.review.storage import format_1
+from clwidgets.review.storage.log import Log
+from clwidgets.review.storage.records import (
+    DECISIONS,
+    ENTRY,
+    FORMAT,
+    SKETCH,
+    Action,
+    Recipe,
+    Records,
+    Version,
+)
 
 APPLICATION_ID = 0x434C5752  # "CLWR"
-FORMAT_VERSION = 1
 _LOCK_WAIT_SECONDS = 20
 
 _SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
-CREATE TABLE sources (
-    uid TEXT PRIMARY KEY, basis TEXT NOT NULL, id_name TEXT, label_name TEXT,
-    columns TEXT NOT NULL, checksums TEXT NOT NULL, sketch BLOB NOT NULL, witnesses BLOB NOT NULL);
+PRAGMA user_version = {FORMAT};
+CREATE TABLE versions (
+    uid TEXT PRIMARY KEY, columns TEXT NOT NULL, id_name TEXT, format INTEGER NOT NULL,
+    label_name TEXT, digest TEXT NOT NULL, distinctive INTEGER NOT NULL, checksums TEXT NOT NULL,
+    sketch BLOB NOT NULL);
 CREATE TABLE actions (
     number INTEGER PRIMARY KEY, uid TEXT NOT NULL UNIQUE, kind TEXT NOT NULL, time TEXT NOT NULL,
-    reviewer TEXT NOT NULL, source TEXT NOT NULL REFERENCES sources, parent TEXT, target TEXT,
-    decision TEXT, bulk INTEGER NOT NULL, note TEXT, merged INTEGER NOT NULL);
+    reviewer TEXT NOT NULL, version TEXT NOT NULL REFERENCES versions, parent TEXT, target TEXT,
+    bulk INTEGER NOT NULL, note TEXT, merged INTEGER NOT NULL, kernel TEXT, opened_after TEXT,
+    old_class TEXT, new_class TEXT);
 CREATE TABLE entries (
-    action INTEGER NOT NULL REFERENCES actions, position INTEGER NOT NULL, key INTEGER NOT NULL,
-    copy INTEGER NOT NULL, copies INTEGER NOT NULL, twin INTEGER NOT NULL, twins INTEGER NOT NULL,
-    row TEXT NOT NULL, given TEXT NOT NULL, suggested TEXT NOT NULL, previous TEXT NOT NULL,
-    label TEXT NOT NULL);
-CREATE INDEX entries_by_action ON entries (action);
-CREATE TABLE links (
-    source TEXT NOT NULL REFERENCES sources, position INTEGER NOT NULL, id_name TEXT NOT NULL,
-    key INTEGER NOT NULL, PRIMARY KEY (source, position, id_name))
+    action INTEGER NOT NULL REFERENCES actions, track INTEGER NOT NULL, position INTEGER NOT NULL,
+    key INTEGER NOT NULL, name INTEGER NOT NULL, copy INTEGER NOT NULL, copies INTEGER NOT NULL,
+    twins INTEGER NOT NULL, seen INTEGER NOT NULL, decision TEXT, row TEXT NOT NULL,
+    given TEXT NOT NULL, suggested TEXT NOT NULL, previous TEXT NOT NULL, label TEXT NOT NULL);
+CREATE INDEX entries_by_action ON entries (action)
 """
+_ACTION_FIELDS = ", ".join(field.name for field in fields(Action))
+_ENTRY_AS_SAVED = np.dtype(
+    [(n, object if n == "decision" else ENTRY[n]) for n in ENTRY.names or ()]
+)
 
 _HAS_LOOSE_ENDS = """
 SELECT EXISTS (SELECT 1 FROM pragma_foreign_key_check)
@@ -48,74 +61,87 @@ SELECT EXISTS (SELECT 1 FROM pragma_foreign_key_check)
 """
 
 _CANNOT_WRITE = "cannot be opened or written. Check that its folder exists and is not read-only"
+_CORRUPT = "is corrupt. Restore it from a backup, or choose another path="
 _CAUSES = {
     "FULL": "cannot grow, because the disk is full. Free some space and try again",
     "IOERR": "could not be read or written. The disk may be full or disconnected",
     "READONLY": _CANNOT_WRITE,
     "CANTOPEN": _CANNOT_WRITE,
+    "PERM": _CANNOT_WRITE,
     "BUSY": "is locked by another program. Close that program and try again",
     "NOTADB": "is not a review file, or is corrupt. Choose another path=",
+    "CORRUPT": _CORRUPT,
 }
-_CORRUPT = "is corrupt. Restore it from a backup, or choose another path="
+_UNKNOWN = "could not be used. Try again, or copy it to a local disk and pass that path="
 _REPLACED = "has been replaced since it was opened. Open the review again"
 
 
 class Transaction:
-    """One transaction on a review file."""
-
     def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
-        self._connection = connection
-        self._path = path
+        self._connection, self._path = connection, path
+        application, self.format = (
+            self._one("PRAGMA application_id"),
+            self._one("PRAGMA user_version"),
+        )
+        if application == APPLICATION_ID and self.format > FORMAT:
+            raise _refusal(
+                path,
+                f"has a newer format (version {self.format}; this release reads {FORMAT}). "
+                "Upgrade clwidgets to open it",
+            )
+        self.is_blank = application != APPLICATION_ID
+        if self.is_blank and holds_something(path):
+            raise _refusal(
+                path, "is another program's database, not a review file. Choose another path="
+            )
 
     def check_integrity(self) -> None:
         if self._one("PRAGMA quick_check(1)") != "ok" or self._one(_HAS_LOOSE_ENDS):
             raise _refusal(self._path, _CORRUPT)
 
-    def sources(self, besides: Collection[str] = ()) -> list[Source]:
-        uids = [uid for (uid,) in self._all("SELECT uid FROM sources ORDER BY rowid")]
-        query = "SELECT * FROM sources WHERE uid = ?"
-        return [_read_source(*self._all(query, uid)[0]) for uid in uids if uid not in besides]
-
-    def read(self, known: list[Action], known_sources: Collection[str]) -> Records:
-        """What has been added after the `known` actions."""
-        start = len(known)
-        last_known = self._one("SELECT uid FROM actions WHERE number = ?", start - 1)
-        if known and last_known != known[-1].uid:
+    def read(self, known: Log) -> Records:
+        """What the file holds beyond the `known` log."""
+        start = len(known.actions)
+        if self.format == 1:
+            last = self._one("SELECT uid FROM actions ORDER BY number DESC LIMIT 1")
+            if start and last not in known.numbers:
+                raise _refusal(self._path, _REPLACED)
+            return Records() if start else format_1.read(self._connection)
+        if known.last_uid != self._one("SELECT uid FROM actions WHERE number = ?", start - 1):
             raise _refusal(self._path, _REPLACED)
-        names = ", ".join(field.name for field in fields(Action))
-        actions = self._all(f"SELECT {names} FROM actions WHERE number >= ? ORDER BY number", start)
+        query = f"SELECT {_ACTION_FIELDS} FROM actions WHERE number >= ? ORDER BY number"
+        actions = [Action(*row) for row in self._all(query, start)]
         if not actions:
             return Records()
-        entries = self._all("SELECT * FROM entries WHERE action >= ? ORDER BY action, rowid", start)
-        may_bring_links = not known or any(merged for *_, merged in actions)
-        return Records(
-            self.sources(besides=known_sources),
-            [Action(*row) for row in actions],
-            np.array(entries, dtype=ENTRY),
-            self._all("SELECT * FROM links") if may_bring_links else [],
-        )
+        if any(action.kind in ("add_class", "rename_class") for action in actions):
+            raise _refusal(self._path, "has changes to its classes. Upgrade clwidgets to open it")
+        uids = [uid for (uid,) in self._all("SELECT uid FROM versions ORDER BY rowid")]
+        query = "SELECT * FROM versions WHERE uid = ?"
+        versions = [self._all(query, uid)[0] for uid in uids if uid not in known.versions]
+        query = "SELECT * FROM entries WHERE action >= ? ORDER BY action, rowid"
+        entries = np.array(self._all(query, start), _ENTRY_AS_SAVED)
+        entries["decision"] = format_1.decision_numbers(entries["decision"])
+        return Records([_read_version(*row) for row in versions], actions, entries.astype(ENTRY))
 
     def append(self, records: Records, first_number: int) -> None:
         actions = enumerate(records.actions, first_number)
-        self._insert("OR IGNORE INTO sources", [_write_source(s) for s in records.sources])
-        self._insert("INTO actions", [(number, *astuple(action)) for number, action in actions])
-        self._insert("INTO entries", records.entries.tolist())
-        self._insert("OR IGNORE INTO links", records.links)
+        entries = records.entries.astype(_ENTRY_AS_SAVED)
+        entries["decision"] = np.array([*DECISIONS, None])[records.entries["decision"]]
+        self._insert("OR IGNORE INTO versions", [_write_version(v) for v in records.versions])
+        self._insert(
+            f"INTO actions (number, {_ACTION_FIELDS})", [(n, *astuple(a)) for n, a in actions]
+        )
+        self._insert("INTO entries", entries.tolist())
 
-    def is_blank(self) -> bool:
-        """Whether the file is still empty. Raises if it holds anything but a readable log."""
-        application, version = self._one("PRAGMA application_id"), self._one("PRAGMA user_version")
-        if application == APPLICATION_ID and version > FORMAT_VERSION:
-            raise _refusal(
-                self._path,
-                f"has a newer format (version {version}; this release reads {FORMAT_VERSION}). "
-                "Upgrade clwidgets to open it",
-            )
-        if application != APPLICATION_ID and self._path.stat().st_size > 0:
-            raise _refusal(
-                self._path, "is another program's database, not a review file. Choose another path="
-            )
-        return application != APPLICATION_ID
+    def bring_up_to_date(self) -> None:
+        """Lay out a blank file, or rewrite one of format 1. Either is part of this transaction."""
+        if not self.is_blank and self.format == FORMAT:
+            return
+        records = Records() if self.is_blank else format_1.take_out(self._connection)
+        for statement in _SCHEMA.split(";"):
+            self._connection.execute(statement)
+        self.format = FORMAT
+        self.append(records, 0)
 
     def _insert(self, where: str, rows: list[Any]) -> None:
         if rows:
@@ -130,7 +156,18 @@ class Transaction:
 
 
 def holds_something(path: Path) -> bool:
-    return path.exists() and path.stat().st_size > 0
+    """On a FAT drive under macOS, SQLite starts a new file with the first byte of its header."""
+    size = path.stat().st_size if path.exists() else 0
+    return size > 1 or (size == 1 and path.read_bytes() != b"S")
+
+
+def read_log(path: Path) -> Log:
+    log = Log()
+    with reading(path) as file:
+        if file:
+            file.check_integrity()
+            log.extend(file.read(log))
+    return log
 
 
 @contextmanager
@@ -139,71 +176,56 @@ def reading(path: Path) -> Iterator[Transaction | None]:
     if not holds_something(path):
         yield None
         return
-    with _connect(path, "rw") as connection:
+    with _connect(path) as connection:
         connection.execute("BEGIN")
-        store = Transaction(connection, path)
-        yield None if store.is_blank() else store
+        file = Transaction(connection, path)
+        yield None if file.is_blank else file
 
 
 @contextmanager
 def writing(path: Path) -> Iterator[Transaction]:
     """The file to ourselves, made if need be. When the block ends, what it wrote is on disk."""
-    with _connect(path, "rwc") as connection:
+    with _connect(path) as connection:
         # EXTRA also syncs the folder, so that a power cut cannot bring the journal back.
         connection.execute("PRAGMA synchronous = EXTRA")
+        connection.execute("PRAGMA fullfsync = ON")  # On macOS, fsync stops at the drive's cache.
         connection.execute("BEGIN IMMEDIATE")
-        store = Transaction(connection, path)
-        if store.is_blank():
-            for statement in _SCHEMA.split(";"):
-                connection.execute(statement)
-        yield store
+        file = Transaction(connection, path)
+        file.bring_up_to_date()
+        yield file
         connection.execute("COMMIT")
 
 
 @contextmanager
-def _connect(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
+def _connect(path: Path) -> Iterator[sqlite3.Connection]:
     """A connection for each transaction, since hosts may call from any thread.
 
     The rollback journal, unlike a write-ahead log, keeps a review in one file that can be sent on.
+    The path goes as it is: SQLite refuses the URI of a Windows network share.
     """
     try:
-        address = f"{path.as_uri()}?mode={mode}"
-        with closing(
-            sqlite3.connect(address, _LOCK_WAIT_SECONDS, isolation_level=None, uri=True)
-        ) as connection:
+        with closing(sqlite3.connect(path, _LOCK_WAIT_SECONDS, isolation_level=None)) as connection:
             yield connection
     except sqlite3.Error as error:
         code = getattr(error, "sqlite_errorname", "_").split("_")[1]
-        raise _refusal(path, f"{_CAUSES.get(code, _CORRUPT)} ({error})") from error
+        raise _refusal(path, f"{_CAUSES.get(code, _UNKNOWN)} ({error})") from error
 
 
 def _refusal(path: Path, cause: str) -> ReviewFileError:
     return ReviewFileError(f"The file {path} {cause}. It was left as it was.")
 
 
-def _write_source(source: Source) -> tuple[Any, ...]:
-    return (
-        source.uid,
-        source.basis,
-        source.id_name,
-        source.label_name,
-        json.dumps(source.columns),
-        json.dumps(source.checksums),
-        source.sketch.tobytes(),
-        source.witnesses.astype("<u4").tobytes(),
-    )
+def _write_version(version: Version) -> tuple[Any, ...]:
+    recipe, checksums = version.recipe, json.dumps(version.checksums)
+    hashed = json.dumps(recipe.columns), recipe.id_name, recipe.format
+    described = version.label_name, version.digest, bool(version.is_distinctive), checksums
+    return version.uid, *hashed, *described, version.sketch.tobytes()
 
 
-def _read_source(*row: Any) -> Source:
-    uid, basis, id_name, label_name, names, checksums, sketch, witnesses = row
-    columns = json.loads(names)
-    return Source(
-        uid,
-        basis,
-        id_name,
-        label_name,
-        columns,
-        json.loads(checksums),
+def _read_version(uid: str, columns: str, id_name: str | None, format: int, *row: Any) -> Version:
+    label_name, digest, is_distinctive, checksums, sketch = row
+    recipe, rows = (
+        Recipe(tuple(json.loads(columns)), id_name, format),
         np.frombuffer(sketch, SKETCH),
-        np.frombuffer(witnesses, "<u4").reshape(-1, max(1, len(columns))),
     )
+    return Version(uid, recipe, label_name, digest, is_distinctive, json.loads(checksums), rows)

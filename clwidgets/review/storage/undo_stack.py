@@ -1,10 +1,10 @@
 """Which action an undo or a redo would take."""
 
-from clwidgets.review.storage.records import Action, Kind
+from clwidgets.review.storage.records import UNDOABLE, Action, Kind
 
 
 class UndoStack:
-    """One reviewer's own decisions: never a colleague's, nor those of another running kernel."""
+    """One reviewer's own actions: never a colleague's, nor those of another running kernel."""
 
     def __init__(self) -> None:
         # Dictionaries serve as stacks from which another kernel's undo can remove any item.
@@ -17,7 +17,7 @@ class UndoStack:
         return next((uid for uid in reversed(stack) if wanted in (None, uid)), None)
 
     def follow(self, action: Action, is_own: bool) -> None:
-        if action.kind == "decide" and is_own:
+        if action.kind in UNDOABLE and is_own:
             self._done[action.uid] = None
             self._undone.clear()
         elif action.kind in ("undo", "redo") and action.target:

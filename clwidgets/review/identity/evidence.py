@@ -1,0 +1,66 @@
+"""Whether an agreement between two tables is more than unrelated data would show."""
+
+import zlib
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clwidgets.core.arrays import Ints
+from clwidgets.review.identity.hashing import LOOSE
+
+_CHANCE_OF_A_TWIN, _CHANCE_OF_THE_COUNTS = 0.01, 1e-4
+_WIDE = 30
+
+
+def are_distinctive(samples: list[Any], n_rows: int) -> bool:
+    """Whether an unrelated table would seldom hold a given row of these columns.
+
+    A counter, such as 1, 2, 3 or img_1.png, recurs in other tables. It only picks out which of
+    their rows has to agree in the other columns.
+    """
+    if samples and not isinstance(samples[0], pd.Series):
+        array = samples[0]
+        if not isinstance(array, np.ndarray) or array[0].size > _WIDE:
+            return True
+        samples = [pd.Series(column) for column in array.reshape(len(array), -1).T]
+    chance, rivals = 1.0, n_rows
+    for column in samples:
+        shares = pd.Series(LOOSE.of(column)).value_counts(normalize=True)
+        if 2 * len(shares) > len(column) and _is_measured_or_written(column):
+            return True
+        is_counter = len(shares) == len(column)
+        chance, rivals = (chance, 1) if is_counter else (chance * (shares**2).sum(), rivals)
+    return chance * rivals < _CHANCE_OF_A_TWIN
+
+
+def is_telling(sequence: Any, n_mismatches: int = 0) -> bool:
+    """Whether a sequence is too irregular to recur by chance, as a sorted or cyclic one does.
+
+    What it tells is its compressed size in bytes, less what it takes to list the mismatches.
+    """
+    steps = np.diff(pd.factorize(sequence)[0]).astype(np.uint8)
+    size = len(zlib.compress(steps.tobytes(), wbits=-15))
+    return size - 3 * n_mismatches >= 20 + len(sequence) / 100
+
+
+def keeps_counts(old: Ints, new: Ints) -> bool:
+    """Whether more rows have as many copies as before than in two draws from one population."""
+    from scipy.stats import binom
+
+    is_even = (old + new) % 2 == 0
+    totals = (old + new)[is_even]
+    chances = binom.pmf(totals // 2, totals, old.sum() / (old + new).sum())
+    n_kept = np.count_nonzero(old == new)
+    return bool(
+        n_kept and binom.sf(n_kept - 1, len(totals), chances.mean()) < _CHANCE_OF_THE_COUNTS
+    )
+
+
+def _is_measured_or_written(column: pd.Series) -> bool:
+    if column.dtype.kind == "f":
+        return bool((column % 1 > 0).any())
+    if not isinstance(column.dropna().iloc[0], str | int | np.integer | pd.Timestamp):
+        return True
+    words = {"".join(c for c in str(value)[:200] if not c.isdigit()) for value in column}
+    return 4 * len(words) > len(column) + 4

@@ -1,0 +1,109 @@
+"""The rows under review, reduced to the hashes by which the review file names them."""
+
+from dataclasses import astuple
+from functools import cache, cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clwidgets.analysis.report import Report
+from clwidgets.core.arrays import Ints
+from clwidgets.inputs.named_columns import NamedColumns
+from clwidgets.review.identity import hashing
+from clwidgets.review.identity.evidence import are_distinctive, is_telling
+from clwidgets.review.identity.hashing import EXACT, LOOSE, Hashes, digest_of, hash_texts, mix
+from clwidgets.review.label_codec import LabelCodec
+from clwidgets.review.storage.records import ENTRY, SKETCH, Entries, Recipe, Version
+
+
+class Table:
+    """What does not depend on a recipe."""
+
+    def __init__(self, report: Report, codec: LabelCodec, id: Any) -> None:
+        index, self.columns = report.data.index, NamedColumns(report.data, id)
+        self.n_rows, self.quality = len(index), report.findings.quality
+        self.codec, self.label_name = codec, report.labels.name
+        self.labels = codec.hash_codes(report.labels.codes)
+        self.label_texts = cache(lambda: codec.write(report.labels.codes))
+        self.index = np.zeros(len(index), np.uint64)
+        for level in range(index.nlevels):
+            self.index = mix(self.index) + EXACT.of(index.get_level_values(level).to_series())
+        self.keys = cache(lambda recipe: RowKeys(self, recipe))
+
+    def are_distinctive(self, names: Any) -> bool:
+        sample = slice(0, None, self.n_rows // 1_000 + 1)
+        return are_distinctive([self.columns.take(name, sample) for name in names], self.n_rows)
+
+    def whole(self, rows: Ints) -> Hashes:
+        """A hash of each of these rows' exact values in every column."""
+        total = np.zeros(len(rows), np.uint64)
+        for name in self.columns.besides_label if len(rows) else ():
+            total = mix(total + EXACT.of(self.columns.take(name, rows)))
+        return total
+
+
+class RowKeys:
+    def __init__(self, table: Table, recipe: Recipe) -> None:
+        self.table, self.recipe, is_old = table, recipe, recipe.format == 1
+        self.ids = table.columns.ids(recipe.id_name)
+        self.names = table.index if self.ids is None else EXACT.of(self.ids)
+        self.content = np.zeros(table.n_rows, np.uint64)
+        self.checksums: dict[str, int] = {}
+        for name in filter(table.columns.has, recipe.columns):
+            hashes = (EXACT if is_old else LOOSE).of(table.columns.take(name))
+            self.content += mix(hashes ^ hash_texts([name]))
+            tied = hashes if is_old or self.ids is None else mix(hashes + self.names)
+            self.checksums[name] = hashing.one_way(int(tied.sum()) % 2**53)
+
+        self.sketch = np.zeros(table.n_rows, SKETCH)
+        is_short = is_old and recipe.id_name is not None
+        self.sketch["content"] = self.content.astype(np.uint16) if is_short else self.content
+        self.sketch["name"] = self.names
+        if self.ids is not None:  # Masked, so that it takes the id to learn the label.
+            self.sketch["label"] = table.labels + (0 if is_old else self.names >> 32)
+
+    @cached_property
+    def version(self) -> Version:
+        table, recipe = self.table, self.recipe
+        basis = "id" if self.ids is not None else "content" if recipe.columns else "position"
+        keys = {"id": self.names, "content": self.content}.get(basis, numbered(table.n_rows))
+        digest = digest_of([basis, recipe.id_name, recipe.columns], mix(keys) + table.labels)
+        parts = [] if basis == "position" else [self.content, self.names]
+        if not recipe.columns and not is_telling(table.labels):
+            parts.append(LOOSE.of(pd.Series(table.quality)))  # Other data has such labels too.
+        uid = digest_of([digest, astuple(recipe), table.label_name], *parts)
+        uid = digest if recipe.format == 1 and basis != "id" else uid
+        sketch = self.sketch[: 0 if basis == "position" else None]
+        is_distinctive, checksums = table.are_distinctive(self.checksums), self.checksums.values()
+        return Version(uid, recipe, table.label_name, digest, is_distinctive, [*checksums], sketch)
+
+    def entries(self, positions: Ints) -> Entries:
+        """Entries for these rows, with the fields that identify them filled in."""
+        entries = np.zeros(len(positions), ENTRY)
+        entries["position"] = positions
+        entries["track"] = hashing.new_tracks(self.version.uid, positions)
+        for name, values in self._fields.items():
+            entries[name] = values[positions]
+        return entries
+
+    def count(self, keys: Ints) -> Ints:
+        """How many rows have each of these keys."""
+        here = pd.Series(self.content.view(np.int64))
+        return here[here.isin(keys)].value_counts().reindex(keys, fill_value=0).to_numpy()
+
+    @cached_property
+    def _fields(self) -> dict[str, Any]:
+        copies, twins = (pd.factorize(self.content + more)[0] for more in (0, self.table.labels))
+        return {
+            "key": self.content.view(np.int64),
+            "name": self.names.view(np.int64),
+            "copy": pd.Series(copies).groupby(copies).cumcount().to_numpy(np.int32),
+            "copies": np.bincount(copies).astype(np.int32)[copies],
+            "twins": np.bincount(twins).astype(np.int32)[twins],
+        }
+
+
+def numbered(n_rows: int) -> Hashes:
+    """The names of rows under an index of 0, 1, 2."""
+    return mix(np.arange(n_rows, dtype=np.uint64))

@@ -1,0 +1,106 @@
+"""Where each row that a log follows is in this data, by the best evidence of any version."""
+
+import numpy as np
+import pandas as pd
+
+from clwidgets.core.arrays import Ints, Mask
+from clwidgets.review.identity.matching import Verdict, VersionMatch
+from clwidgets.review.identity.row_keys import Table
+from clwidgets.review.storage.log import Log, last_of_each
+from clwidgets.review.storage.records import EXCLUDE, UNDECIDED, Recipe, Version
+
+_FOUND = (Verdict.BY_NAME, Verdict.BY_CONTENT, Verdict.AMONG_COPIES)
+_GONE = (Verdict.ONLY_ITS_COPIES, Verdict.STILL_GONE, Verdict.ABSENT)
+
+
+class Tracks:
+    """Arrays over the log's tracks: a verdict for each, and its row, its candidate or -1."""
+
+    def __init__(self, log: Log, table: Table) -> None:
+        self._table, self._entries = table, log.entries
+        self._of_entry, self.uids = pd.factorize(log.entries["track"])
+        actions, n_tracks = log.entries["action"], len(self.uids)
+        kinds = np.where(log.stands(actions), log.field("kind", actions), "undone")
+        decided, noted = self._last(kinds == "decide"), self._last(kinds == "note")
+        self.latest = np.where(decided >= 0, decided, noted)
+        """The entry of each track's last decision, or else of its last note; or -1."""
+        self._decisions = np.append(log.entries["decision"], UNDECIDED)[decided]
+        self.verdicts, self.rows = np.full(n_tracks, Verdict.OTHER_DATA), np.full(n_tracks, -1)
+        self._ranks = np.full(n_tracks, np.iinfo(np.int64).max)
+        self.matches: list[VersionMatch] = []
+
+        self._versions = np.where(log.rests_on_undone_adoption(), "", log.field("version", actions))
+        for version in reversed(log.versions.values()):
+            anchors = self._last(self._versions == version.uid)
+            # Decisions on another column of the same table are about something else.
+            is_foreign = version.label_name in table.columns.besides_label
+            is_foreign &= version.label_name != table.label_name
+            if not is_foreign and (self._ranks[anchors >= 0] >= 0).any():
+                self._consult(version, anchors)
+        if n_tracks:
+            self._withhold_the_doubtful(np.isin(kinds, ("decide", "adopt")))
+        self.is_found = np.isin(self.verdicts, _FOUND)
+        self.is_gone = np.isin(self.verdicts, _GONE) & (self._decisions == EXCLUDE)
+        self.positions = np.where(self.is_found, self.rows, -1)[self._of_entry]
+
+    def are_in(self, version: Version) -> Mask:
+        return self._last(self._versions == version.uid) >= 0
+
+    def recipe(self) -> Recipe:
+        """Keeping to the file's columns means that one added later, say a score, never counts."""
+        table, columns = self._table, self._table.columns
+        same = sorted((m for m in self.matches if m.is_same), key=lambda m: not m.is_identical)
+        old = same[0].version.recipe if same else Recipe(())
+        is_kept = columns.id_name is None and columns.ids(old.id_name) is not None
+        id_name = old.id_name if is_kept else columns.id_name
+        names = columns.features
+        if old.columns and all(map(columns.has, old.columns)):
+            names = list(old.columns)
+        elif id_name is None and not table.are_distinctive(names):
+            names = columns.besides_label
+        return Recipe(tuple(name for name in names if name != id_name), id_name)
+
+    def _last(self, among: Mask) -> Ints:
+        lasts = np.full(len(self.uids), -1)
+        np.maximum.at(lasts, self._of_entry[among], np.flatnonzero(among))
+        return lasts
+
+    def _consult(self, version: Version, anchors: Ints) -> None:
+        respell, keys = self._table.codec.respell, self._table.keys(version.recipe)
+        tracks = np.flatnonzero(anchors >= 0)
+        tracks = tracks[np.argsort(self.latest[tracks], kind="stable")]
+        entries, last = self._entries[anchors[tracks]], self._entries[self.latest[tracks]]
+        entries["decision"], entries["given"] = self._decisions[tracks], respell(entries["given"])
+        is_changed = (last["label"] != last["given"]) & (entries["decision"] != UNDECIDED)
+        entries["label"] = np.where(is_changed, respell(last["label"]), entries["given"])
+        is_here = entries["position"] >= 0
+        saved = entries[is_here][last_of_each(entries["position"][is_here])]
+        self.matches.append(match := VersionMatch(version, keys, saved))
+
+        places = pd.Index(saved["position"]).get_indexer(entries["position"])
+        verdicts = np.append(match.verdicts, Verdict.OTHER_DATA)[places]
+        if match.is_same and not is_here.all():
+            verdicts[~is_here & (keys.count(entries["key"]) <= entries["copies"])] = (
+                Verdict.STILL_GONE
+            )
+        # Among equals, the version most like this data has the say.
+        ranks = np.where(match.is_identical, -1, verdicts // 10 * 2**40 + match.distance)
+        is_better = ranks < self._ranks[tracks]
+        better, rows = tracks[is_better], np.append(match.rows, -1)[places][is_better]
+        self.verdicts[better], self.rows[better] = verdicts[is_better], rows
+        self._ranks[better] = ranks[is_better]
+
+    def _withhold_the_doubtful(self, is_firm: Mask) -> None:
+        entries, codec, labels = self._entries, self._table.codec, self._table.label_texts()
+        # Another version's decision on the same copy may have been about its twin.
+        rows = np.where(np.isin(self.verdicts, _FOUND), self.rows, -1)
+        is_shared = pd.Series(self._ranks).groupby(rows).transform("nunique").to_numpy() > 1
+        self.verdicts[is_shared & (self.verdicts == Verdict.AMONG_COPIES)] = Verdict.WHICH_COPY
+        # A row may since have been given a label that no decision here knows of.
+        firm, at = entries[is_firm], rows[self._of_entry[is_firm]]
+        fits = [codec.respell(firm[name]) == labels[at] for name in ("given", "label")]
+        is_strange = (rows >= 0) & ~np.isin(rows, at[np.any(fits, axis=0)])
+        self.verdicts[is_strange & (self._decisions >= 0)] = Verdict.LABEL_CHANGED
+        is_void = ~codec.read(entries["label"][self.latest])[1] & (self.rows >= 0)
+        is_void &= ~np.isin(self._decisions, (UNDECIDED, EXCLUDE))
+        self.verdicts[is_void], self.rows[is_void] = Verdict.CLASS_GONE, -1

@@ -1,0 +1,26 @@
+"""Which review file is about this data, and which others may be."""
+
+from pathlib import Path
+
+import numpy as np
+
+from clwidgets.review.identity.row_keys import Table
+from clwidgets.review.identity.tracks import Tracks
+from clwidgets.review.storage.location import default_files
+from clwidgets.review.storage.log import Log
+from clwidgets.review.storage.review_file import read_log
+from clwidgets.review.unmatched import Unmatched
+
+
+def choose_file(folder: Path, table: Table) -> tuple[Path, Log, Tracks, list[Unmatched]]:
+    """The one in the folder that surely is, or else a free name; and what the others hold."""
+    taken, free = default_files(folder, table.label_name)
+    files = [(path, log := read_log(path), Tracks(log, table)) for path in taken]
+    ours = [file for file in files if any(match.is_same for match in file[2].matches)]
+    ours.sort(key=lambda file: not any(match.is_identical for match in file[2].matches))
+    chosen, doubts = ours[0] if ours else (free, Log(), Tracks(Log(), table)), []
+    for path, log, tracks in files:
+        may_fit = (tracks.rows >= 0) | any(match.is_alike for match in tracks.matches)
+        is_elsewhere = may_fit & ~np.isin(tracks.uids, chosen[2].uids)
+        doubts.append(Unmatched(path, log, tracks, is_elsewhere, table))
+    return *chosen, [doubt for doubt in doubts if len(doubt.entries)]

@@ -1,0 +1,82 @@
+"""Who is writing to a log, and the actions of one transaction before they are saved."""
+
+import datetime
+import os
+import uuid
+from typing import Any
+
+import numpy as np
+
+from clwidgets.review.storage.log import Log
+from clwidgets.review.storage.records import ENTRY, Action, Entries, Kind, Records, Version
+from clwidgets.review.storage.undo_stack import UndoStack
+
+_INTERPRETER = uuid.uuid4().hex[:12]
+
+
+class Author:
+    """One open review. Of others' work under its name, only the log's first actions are its own."""
+
+    def __init__(self, name: str, log: Log, n_earlier: int) -> None:
+        self._log, self._n_earlier = log, n_earlier
+        self._uids: set[str] = set()
+        self.rename(name)
+
+    def rename(self, name: str) -> None:
+        self.name, self.undo_stack = name, UndoStack()
+        for action in self._log.actions[: self._n_earlier]:
+            self.undo_stack.follow(action, action.reviewer == name and not action.merged)
+        self.follow(self._log.actions[self._n_earlier :])
+
+    def follow(self, actions: list[Action]) -> None:
+        for action in actions:
+            self.undo_stack.follow(action, action.uid in self._uids)
+
+    def sign(self, kind: Kind, uid: str | None, **details: Any) -> Action:
+        uid = uid or uuid.uuid4().hex
+        self._uids.add(uid)
+        return Action(
+            uid,
+            kind,
+            datetime.datetime.now(datetime.UTC).isoformat(timespec="milliseconds"),
+            self.name,
+            kernel=f"{_INTERPRETER}-{os.getpid()}",
+            opened_after=self._log.actions[self._n_earlier - 1].uid if self._n_earlier else None,
+            **details,
+        )
+
+
+class Draft:
+    def __init__(self, log: Log, version: Version, author: Author) -> None:
+        self._log, self._version, self._author = log, version, author
+        self._parent = log.last_uid
+        self._versions, self._chunks = [version], [np.empty(0, ENTRY)]
+        self._actions: list[Action] = []
+
+    def add(
+        self, kind: Kind, uid: str | None = None, entries: Entries | None = None, **details: Any
+    ) -> None:
+        """An action whose `uid` is already in the log is a second delivery, and is dropped."""
+        if uid in self._log.numbers:
+            return
+        if entries is not None:
+            entries["action"] = self._next_number()
+            self._chunks.append(entries)
+        details |= {"version": self._version.uid, "parent": self._parent}
+        self._actions.append(self._author.sign(kind, uid, **details))
+        self._parent = self._actions[-1].uid
+
+    def take_in(self, other: Log, file_name: str) -> None:
+        news = self._log.news_from(other, self._next_number())
+        if news.actions:
+            self._versions = [*news.versions, *self._versions]
+            self._actions += news.actions
+            self._chunks.append(news.entries)
+            self.add("merge", target=other.last_uid, note=file_name)
+
+    def records(self) -> Records:
+        versions = [v for v in self._versions if self._actions and v.uid not in self._log.versions]
+        return Records(versions, self._actions, np.concatenate(self._chunks))
+
+    def _next_number(self) -> int:
+        return len(self._log.actions) + len(self._actions)

@@ -1,0 +1,60 @@
+"""Saved decisions that are not in force on any row of this data, and what to tell the user."""
+
+from pathlib import Path
+
+import numpy as np
+
+from clwidgets.core.arrays import Mask
+from clwidgets.inputs.wording import counted, listed
+from clwidgets.review.identity.matching import Verdict, VersionMatch
+from clwidgets.review.identity.row_keys import Table
+from clwidgets.review.identity.tracks import Tracks
+from clwidgets.review.storage.log import Log
+
+_REASONS = {
+    Verdict.EDITED: "the row has been edited, or another has taken its place",
+    Verdict.WHICH_COPY: "it is not clear which of several alike rows was meant",
+    Verdict.UNPROVEN: "nothing shows that this is the same data",
+    Verdict.LABEL_CHANGED: "the row has since been given another label",
+    Verdict.CLASS_GONE: "the label is not a class of this data",
+}
+_IN_DOUBT = [Verdict.EDITED, Verdict.WHICH_COPY, Verdict.UNPROVEN, Verdict.OTHER_DATA]
+
+
+class Unmatched:
+    """Those of one file. A candidate is the row that each may be about, or -1."""
+
+    def __init__(self, path: Path, log: Log, tracks: Tracks, is_lost: Mask, table: Table) -> None:
+        lost = np.flatnonzero(is_lost & ~tracks.is_gone & (tracks.latest >= 0))
+        lost = lost[np.argsort(tracks.latest[lost])]
+        self.path, self.log, self.entries = path, log, log.entries[tracks.latest[lost]]
+        verdicts, self.candidates = tracks.verdicts[lost].tolist(), tracks.rows[lost]
+        self.reasons = [_REASONS.get(v, "the row is not in this data") for v in verdicts]
+        matches = sorted(tracks.matches, key=lambda match: not match.is_alike)
+        cause = _describe_change(matches[0], table) if matches else ""
+        n_waiting = np.count_nonzero(self.candidates >= 0)
+        advice = f", where {n_waiting:,} wait for review.adopt()" if n_waiting else ""
+        self.warning = None
+        if np.isin(verdicts, _IN_DOUBT + [Verdict.ABSENT] * bool(cause)).any():
+            self.warning = (
+                f"{counted(len(lost), 'decision')} in {path.name} cannot be matched to a row for "
+                f"sure. {cause}See review.unmatched{advice}."
+            )
+
+
+def _describe_change(match: VersionMatch, table: Table) -> str:
+    recipe, columns = match.version.recipe, table.columns
+    if match.is_identical or match.follows_edits:
+        return ""
+    if recipe.id_name is not None and columns.ids(recipe.id_name) is None:
+        return f"Pass the same id= again: {recipe.id_name or 'an array'!r}. "
+    if not len(match.version.sketch):
+        return "With no X, only the labels and probabilities could show that it is the same data. "
+    gone = [name for name in recipe.columns if not columns.has(name)]
+    # Where rows have come or gone too, every column's checksum differs.
+    is_as_long = len(match.version.sketch) == table.n_rows
+    changed = [n for n in recipe.columns if is_as_long and n not in (*match.steady, *gone)]
+    causes = [f"The column {listed(gone)} is gone. "] * bool(gone)
+    causes += [f"The column {listed(changed)} has changed. "] * bool(changed)
+    advice = "With id=, decisions can follow rows through edits. " * (recipe.id_name is None)
+    return "".join(causes) + advice if causes or not match.is_same else ""
