@@ -7,10 +7,10 @@ import numpy as np
 from clwidgets.analysis.report import Report
 from clwidgets.core.arrays import Ints, Mask
 from clwidgets.core.audit import error_bounds
-from clwidgets.review.decision_store import DecisionStore
+from clwidgets.review.decisions.state import State
+from clwidgets.review.decisions.store import DecisionStore
 from clwidgets.review.label_codec import differs
 from clwidgets.review.queue import ReviewQueue
-from clwidgets.review.state import State
 
 
 @dataclass(frozen=True)

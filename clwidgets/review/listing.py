@@ -11,7 +11,7 @@ from clwidgets.analysis.report import Report
 from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.errors import InputError
 from clwidgets.review.columns import contains, own_columns, sort_order
-from clwidgets.review.decision_store import DecisionStore
+from clwidgets.review.decisions.store import DecisionStore
 from clwidgets.review.errors_left import ErrorsLeft
 from clwidgets.review.queue import ReviewQueue
 from clwidgets.review.storage.records import DECISIONS

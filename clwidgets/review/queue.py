@@ -5,7 +5,7 @@ import pandas as pd
 
 from clwidgets.analysis.report import Report
 from clwidgets.core.arrays import Floats, Ints
-from clwidgets.review.decision_store import DecisionStore
+from clwidgets.review.decisions.store import DecisionStore
 from clwidgets.review.storage.records import UNSURE
 
 

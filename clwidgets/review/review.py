@@ -1,6 +1,5 @@
 """The object that users hold while they review."""
 
-import getpass
 import os
 import warnings
 from collections.abc import Callable
@@ -72,7 +71,7 @@ class Review:
         self.images = read_images(report.data, images)
         self.render = render
         file = None if path is None else _absolute(path)
-        self.session = ReviewSession(report, file, id, str(reviewer or _login_name()))
+        self.session = ReviewSession(report, file, id, reviewer)
         self._widget: Any = None
         for warning in self.warnings:
             warnings.warn(warning, LabelWarning, stacklevel=2)
@@ -360,10 +359,3 @@ def _absolute(path: str | os.PathLike[str]) -> Path:
     if not file.parent.is_dir():
         raise ReviewFileError(f"The folder {file.parent} does not exist. Make it first.")
     return file
-
-
-def _login_name() -> str:
-    try:
-        return os.environ.get("JUPYTERHUB_USER") or getpass.getuser()
-    except (KeyError, OSError):  # a container's user may have no name
-        return "unknown"

@@ -1,5 +1,7 @@
 """The working parts of a review, in positions and codes, for `Review` and the widgets alike."""
 
+import getpass
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +15,7 @@ from clwidgets.analysis.report import Report
 from clwidgets.core.arrays import Ints
 from clwidgets.core.audit import draw_sample
 from clwidgets.errors import InputError
-from clwidgets.review.decision_store import DecisionStore, storable
+from clwidgets.review.decisions.store import DecisionStore, storable
 from clwidgets.review.errors_left import ErrorsLeft
 from clwidgets.review.listing import Listing
 from clwidgets.review.queue import ReviewQueue
@@ -23,9 +25,11 @@ _LONGEST_NOTE, _LONGEST_NAME = 2_000, 100
 
 
 class ReviewSession:
-    def __init__(self, report: Report, path: Path | None, id: Any, reviewer: str) -> None:
+    def __init__(self, report: Report, path: Path | None, id: Any, reviewer: str | None) -> None:
         self.report = report
-        self.store = DecisionStore(report, path, id, storable(reviewer))
+        self.login = None if reviewer else storable(_login_name())
+        """The reviewer's default name, unless one was chosen."""
+        self.store = DecisionStore(report, path, id, self.login or storable(str(reviewer)))
         self.queue = ReviewQueue(report, self.store)
         self.errors_left = ErrorsLeft(report, self.store, self.queue)
         self.listing = Listing(report, self.store, self.queue, self.errors_left)
@@ -118,3 +122,10 @@ def _checked_note(text: object) -> str:
     if not isinstance(text, str) or len(text) > _LONGEST_NOTE:
         raise InputError(f"A note must be text of at most {_LONGEST_NOTE:,} characters.")
     return storable(text.strip())
+
+
+def _login_name() -> str:
+    try:
+        return os.environ.get("JUPYTERHUB_USER") or getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return "unknown"

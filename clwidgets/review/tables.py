@@ -7,7 +7,8 @@ import pandas as pd
 
 from clwidgets.analysis.report import Report
 from clwidgets.core.arrays import Floats, Ints
-from clwidgets.review.decision_store import DecisionStore
+from clwidgets.review.decisions.notes import notes_of
+from clwidgets.review.decisions.store import DecisionStore
 from clwidgets.review.storage.log import Log
 from clwidgets.review.storage.records import DECISIONS, ENTRY, Entries
 
@@ -52,8 +53,8 @@ def decisions_table(report: Report, store: DecisionStore) -> pd.DataFrame:
         if is_class.all()
         else codec.values(originals),
     }
-    notes = [store.note_at(position) or None for position in positions.tolist()]
-    details = _details(log, state.holder[positions]) | {"note": np.array(notes, object)}
+    notes = np.array([*(action.note or None for action in log.actions), None], object)
+    details = _details(log, state.holder[positions]) | {"note": notes[state.noted[positions]]}
     return pd.DataFrame(columns | details, index=report.data.index[positions])
 
 
@@ -125,7 +126,8 @@ def _entries_table(
         "label": store.codec.values(entries["label"]),
         "given_label": store.codec.values(entries["given"]),
     }
-    return pd.DataFrame(columns | _details(log, entries["action"]), index=index)
+    notes = {"note": np.array(notes_of(log, entries), object)}
+    return pd.DataFrame(columns | _details(log, entries["action"]) | notes, index=index)
 
 
 def _details(log: Log, numbers: Ints) -> dict[str, Any]:

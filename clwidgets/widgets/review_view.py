@@ -11,7 +11,7 @@ from clwidgets.core.scores import SCORES
 from clwidgets.errors import InputError
 from clwidgets.review.review import Review
 from clwidgets.review.storage.records import Kind
-from clwidgets.widgets import status
+from clwidgets.widgets import status, unmatched
 from clwidgets.widgets.base import Message, Widget
 from clwidgets.widgets.details import Details
 from clwidgets.widgets.encoding import class_names
@@ -76,6 +76,7 @@ class ReviewView(Widget):
             "pageSize": PAGE_SIZE,
             "columns": self._rows.columns(),
             "fields": self._details.field_names(),
+            "login": self._session.login,
             "hasPictures": self._rows.pictures is not None,
         }
         if report.is_multilabel:
@@ -142,12 +143,24 @@ class ReviewView(Widget):
             raise InputError("The list has changed. Look at it, then try again.")
         self._offers = dict(list(self._offers.items())[-_OPEN_OFFERS:])
         self._offers.setdefault(offer, listing.positions[listing.is_waiting(listing.positions)])
+        if listing.query.decision == "conflict":
+            self._session.store.mark_seen(self._offers[offer])
         return len(self._offers[offer])
 
     def _serve_decide(
-        self, seen: Message, rows: list[int], decision: str, labels: list[list[int]], **details: Any
+        self,
+        seen: Message,
+        rows: list[int],
+        decision: str,
+        labels: list[list[int]],
+        as_of: list[int],
+        **details: Any,
     ) -> Message:
-        """`rows` are positions, and `labels` what the page showed that each would become."""
+        """`rows` are positions, and `labels` what the page showed that each would become.
+
+        `as_of` is the revision of the earlier decision that the page showed on each, or 0.
+        """
+        self._session.store.mark_seen(rows, as_of)
         codes = np.array([self._session.store.codec.from_members(label) for label in labels])
         self._session.decide(np.array(rows, dtype=np.intp), decision, codes, **details)
         return self._snapshot(seen)
@@ -170,13 +183,33 @@ class ReviewView(Widget):
         session.decide(positions, decision, codes, bulk=True, **details)
         return self._snapshot(seen)
 
+    def _serve_note(self, seen: Message, uid: str, row: int, text: str) -> Message:
+        self._session.note(np.array([row]), text, uid)
+        return self._snapshot(seen)
+
+    def _serve_pairs(self) -> list[Message]:
+        return unmatched.pairs(self._session.store, self._rows)
+
+    def _serve_adopt(self, seen: Message, uid: str, rows: list[int] | None, size: int) -> Message:
+        """With no `rows`, all that wait, so long as they are the `size` that the page counted."""
+        store = self._session.store
+        is_new = uid not in store.log.numbers
+        if is_new and rows is None and size != unmatched.summary(store)["waiting"]:
+            raise InputError("The waiting decisions have changed. Look at them again.")
+        store.adopt(None if rows is None else np.array(rows), uid)
+        return self._snapshot(seen)
+
+    def _serve_rename(self, seen: Message, name: str) -> Message:
+        self._session.rename_reviewer(name)
+        return self._snapshot(seen)
+
     def _serve_step(
         self, seen: Message, uid: str, kind: Kind, wanted: str | None = None
     ) -> Message:
         """A page that names the `wanted` action has shown the step, and moved its own cursor."""
         # One that found nothing to undo is in no log, yet its repeat must do nothing either.
         if uid not in self._steps:
-            positions = self._session.store.step(kind, uid, wanted)
+            positions = self._session.step(kind, uid, wanted)
             offsets = np.flatnonzero(np.isin(self._session.listing.positions, positions))
             self._steps[uid] = int(offsets[0]) if len(offsets) and not wanted else None
         return self._snapshot(seen, self._steps[uid])

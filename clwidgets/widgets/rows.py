@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints
+from clwidgets.review.decisions.notes import notes_of
 from clwidgets.review.review import Review
 from clwidgets.review.storage.records import DECISIONS
 from clwidgets.widgets.base import Message
@@ -80,17 +81,31 @@ class Rows:
         """The page of the list that holds this offset."""
         start = offset - offset % PAGE_SIZE
         positions = self._session.listing.positions[start : start + PAGE_SIZE]
-        limit = min(_LONGEST_CELL, _CHARACTERS_A_ROW // max(1, len(self._in_table)))
-        cells = self.cells(positions, self._in_table, limit)
         return {
             "version": self._session.listing.version,
             "start": start,
-            "rows": [self._row(p, line) for p, line in zip(positions.tolist(), cells, strict=True)],
+            "rows": self.at(positions),
             "verdicts": self.verdicts(positions),
         }
 
-    def verdicts(self, positions: Ints | list[int]) -> list[tuple[int, Message | None]]:
-        return [(position, self._verdict(position)) for position in np.asarray(positions).tolist()]
+    def verdicts(self, positions: Ints | list[int]) -> list[tuple[int, Message | None, str]]:
+        store, rows = self._session.store, np.asarray(positions, np.intp)
+        # A note could give an earlier verdict away.
+        is_hidden = (self.is_blind & store.state.awaits_check(rows)).tolist()
+        is_older = (store.state.noted[rows] < store.state.drawn[rows]).tolist()
+        return [
+            (
+                row,
+                None if hidden else self._verdict(row),
+                "" if hidden and old else store.note_at(row),
+            )
+            for row, hidden, old in zip(rows.tolist(), is_hidden, is_older, strict=True)
+        ]
+
+    def at(self, positions: Ints) -> list[Message]:
+        limit = min(_LONGEST_CELL, _CHARACTERS_A_ROW // max(1, len(self._in_table)))
+        cells = self.cells(positions, self._in_table, limit)
+        return [self._row(p, line) for p, line in zip(positions.tolist(), cells, strict=True)]
 
     @property
     def _in_table(self) -> list[int]:
@@ -119,14 +134,13 @@ class Rows:
     def _verdict(self, position: int) -> Message | None:
         store = self._session.store
         state = store.state
-        if not state.is_decided[position] or (self.is_blind and state.awaits_check(position)):
+        if not state.is_decided[position]:
             return None
-        action = store.log.actions[state.holder[position]]
         rivals = state.conflicts.get(position, ())
         return {
             "decision": DECISIONS[state.decision[position]],
             "label": store.codec.members(state.codes[position]),
-            "note": action.note or "",
+            "asOf": store.revision,
             "rivals": [self._rival(entry) for entry in rivals],
         }
 
@@ -138,7 +152,7 @@ class Rows:
             "reviewer": to_text(action.reviewer, NAME_LENGTH),
             "decision": DECISIONS[entry["decision"]],
             "label": store.codec.members(codes[0]),
-            "note": action.note or "",
+            "note": notes_of(store.log, np.array([entry]))[0] or "",
         }
 
 

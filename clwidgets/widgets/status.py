@@ -5,7 +5,9 @@ from dataclasses import asdict
 import numpy as np
 
 from clwidgets.review.session import ReviewSession
+from clwidgets.review.storage.location import caveat
 from clwidgets.review.storage.records import Kind
+from clwidgets.widgets import unmatched
 from clwidgets.widgets.base import Message
 from clwidgets.widgets.encoding import to_text
 
@@ -40,10 +42,12 @@ def status(session: ReviewSession) -> Message:
         "folder": to_text(str(store.path.parent)),
         "decided": len(decided),
         "decidedSuspects": np.count_nonzero(session.report.findings.is_issue[decided]),
-        "unmatched": sum(len(part.entries) for part in store.unmatched),
+        "unmatched": unmatched.summary(store),
+        "reviewer": to_text(store.author.name),
+        "caveat": caveat(store.path),
         "conflicts": len(store.state.conflicts),
         "next": {kind: store.undo_stack.next_to(kind) for kind in _STEPS},
-        "warnings": [to_text(text) for text in (*session.report.warnings, *store.warnings)],
+        "warnings": [to_text(text) for text in session.report.warnings],
         "recent": was_error[-_RECENT:],
         "curve": np.column_stack([reviewed, found[reviewed]]),
     }

@@ -75,6 +75,6 @@ class Screen:
 
 def on_disk(folder):
     """Each saved (row, decision) in order, read without clwidgets."""
-    query = "SELECT row, decision FROM entries JOIN actions ON action = number ORDER BY number"
+    query = "SELECT row, decision FROM entries ORDER BY action"
     with closing(sqlite3.connect(next(folder.glob("*.review.db")))) as connection:
         return [(int(row), decision) for row, decision in connection.execute(query) if decision]

@@ -168,3 +168,17 @@ def test_a_menu_keeps_the_keys_only_when_reached_by_keyboard(show_review, laptop
     screen.expect_names(listed[3:13])
     screen.press("Escape", "r")
     screen.expect_saved(4)
+
+
+def test_undo_cancels_a_spot_check_and_leaves_the_decision_before_it(show_review, laptop):
+    screen, listed = show_review(), laptop.value(LISTED)
+    screen.press("r")
+    screen.expect_saved(1)
+    screen.button("Spot check").click()
+    screen.dialog.get_by_text("1000 rows").click()
+    screen.button("Draw the sample").click()
+    expect(screen.table.get_by_role("columnheader", name="Suggested")).to_have_count(0)
+    screen.start().press("Control+z")
+    screen.expect_names(listed[:10])
+    assert laptop.value(DECIDED) == [[listed[0], "reject"]]
+    assert laptop.value("len(review.session.errors_left.latest_sample())") == 0

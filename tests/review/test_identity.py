@@ -103,7 +103,7 @@ def test_a_label_changed_elsewhere_is_not_overwritten(review, pets, p):
 EDITS = {
     "'weight' has changed": lambda pets: pets.assign(weight=pets["weight"] * 1000),
     "'remark' is gone": lambda pets: pets.drop(columns="remark"),
-    "for sure": lambda pets: pets.assign(remark=pets["remark"].str.upper())[:60],
+    "not be applied": lambda pets: pets.assign(remark=pets["remark"].str.upper())[:60],
 }
 
 

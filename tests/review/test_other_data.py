@@ -135,3 +135,16 @@ def test_rounds_on_a_coarse_table_change_only_the_rows_decided(as_input):
         review.relabel(table.index[50 + 5 * round], "b")
         assert len(review.decisions) == round + 3
         table = as_input(review.corrected())
+
+
+def test_two_splits_joined_open_one_file_and_name_the_other():
+    table = measured(1).drop(columns="id")
+    review_of(table[:200]).exclude(5)
+    review_of(table[200:]).exclude(250)
+    whole = review_of(table)
+    assert (whole.decisions.index.tolist(), whole.unmatched["file"].tolist()) == (
+        [5],
+        ["y-2.review.db"],
+    )
+    whole.merge("y-2.review.db")
+    assert (whole.decisions.index.tolist(), len(whole.unmatched)) == ([5, 250], 0)

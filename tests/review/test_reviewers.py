@@ -58,7 +58,16 @@ class TestNotes:
         assert second.decisions["note"].isna().all()
         second.undo()
         second.note(0, "let us talk")
-        assert len(second.conflicts) == 1
+        assert second.conflicts[["note", "other_note"]].to_numpy().tolist() == [
+            ["it barks", "let us talk"]
+        ]
+
+    def test_go_when_somebody_else_overturns_their_writers_decision(self, first, second):
+        first.note(0, "it barks")
+        first.accept(0)
+        assert second.decisions["note"].tolist() == ["it barks"]
+        second.reject(0)
+        assert second.decisions["note"].isna().all()
 
     def test_of_rows_that_are_gone_are_listed(self, review, pets, p):
         review.note(3, "ask the vet")

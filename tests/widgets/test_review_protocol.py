@@ -34,7 +34,7 @@ class Page:
         return reply["result"]
 
     def decide(self, rows, uid):
-        details = {"decision": "reject", "labels": [[0]], "note": "", "seen": NOTHING_SEEN}
+        details = {"decision": "reject", "labels": [[0]], "as_of": [0], "seen": NOTHING_SEEN}
         return self.reply("decide", rows=rows, uid=uid, **details)
 
     def details(self, *positions):
@@ -76,7 +76,8 @@ def test_requests_that_overtake_each_other_are_served_in_order(review):
     widget.send = replies.append
 
     def arrive(number, after, row):
-        params = {"rows": [row], "decision": "reject", "labels": [[0]], "seen": NOTHING_SEEN}
+        params = {"rows": [row], "decision": "reject", "labels": [[0]], "as_of": [0]}
+        params["seen"] = NOTHING_SEEN
         request = {"view": "v", "id": number, "after": after, "method": "decide", "params": params}
         widget._handle_custom_msg(request, [])
 

@@ -17,8 +17,8 @@ from clwidgets.inputs.containers import (
 )
 from clwidgets.inputs.labels import as_column
 from clwidgets.review.columns import own_columns
+from clwidgets.review.decisions.state import State
 from clwidgets.review.export.rows import kept_rows
-from clwidgets.review.state import State
 
 
 def corrected_labels(report: Report, state: State) -> pd.Series:

@@ -21,6 +21,10 @@ class Verdict(IntEnum):
     ABSENT, UNPROVEN, OTHER_DATA, LABEL_CHANGED, CLASS_GONE = range(30, 80, 10)
 
 
+FOUND = (Verdict.BY_NAME, Verdict.BY_CONTENT, Verdict.AMONG_COPIES)
+GONE = (Verdict.ONLY_ITS_COPIES, Verdict.STILL_GONE, Verdict.ABSENT)
+
+
 class VersionMatch(Recognition):
     """For each saved row a verdict, and its row here, its candidate or -1."""
 

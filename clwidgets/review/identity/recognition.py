@@ -22,7 +22,10 @@ class Recognition:
         sums = zip(version.recipe.columns, version.checksums, strict=True)
         self.steady = [name for name, total in sums if keys.checksums.get(name) == total]
         self.named = find_unique(saved["name"].view(np.uint64), keys.names)
-        self.is_identical = self.is_same = version.uid == keys.version.uid
+        own = keys.version
+        is_as_named = version.uid == own.digest  # Format 1 had no other uid.
+        is_as_named &= np.array_equal(version.sketch["content"], own.sketch["content"])
+        self.is_identical = self.is_same = version.uid == own.uid or is_as_named
         self.follows_edits, self.is_distinctive, self.distance = False, False, 0
         self.pairing: Ints | None = np.arange(keys.table.n_rows) if self.is_same else None
         """Where each of the version's rows is now, or -1; if ids, index or order name them."""

@@ -73,7 +73,6 @@ class RowKeys:
         if not recipe.columns and not is_telling(table.labels):
             parts.append(LOOSE.of(pd.Series(table.quality)))  # Other data has such labels too.
         uid = digest_of([digest, astuple(recipe), table.label_name], *parts)
-        uid = digest if recipe.format == 1 and basis != "id" else uid
         sketch = self.sketch[: 0 if basis == "position" else None]
         is_distinctive, checksums = table.are_distinctive(self.checksums), self.checksums.values()
         return Version(uid, recipe, table.label_name, digest, is_distinctive, [*checksums], sketch)

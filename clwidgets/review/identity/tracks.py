@@ -4,13 +4,10 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints, Mask
-from clwidgets.review.identity.matching import Verdict, VersionMatch
+from clwidgets.review.identity.matching import FOUND, GONE, Verdict, VersionMatch
 from clwidgets.review.identity.row_keys import Table
 from clwidgets.review.storage.log import Log, last_of_each
 from clwidgets.review.storage.records import EXCLUDE, UNDECIDED, Recipe, Version
-
-_FOUND = (Verdict.BY_NAME, Verdict.BY_CONTENT, Verdict.AMONG_COPIES)
-_GONE = (Verdict.ONLY_ITS_COPIES, Verdict.STILL_GONE, Verdict.ABSENT)
 
 
 class Tracks:
@@ -39,8 +36,8 @@ class Tracks:
                 self._consult(version, anchors)
         if n_tracks:
             self._withhold_the_doubtful(np.isin(kinds, ("decide", "adopt")))
-        self.is_found = np.isin(self.verdicts, _FOUND)
-        self.is_gone = np.isin(self.verdicts, _GONE) & (self._decisions == EXCLUDE)
+        self.is_found = np.isin(self.verdicts, FOUND)
+        self.is_gone = np.isin(self.verdicts, GONE) & (self._decisions == EXCLUDE)
         self.positions = np.where(self.is_found, self.rows, -1)[self._of_entry]
 
     def are_in(self, version: Version) -> Mask:
@@ -93,7 +90,7 @@ class Tracks:
     def _withhold_the_doubtful(self, is_firm: Mask) -> None:
         entries, codec, labels = self._entries, self._table.codec, self._table.label_texts()
         # Another version's decision on the same copy may have been about its twin.
-        rows = np.where(np.isin(self.verdicts, _FOUND), self.rows, -1)
+        rows = np.where(np.isin(self.verdicts, FOUND), self.rows, -1)
         is_shared = pd.Series(self._ranks).groupby(rows).transform("nunique").to_numpy() > 1
         self.verdicts[is_shared & (self.verdicts == Verdict.AMONG_COPIES)] = Verdict.WHICH_COPY
         # A row may since have been given a label that no decision here knows of.

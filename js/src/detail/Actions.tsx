@@ -1,36 +1,11 @@
 import { useMemo } from "preact/hooks";
-import { amend, decide, noteOn, onFirstClick } from "../review/deciding";
+import { decide, onFirstClick } from "../review/deciding";
 import { suggestion } from "../review/outcome";
 import type { Decision, Row } from "../review/protocol";
 import type { Session } from "../review/session";
 import { acceptName, rejectName, unsureName, widthOf } from "../review/wording";
 import { Button } from "../ui/Button";
-
-function Note({ session, row }: { session: Session; row: Row }) {
-  const verdict = session.verdict(row);
-  const note = noteOn(session, row);
-  // On an undecided row the note waits for the decision.
-  const save = () => {
-    if (verdict && note !== verdict.note) amend(session, row, verdict.decision, verdict.label);
-  };
-  return (
-    <input
-      class="note"
-      aria-label="Note"
-      aria-keyshortcuts="N"
-      placeholder="Note (N)"
-      maxLength={2000}
-      value={note}
-      onInput={(event) => {
-        session.drafts.value = new Map(session.drafts.value).set(
-          row.position,
-          event.currentTarget.value,
-        );
-      }}
-      onBlur={save}
-    />
-  );
-}
+import { NoteField } from "./NoteField";
 
 export function Actions({ session, row }: { session: Session; row: Row }) {
   const { setup } = session;
@@ -62,7 +37,7 @@ export function Actions({ session, row }: { session: Session; row: Row }) {
       )}
       {button("exclude", "X", "Exclude")}
       {button("unsure", "U", picked ? "Unsure" : unsureName(setup, row, verdict))}
-      {!picked && <Note session={session} row={row} />}
+      {!picked && <NoteField key={row.position} session={session} row={row} />}
     </div>
   );
 }

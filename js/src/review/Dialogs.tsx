@@ -6,9 +6,11 @@ import { Button } from "../ui/Button";
 import { Combobox } from "../ui/Combobox";
 import { Dialog } from "../ui/Dialog";
 import { Segmented } from "../ui/Segmented";
+import { AdoptDialog } from "./AdoptDialog";
 import { BulkDialog } from "./BulkDialog";
 import { amend, decideCurrent, sizeOf, toggleTag } from "./deciding";
 import { KEY_HELP } from "./keys";
+import { ReviewerDialog } from "./ReviewerDialog";
 import type { Session, Target } from "./session";
 
 interface Props {
@@ -110,6 +112,10 @@ export function Dialogs({ session }: { session: Session }) {
       return <Help session={session} close={close} />;
     case "spot_check":
       return <SpotCheck session={session} close={close} />;
+    case "adopt":
+      return <AdoptDialog session={session} close={close} />;
+    case "reviewer":
+      return <ReviewerDialog session={session} close={close} />;
     case "class":
       return <ClassChoice session={session} close={close} {...dialog} />;
     case "bulk":

@@ -11,7 +11,7 @@ function SaveState({ session }: { session: Session }) {
     ? (["Disconnected", "warning", "danger"] as const)
     : outbox.error
       ? (["Failed", "warning", "danger"] as const)
-      : outbox.items.value.length
+      : session.hasUnsaved
         ? (["Saving", "clock", "muted"] as const)
         : (["Saved", "check", "good"] as const);
   return (
@@ -75,6 +75,19 @@ export function Header({ session }: { session: Session }) {
         <Outlook session={session} />
         <span class="push clip" title={`In ${status.folder}`}>
           {status.revision ? "File:" : "Saves to"} {status.file}
+        </span>
+        <span class="clip">
+          · Reviewer:{" "}
+          <button
+            type="button"
+            class="link"
+            title="Change the name"
+            onClick={() => {
+              session.dialog.value = { kind: "reviewer" };
+            }}
+          >
+            {status.reviewer}
+          </button>
         </span>
       </div>
     </div>

@@ -38,8 +38,34 @@ export function Trouble({ session }: { session: Session }) {
   return session.error.value ? <Notice tone="error">{session.error.value}</Notice> : null;
 }
 
+function Unmatched({ session }: { session: Session }) {
+  const { total, waiting, files, cause } = session.status.unmatched;
+  if (total === 0) return null;
+  const [is, matches] = total === 1 ? ["is", "matches"] : ["are", "match"];
+  const state = waiting
+    ? `may be about this data, and ${is} not applied yet`
+    : `${matches} no row of this data`;
+  const look = () => {
+    session.dialog.value = { kind: "adopt" };
+  };
+  return (
+    <Notice tone={waiting || cause ? "warning" : "info"}>
+      {plural(total, "saved decision")} in {files.join(" and ")} {state}. {cause}
+      {waiting > 0 ? (
+        <button type="button" class="link" onClick={look}>
+          Look at {plural(waiting, "likely pair")}
+        </button>
+      ) : (
+        <>
+          Nothing is lost: see <code>review.unmatched</code>.
+        </>
+      )}
+    </Notice>
+  );
+}
+
 export function Notices({ session }: { session: Session }) {
-  const { warnings, unmatched, conflicts } = session.status;
+  const { warnings, caveat, conflicts } = session.status;
   const listConflicts = () => {
     session.ask("select", { scope: "all" });
     session.ask("change", { decision: "conflict" });
@@ -51,12 +77,8 @@ export function Notices({ session }: { session: Session }) {
           {warning}
         </Notice>
       ))}
-      {unmatched > 0 && (
-        <Notice>
-          {plural(unmatched, "saved decision")} {unmatched === 1 ? "matches" : "match"} no row of
-          this data. Nothing is lost: see <code>review.unmatched</code>.
-        </Notice>
-      )}
+      {caveat && <Notice>{caveat}</Notice>}
+      <Unmatched session={session} />
       {conflicts > 0 && (
         <Notice tone="warning">
           Reviewers disagree on {plural(conflicts, "row")}. Decide each again to settle it.{" "}

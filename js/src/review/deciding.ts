@@ -23,11 +23,18 @@ export function sizeOf(target: Target): number {
 }
 
 /** Sends the labels along, so that what is saved is what the page showed. */
-function record(session: Session, verdicts: Map<number, Verdict>, description: string): void {
-  const [{ decision, note }] = [...verdicts.values()] as [Verdict];
+function record(
+  session: Session,
+  verdicts: Map<number, Verdict>,
+  description: string,
+  note = "",
+): void {
+  const [{ decision }] = [...verdicts.values()] as [Verdict];
   const labels = [...verdicts.values()].map(({ label }) => label);
-  const params = { rows: [...verdicts.keys()], decision, labels, note };
-  const before = new Map([...verdicts.keys()].map((at) => [at, session.verdictAt(at)]));
+  const rows = [...verdicts.keys()];
+  const asOf = rows.map((at) => session.cache.verdicts.value.get(at)?.asOf ?? 0);
+  const params = { rows, decision, labels, note, as_of: asOf };
+  const before = new Map(rows.map((at) => [at, session.verdictAt(at)]));
   const uid = session.outbox.add({ method: "decide", params, description, verdicts });
   const { version } = session.listing;
   const offset = session.cache.firstOffset(verdicts) ?? session.cursor.value;
@@ -55,22 +62,21 @@ export function decideInBulk(session: Session, target: Target, choice: BulkChoic
   const verdictOn = (row: Row): Verdict => ({
     decision,
     label: label ?? outcomeOf(setup, row, session.verdict(row), decision, onlyTag).label,
-    note,
   });
-  record(session, new Map(target.rows.map((row) => [row.position, verdictOn(row)])), description);
+  record(
+    session,
+    new Map(target.rows.map((row) => [row.position, verdictOn(row)])),
+    description,
+    note,
+  );
 }
 
-export function noteOn(session: Session, row: Row): string {
-  return session.drafts.value.get(row.position) ?? session.verdict(row)?.note ?? "";
-}
-
-/** Decides one row, with its note, and stays on it. */
+/** Decides one row, and stays on it. */
 export function amend(session: Session, row: Row, decision: Decision, label: Label): void {
   if (!session.canDecide) return;
-  const verdict = { decision, label, note: noteOn(session, row) };
+  const verdict = { decision, label };
   const description = `row ${row.name} (${verdictText(session.setup, row, verdict)})`;
   record(session, new Map([[row.position, verdict]]), description);
-  session.drafts.value = new Map([...session.drafts.value].filter(([at]) => at !== row.position));
 }
 
 /** Decides the current row and moves on. Only a class that was chosen needs to be passed. */

@@ -5,12 +5,13 @@ import { uniqueId } from "../bridge";
 import type { Verdict } from "./protocol";
 
 export interface Unsaved {
-  method: "decide" | "decide_offer" | "step";
+  method: "decide" | "decide_offer" | "note" | "adopt" | "step";
   params: object;
   /** In words, for when it has to be named as lost. */
   description: string;
   /** What to show meanwhile, by position. Absent where only the kernel can tell. */
   verdicts?: Map<number, Verdict | null>;
+  note?: { position: number; text: string };
   error?: string;
 }
 

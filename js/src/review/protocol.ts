@@ -52,6 +52,8 @@ export interface Setup {
   columns: Column[];
   fields: string[];
   hasPictures: boolean;
+  /** The reviewer's default name, unless the notebook chose one. */
+  login: string | null;
   pairs?: Confusion[];
   isJointWhole?: boolean;
   tags?: { sizes: number[]; counts: TagCounts; scores: string[]; aggregators: string[] };
@@ -82,11 +84,24 @@ export interface Row {
 export interface Verdict {
   decision: Decision;
   label: Label;
-  note: string;
-  rivals?: (Verdict & { reviewer: string })[];
+  /** The revision that it was read at. It tells the kernel what the reviewer has seen. */
+  asOf?: number;
+  rivals?: (Verdict & { reviewer: string; note: string })[];
 }
 
-export type Verdicts = [position: number, verdict: Verdict | null][];
+export type Verdicts = [position: number, verdict: Verdict | null, note: string][];
+
+/** A saved decision that waits, beside its candidate row. Its labels may be no classes here. */
+export interface Pair {
+  name: string;
+  decision: Decision | null;
+  given: string;
+  label: string;
+  note: string;
+  reviewer: string;
+  reason: string;
+  row: Row;
+}
 
 export interface Page {
   version: number;
@@ -122,7 +137,11 @@ export interface Status {
   folder: string;
   decided: number;
   decidedSuspects: number;
-  unmatched: number;
+  /** Saved decisions that are not in force, and how many of them have a candidate row. */
+  unmatched: { total: number; waiting: number; files: string[]; cause: string };
+  reviewer: string;
+  /** What "Saved" leaves open on this host. */
+  caveat: string | null;
   conflicts: number;
   /** The uid of the action that each kind of step would take. */
   next: Record<Step, string | null>;

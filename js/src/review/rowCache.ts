@@ -12,8 +12,9 @@ export class RowCache {
   version = -1;
   /** By offset in the listing. */
   readonly rows = signal(new Map<number, Row>());
-  /** These two by position in the data. */
+  /** These three by position in the data. */
   readonly verdicts = signal(new Map<number, Verdict | null>());
+  readonly notes = signal(new Map<number, string>());
   readonly details = signal(new Map<number, Detail>());
   readonly #bridge: Bridge;
   #asked = new Map<string, Promise<void>>();
@@ -37,6 +38,7 @@ export class RowCache {
     this.#asked = new Map();
     this.rows.value = new Map();
     this.verdicts.value = new Map();
+    this.notes.value = new Map();
     this.details.value = new Map();
   }
 
@@ -50,7 +52,15 @@ export class RowCache {
   }
 
   addVerdicts(verdicts: Verdicts): void {
-    this.verdicts.value = new Map([...this.verdicts.peek(), ...verdicts]);
+    const [decided, notes] = [new Map(this.verdicts.peek()), new Map(this.notes.peek())];
+    for (const [position, verdict, note] of verdicts) {
+      decided.set(position, verdict);
+      notes.set(position, note);
+    }
+    batch(() => {
+      this.verdicts.value = decided;
+      this.notes.value = notes;
+    });
   }
 
   /** Makes sure of one page, and of its details if asked. */

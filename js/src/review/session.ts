@@ -2,6 +2,7 @@
 
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { Bridge } from "../bridge";
+import type { Draft } from "./notes";
 import { Outbox } from "./outbox";
 import type { Decision, Outlook, Query, Row, Setup, Snapshot, Verdict } from "./protocol";
 import { RowCache } from "./rowCache";
@@ -11,7 +12,7 @@ import { UndoHistory } from "./undoHistory";
 export type Target = { rows: Row[] } | { offer: string; count: number };
 
 export type OpenDialog =
-  | { kind: "help" | "spot_check" }
+  | { kind: "help" | "spot_check" | "adopt" | "reviewer" }
   | { kind: "class"; target: Target; note?: string }
   | { kind: "bulk"; target: Target; note?: string; decision?: Decision; label?: number[] };
 
@@ -32,7 +33,7 @@ export class Session {
   /** An offset in the listing; one past the last row at the end of the list. */
   readonly cursor = signal(0);
   readonly picked = signal(new Map<number, Row>());
-  readonly drafts = signal(new Map<number, string>());
+  readonly draft = signal<Draft | null>(null);
   readonly dialog = signal<OpenDialog | null>(null);
   readonly pageStart = computed(() => {
     const offset = Math.max(0, Math.min(this.cursor.value, this.listing.total - 1));
@@ -78,6 +79,10 @@ export class Session {
 
   get isAtEnd(): boolean {
     return this.listing.total > 0 && this.cursor.value >= this.listing.total;
+  }
+
+  get hasUnsaved(): boolean {
+    return this.outbox.items.value.length > 0 || this.draft.value !== null;
   }
 
   get canDecide(): boolean {

@@ -17,6 +17,7 @@ import { Header } from "./Header";
 import { onReviewKey } from "./keys";
 import { Notices, Trouble } from "./Notices";
 import review from "./review.css";
+import { restoreName } from "./reviewer";
 import { Session } from "./session";
 
 type Layout = (props: { session: Session }) => ComponentChildren;
@@ -64,8 +65,9 @@ const Matrix: Layout = ({ session }) => (
 function Opened({ session, Content }: { session: Session; Content: Layout }) {
   const view = useRef<HTMLDivElement>(null);
   useEffect(() => session.follow(), [session]);
+  useEffect(() => restoreName(session), [session]);
   useEffect(() => {
-    const warn = (event: Event) => session.outbox.items.value.length && event.preventDefault();
+    const warn = (event: Event) => session.hasUnsaved && event.preventDefault();
     addEventListener("beforeunload", warn);
     return () => removeEventListener("beforeunload", warn);
   }, [session]);

@@ -1,10 +1,11 @@
 import { decideCurrent, onFirstClick } from "../review/deciding";
+import { noteOn } from "../review/notes";
 import { suggestion } from "../review/outcome";
 import type { Decision, Row } from "../review/protocol";
 import type { Session } from "../review/session";
 import { acceptName, rejectName } from "../review/wording";
 import { Button } from "../ui/Button";
-import type { IconName } from "../ui/Icon";
+import { Icon, type IconName } from "../ui/Icon";
 import { VerdictMark } from "./VerdictMark";
 
 export function DecisionCell({
@@ -33,11 +34,17 @@ export function DecisionCell({
       }}
     />
   );
+  const note = noteOn(session, row);
   const hasSuggestion = suggestion(row) !== undefined;
   return (
     <span class="quick">
       {hasSuggestion && button("accept", "check", acceptName(session.setup, row, null))}
       {button("reject", hasSuggestion ? "close" : "keep", rejectName(session.setup, row, null))}
+      {note && (
+        <span class="line muted" role="img" aria-label={`Note: ${note}`} title={note}>
+          <Icon name="note" />
+        </span>
+      )}
     </span>
   );
 }

@@ -1,3 +1,4 @@
+import { noteOn } from "../review/notes";
 import { isSame } from "../review/outcome";
 import type { Row, Setup, Verdict } from "../review/protocol";
 import type { Session } from "../review/session";
@@ -31,6 +32,7 @@ function shortened(setup: Setup, row: Row, verdict: Verdict): string {
 export function VerdictMark({ session, row, brief }: Props) {
   const verdict = session.verdict(row);
   if (!verdict) return null;
+  const note = noteOn(session, row);
   const isPending = session.outbox.pending(row.position) !== undefined;
   const isConflict = Boolean(verdict.rivals?.length);
   const effect = effectOf(row, verdict);
@@ -41,7 +43,7 @@ export function VerdictMark({ session, row, brief }: Props) {
   return (
     <span
       class={`verdict ${isPending ? "muted" : isConflict ? "danger" : effect}`}
-      title={[text, verdict.note].filter(Boolean).join(": ")}
+      title={[text, note].filter(Boolean).join(": ")}
     >
       <Icon name={isPending ? "clock" : isConflict ? "warning" : ICONS[effect]} />
       <span class="offscreen">{text.slice(0, start)}</span>
@@ -50,7 +52,7 @@ export function VerdictMark({ session, row, brief }: Props) {
         {text.slice(start + shown.length)}
         {isPending && ", pending"}
       </span>
-      {verdict.note && <Icon name="note" />}
+      {note && <Icon name="note" />}
     </span>
   );
 }

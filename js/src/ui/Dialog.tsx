@@ -6,6 +6,7 @@ import { Button } from "./Button";
 interface Props {
   title: string;
   onClose(): void;
+  isWide?: boolean;
   children: ComponentChildren;
 }
 
@@ -26,13 +27,17 @@ function keepTabInside(event: KeyboardEvent, dialog: HTMLElement): void {
 }
 
 /** Covers the widget alone: a native modal would block the whole notebook. */
-export function Dialog({ title, onClose, children }: Props) {
+export function Dialog({ title, onClose, isWide, children }: Props) {
   const ref = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const dialog = ref.current as HTMLElement;
     place(dialog);
     (dialog.querySelector<HTMLElement>("input, .primary") ?? dialog).focus({ preventScroll: true });
-  }, []);
+    // Its content may come later, from the kernel.
+    const observer = new ResizeObserver(() => isWide && place(dialog));
+    observer.observe(dialog);
+    return () => observer.disconnect();
+  }, [isWide]);
 
   const onKeyDown = (event: KeyboardEvent) => {
     event.stopPropagation();
@@ -48,7 +53,7 @@ export function Dialog({ title, onClose, children }: Props) {
       onClick={(e) => e.target === e.currentTarget && e.detail < 2 && onClose()}
     >
       <div
-        class="dialog stack"
+        class={isWide ? "dialog stack wide" : "dialog stack"}
         role="dialog"
         aria-label={title}
         tabIndex={-1}

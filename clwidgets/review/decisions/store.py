@@ -11,11 +11,12 @@ from clwidgets.analysis.report import Report
 from clwidgets.core.arrays import Ints
 from clwidgets.errors import InputError, ReviewFileError
 from clwidgets.inputs.wording import listed
+from clwidgets.review.decisions.opening import choose_file
+from clwidgets.review.decisions.state import State
+from clwidgets.review.decisions.unmatched import Unmatched
 from clwidgets.review.identity.row_keys import Table
 from clwidgets.review.identity.tracks import Tracks
 from clwidgets.review.label_codec import LabelCodec
-from clwidgets.review.opening import choose_file
-from clwidgets.review.state import State
 from clwidgets.review.storage import review_file
 from clwidgets.review.storage.author import Author, Draft
 from clwidgets.review.storage.log import Log
@@ -29,7 +30,6 @@ from clwidgets.review.storage.records import (
 )
 from clwidgets.review.storage.review_file import holds_something, read_log
 from clwidgets.review.storage.undo_stack import UndoStack
-from clwidgets.review.unmatched import Unmatched
 
 
 class DecisionStore:

@@ -6,19 +6,19 @@ import numpy as np
 
 from clwidgets.core.arrays import Mask
 from clwidgets.inputs.wording import counted, listed
-from clwidgets.review.identity.matching import Verdict, VersionMatch
+from clwidgets.review.identity.matching import FOUND, Verdict, VersionMatch
 from clwidgets.review.identity.row_keys import Table
 from clwidgets.review.identity.tracks import Tracks
 from clwidgets.review.storage.log import Log
 
-_REASONS = {
+_REASONS = dict.fromkeys(FOUND, "it is in another file on this data, which merge() takes in") | {
     Verdict.EDITED: "the row has been edited, or another has taken its place",
     Verdict.WHICH_COPY: "it is not clear which of several alike rows was meant",
     Verdict.UNPROVEN: "nothing shows that this is the same data",
     Verdict.LABEL_CHANGED: "the row has since been given another label",
     Verdict.CLASS_GONE: "the label is not a class of this data",
 }
-_IN_DOUBT = [Verdict.EDITED, Verdict.WHICH_COPY, Verdict.UNPROVEN, Verdict.OTHER_DATA]
+_IN_DOUBT = [*FOUND, Verdict.EDITED, Verdict.WHICH_COPY, Verdict.UNPROVEN, Verdict.OTHER_DATA]
 
 
 class Unmatched:
@@ -28,17 +28,18 @@ class Unmatched:
         lost = np.flatnonzero(is_lost & ~tracks.is_gone & (tracks.latest >= 0))
         lost = lost[np.argsort(tracks.latest[lost])]
         self.path, self.log, self.entries = path, log, log.entries[tracks.latest[lost]]
-        verdicts, self.candidates = tracks.verdicts[lost].tolist(), tracks.rows[lost]
+        verdicts = tracks.verdicts[lost].tolist()
+        self.candidates = np.where(tracks.is_found, -1, tracks.rows)[lost]
         self.reasons = [_REASONS.get(v, "the row is not in this data") for v in verdicts]
         matches = sorted(tracks.matches, key=lambda match: not match.is_alike)
-        cause = _describe_change(matches[0], table) if matches else ""
+        cause = self.cause = _describe_change(matches[0], table) if matches else ""
         n_waiting = np.count_nonzero(self.candidates >= 0)
         advice = f", where {n_waiting:,} wait for review.adopt()" if n_waiting else ""
         self.warning = None
         if np.isin(verdicts, _IN_DOUBT + [Verdict.ABSENT] * bool(cause)).any():
             self.warning = (
-                f"{counted(len(lost), 'decision')} in {path.name} cannot be matched to a row for "
-                f"sure. {cause}See review.unmatched{advice}."
+                f"{counted(len(lost), 'decision')} in {path.name} could not be applied. "
+                f"{cause}See review.unmatched{advice}."
             )
 
 

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import numpy as np
 
+from clwidgets.review.decisions.unmatched import Unmatched
 from clwidgets.review.identity.row_keys import Table
 from clwidgets.review.identity.tracks import Tracks
 from clwidgets.review.storage.location import default_files
 from clwidgets.review.storage.log import Log
 from clwidgets.review.storage.review_file import read_log
-from clwidgets.review.unmatched import Unmatched
 
 
 def choose_file(folder: Path, table: Table) -> tuple[Path, Log, Tracks, list[Unmatched]]:

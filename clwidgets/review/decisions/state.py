@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints, Mask
-from clwidgets.review.conflicts import find_rivals, outcomes_of
+from clwidgets.review.decisions.conflicts import find_rivals, outcomes_of
+from clwidgets.review.decisions.notes import standing_notes
 from clwidgets.review.label_codec import LabelCodec, differs
 from clwidgets.review.storage.log import Log, last_of_each
 from clwidgets.review.storage.records import ACCEPT, EXCLUDE, RELABEL, UNDECIDED, UNSURE, Entries
@@ -106,11 +107,8 @@ class State:
         self._looked[rows[looks]] = actions[looks]
         self._is_confirmed[rows[looks]] = (is_firm & ~is_overturned & ~is_unsure)[looks]
 
-        # A decision's note is its reason, which goes once somebody has looked and ruled otherwise.
         is_ruled = ~(self.is_bulk[rows] | is_unsure) | np.isin(rows, list(rivals))
-        notes = np.flatnonzero(pd.notna(log.field("note", actions)) & ~(is_overturned & is_ruled))
-        notes = notes[np.argsort(~is_bulk[notes], kind="stable")]  # A row's own note wins.
-        notes = notes[last_of_each(rows[notes])]
+        notes = standing_notes(log, entries, rows, self.holder[rows], is_overturned & is_ruled)
         self.noted[rows] = -1
         self.noted[rows[notes]] = actions[notes]
         return self

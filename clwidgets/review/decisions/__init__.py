@@ -1,0 +1,1 @@
+"""The decisions that a log holds, as they stand on this data."""
