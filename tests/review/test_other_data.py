@@ -148,3 +148,17 @@ def test_two_splits_joined_open_one_file_and_name_the_other():
     )
     whole.merge("y-2.review.db")
     assert (whole.decisions.index.tolist(), len(whole.unmatched)) == ([5, 250], 0)
+
+
+def test_numbered_files_keep_their_decisions_by_index_when_rows_come_and_go():
+    table = counted_and_coarse(1)[["v", "y"]]
+    review_of(table[:200]).reject([50, 150])
+    assert review_of(table[100:]).decisions.index.tolist() == [150]
+
+
+def test_a_label_that_most_rows_have_raises_no_doubt():
+    first, other = (
+        measured(seed).assign(y=lambda t: np.where(t.u > 2, "a", "b")) for seed in (1, 2)
+    )
+    review_of(first).reject(first.index[first["y"] == "b"][:5])
+    assert review_of(other).unmatched.empty

@@ -96,7 +96,11 @@ class VersionMatch(Recognition):
         is_steady = 2 * len(self.steady) >= len(columns) > 0
         is_steady |= self._keys.version.digest == self.version.digest
         has_columns = 2 * len(self._keys.checksums) >= len(columns)
-        do_labels_fit = len(fits) >= (1 if is_steady else 3) and fits.mean() >= 0.9
+        chance = pd.Series(self._labels).value_counts(normalize=True).reindex(saved["given"]).mean()
+        is_unlikely = len(fits) > 2 and chance ** len(fits) < 0.2
+        do_labels_fit = (is_steady or is_unlikely) and (~fits).sum() <= len(fits) * (
+            1 - chance
+        ) / 10
         self.is_alike = is_steady or (do_labels_fit and has_columns)
         is_offered = self._keys.ids is not None or (
             do_labels_fit and self.is_alike and self.rows < 0

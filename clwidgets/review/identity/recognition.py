@@ -84,7 +84,8 @@ class Recognition:
         return int((~is_changed).sum()) if holds and (may_move or not is_moved.any()) else 0
 
     def _is_proof(self, rows: Ints, may_move: bool = False) -> bool:
-        is_rare = self.is_distinctive or is_telling(self._old[rows >= 0])
+        is_unique = self._is_single[rows >= 0].sum() > max(4, (rows >= 0).sum() / 2)
+        is_rare = self.is_distinctive or is_unique or is_telling(self._old[rows >= 0])
         return is_rare and self._agreement(rows, may_move) > 0
 
     def _ids_vouch_for_edits(self, rows: Ints, ids: pd.Series) -> bool:
