@@ -59,7 +59,7 @@ class VersionMatch(Recognition):
         is_open = (self.rows < 0) & np.isin(saved["key"], content[content != 0])
         # Where names hold, a copy under a new name is a new row; if rare, it may be the old one.
         repeated = keys.names[pd.Index(keys.names).duplicated()].view(np.int64)
-        may_apply = np.isin(saved["name"], repeated) | self._is_free.all()
+        may_apply = np.isin(saved["name"], repeated) | self._is_free.all() | self.may_be_renamed
         self.verdicts[is_open] = Verdict.ONLY_ITS_COPIES
         is_open &= may_apply | (self.is_distinctive and keys.ids is None)
         rows = find_unique(saved["key"], content)

@@ -26,7 +26,8 @@ class Recognition:
         is_as_named = version.uid == own.digest  # Format 1 had no other uid.
         is_as_named &= np.array_equal(version.sketch["content"], own.sketch["content"])
         self.is_identical = self.is_same = version.uid == own.uid or is_as_named
-        self.follows_edits, self.is_distinctive, self.distance = False, False, 0
+        self.follows_edits = self.is_distinctive = self.may_be_renamed = False
+        self.distance = 0
         self.pairing: Ints | None = np.arange(keys.table.n_rows) if self.is_same else None
         """Where each of the version's rows is now, or -1; if ids, index or order name them."""
         if len(version.sketch) and not self.is_identical:
@@ -59,6 +60,7 @@ class Recognition:
         is_named = not is_reset and pd.Index(keys.names).is_unique and self._agreement(by_name)
         best = by_name if is_named else max(pairings, key=self._agreement)
         self.pairing = best if self._agreement(best) else None
+        self.may_be_renamed = is_reset and best is by_name
 
         shared = np.minimum(before, now).sum() / min(len(old), len(new))
         self.is_same = (
