@@ -7,12 +7,12 @@ from clwidgets.errors import InputError, LabelWarning, ReviewFileError
 
 if TYPE_CHECKING:
     from clwidgets import datasets, multilabel, plots
-    from clwidgets.analysis.clean_classifier import CleanClassifier
-    from clwidgets.analysis.find import find_issues
-    from clwidgets.analysis.noise import add_noise
-    from clwidgets.analysis.report import Report
-    from clwidgets.analysis.simulation import simulate
+    from clwidgets.issues.find import find_issues
+    from clwidgets.issues.report import Report
+    from clwidgets.retraining.clean_classifier import CleanClassifier
     from clwidgets.review.review import Review
+    from clwidgets.simulation.noise import add_noise
+    from clwidgets.simulation.sweep import simulate
     from clwidgets.widgets.noise_editor import NoiseMatrixEditor
     from clwidgets.widgets.noise_lab import NoiseLab
     from clwidgets.widgets.review import ConfidentJointMatrix, IssueTable, ReviewWidget
@@ -42,17 +42,17 @@ __all__ = [
 # Names load on first use, so that nobody waits for a library that their program never calls.
 _SUBMODULES = ("datasets", "multilabel", "plots")
 _HOMES = {
-    "CleanClassifier": "analysis.clean_classifier",
+    "CleanClassifier": "retraining.clean_classifier",
     "ConfidentJointMatrix": "widgets.review",
     "IssueTable": "widgets.review",
     "NoiseLab": "widgets.noise_lab",
     "NoiseMatrixEditor": "widgets.noise_editor",
-    "Report": "analysis.report",
+    "Report": "issues.report",
     "Review": "review.review",
     "ReviewWidget": "widgets.review",
-    "add_noise": "analysis.noise",
-    "find_issues": "analysis.find",
-    "simulate": "analysis.simulation",
+    "add_noise": "simulation.noise",
+    "find_issues": "issues.find",
+    "simulate": "simulation.sweep",
 }
 
 

@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from clwidgets.analysis.aggregator import Aggregator
-from clwidgets.analysis.estimators import features_for
-from clwidgets.analysis.tag_cross_validation import cross_validate_tags
-from clwidgets.analysis.tag_scoring import ClassLabelScorer, MultilabelScorer
-from clwidgets.core.aggregation import exponential_moving_average, softmin
 from clwidgets.core.arrays import Floats
+from clwidgets.core.tags.aggregation import exponential_moving_average, softmin
 from clwidgets.errors import InputError
 from clwidgets.inputs.alignment import shared_index
-from clwidgets.inputs.data import read_data
-from clwidgets.inputs.tag_matrices import as_mask, as_matrix
+from clwidgets.inputs.predictions.tag_matrices import as_mask, as_matrix
+from clwidgets.inputs.tables.data import read_data
 from clwidgets.inputs.wording import counted
+from clwidgets.issues.tags.aggregator import Aggregator
+from clwidgets.issues.tags.scoring import ClassLabelScorer, MultilabelScorer
+from clwidgets.models.estimators import features_for
+from clwidgets.models.tag_cross_validation import cross_validate_tags
 
 __all__ = [
     "Aggregator",

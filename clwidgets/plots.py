@@ -14,18 +14,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from clwidgets.analysis.evaluation import against_truth
-from clwidgets.analysis.projection import Coordinates
-from clwidgets.analysis.report import Report
-from clwidgets.analysis.simulation import Simulation
 from clwidgets.core.arrays import Floats, Mask
 from clwidgets.errors import InputError
-from clwidgets.inputs.classes import read_classes
-from clwidgets.inputs.data import Data
-from clwidgets.inputs.labels import Labels
 from clwidgets.inputs.noise_matrix import classes_of, read_noise_matrix
+from clwidgets.inputs.tables.data import Data
+from clwidgets.inputs.targets.classes import read_classes
+from clwidgets.inputs.targets.labels import Labels
 from clwidgets.inputs.task import read_task
 from clwidgets.inputs.wording import check_choice
+from clwidgets.issues.evaluation import against_truth
+from clwidgets.issues.report import Report
+from clwidgets.simulation.projection import Coordinates
+from clwidgets.simulation.sweep import Simulation
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

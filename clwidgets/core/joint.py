@@ -40,7 +40,7 @@ def likely_classes(block: Floats, top: Ints, marks: Floats) -> Ints:
     return np.where(n_passing == 1, first, np.where(n_passing > 1, top, CODE(-1)))
 
 
-def likely_from_contest(
+def likely_from_margins(
     given: Floats, rival: Floats, top: Ints, marks: Floats
 ) -> tuple[Ints, Mask]:
     """`likely_classes` without the probabilities, and the few rows for which that leaves it open.

@@ -8,7 +8,7 @@ import numpy as np
 from clwidgets.core.arrays import Floats, Ints
 from clwidgets.core.joint import EPSILON
 
-# From probabilities (..., K) and, from their `Contest`, the given label's and its rival's (...).
+# From probabilities (..., K) and, from their `Margins`, the given label's and its rival's (...).
 Score: TypeAlias = Callable[[Floats, Floats, Floats], Floats]
 
 

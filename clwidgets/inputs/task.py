@@ -11,15 +11,15 @@ from clwidgets.core.arrays import Ints
 from clwidgets.core.joint import class_sizes
 from clwidgets.errors import InputError
 from clwidgets.inputs.alignment import shared_index
-from clwidgets.inputs.class_order import check_enough
-from clwidgets.inputs.columns import assign_columns, hide_from_model, resolve
-from clwidgets.inputs.containers import as_pandas
-from clwidgets.inputs.data import Data, read_data
-from clwidgets.inputs.hugging_face import class_names, image_columns
-from clwidgets.inputs.labels import Labels, as_column, read_labels
-from clwidgets.inputs.probabilities import Probabilities
-from clwidgets.inputs.tags import Tags, holds_tags, read_tags
-from clwidgets.inputs.y_proba import ProbabilityTable, read_probabilities, read_table
+from clwidgets.inputs.predictions.probabilities import Probabilities
+from clwidgets.inputs.predictions.reading import ProbabilityTable, read_probabilities, read_table
+from clwidgets.inputs.tables.columns import assign_columns, hide_from_model, resolve
+from clwidgets.inputs.tables.containers import as_pandas
+from clwidgets.inputs.tables.data import Data, read_data
+from clwidgets.inputs.tables.hugging_face import class_names, image_columns
+from clwidgets.inputs.targets.class_order import check_enough
+from clwidgets.inputs.targets.labels import Labels, as_column, read_labels
+from clwidgets.inputs.targets.tags import Tags, holds_tags, read_tags
 
 
 @dataclass(frozen=True, eq=False)

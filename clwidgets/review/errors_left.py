@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clwidgets.analysis.report import Report
 from clwidgets.core.arrays import Ints, Mask
 from clwidgets.core.audit import error_bounds
+from clwidgets.issues.report import Report
 from clwidgets.review.decisions.state import State
 from clwidgets.review.decisions.store import DecisionStore
 from clwidgets.review.label_codec import differs

@@ -12,8 +12,8 @@ import pandas as pd
 
 from clwidgets.core.arrays import Mask
 from clwidgets.errors import InputError
-from clwidgets.inputs.classes import by_name
-from clwidgets.inputs.hugging_face import class_names
+from clwidgets.inputs.tables.hugging_face import class_names
+from clwidgets.inputs.targets.classes import by_name
 from clwidgets.review.identity.hashing import Hashes, hash_texts, mix
 
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clwidgets.analysis.report import Report
 from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.errors import InputError
+from clwidgets.issues.report import Report
 from clwidgets.review.columns import contains, own_columns, sort_order
 from clwidgets.review.decisions.store import DecisionStore
 from clwidgets.review.errors_left import ErrorsLeft

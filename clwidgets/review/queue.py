@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from clwidgets.analysis.report import Report
 from clwidgets.core.arrays import Floats, Ints
+from clwidgets.issues.report import Report
 from clwidgets.review.decisions.store import DecisionStore
 from clwidgets.review.storage.records import UNSURE
 

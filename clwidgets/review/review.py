@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from clwidgets.analysis.report import Report
 from clwidgets.errors import InputError, LabelWarning, ReviewFileError
-from clwidgets.inputs.images import read_images
+from clwidgets.inputs.tables.images import read_images
 from clwidgets.inputs.wording import check_choice, counted, did_you_mean
+from clwidgets.issues.report import Report
 from clwidgets.review import tables
 from clwidgets.review.columns import sort_order
 from clwidgets.review.errors_left import Remaining
@@ -22,7 +22,7 @@ from clwidgets.review.listing import DECISION_FILTERS, SCOPES, SORTS
 from clwidgets.review.session import ReviewSession
 
 if TYPE_CHECKING:
-    from clwidgets.analysis.comparison import Comparison
+    from clwidgets.retraining.comparison import Comparison
 
 
 class Review:
@@ -308,7 +308,7 @@ class Review:
         `test` is a frame with the label column, or `(X, y)`. Without it, rows are held out in
         turn. Labels that a model suggested are never scored against.
         """
-        from clwidgets.analysis.comparison import compare_models
+        from clwidgets.retraining.comparison import compare_models
 
         with self.session.working() as session:
             state = session.store.state

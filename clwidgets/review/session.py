@@ -11,10 +11,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clwidgets.analysis.report import Report
 from clwidgets.core.arrays import Ints
 from clwidgets.core.audit import draw_sample
 from clwidgets.errors import InputError
+from clwidgets.issues.report import Report
 from clwidgets.review.decisions.store import DecisionStore, storable
 from clwidgets.review.errors_left import ErrorsLeft
 from clwidgets.review.listing import Listing
@@ -26,7 +26,8 @@ _LONGEST_NOTE, _LONGEST_NAME = 2_000, 100
 
 class ReviewSession:
     def __init__(self, report: Report, path: Path | None, id: Any, reviewer: str | None) -> None:
-        self.report = report
+        self.report, self.report_version = report, 0
+        """Whatever is worked out from the report must be dropped when its version rises."""
         self.login = None if reviewer else storable(_login_name())
         """The reviewer's default name, unless one was chosen."""
         self.store = DecisionStore(report, path, id, self.login or storable(str(reviewer)))
@@ -115,6 +116,7 @@ class ReviewSession:
         if not report.is_multilabel:
             raise InputError("Only multi-label data has an aggregator. Pass score= to find_issues.")
         self.report = self.listing.report = report.rescored(**choices)
+        self.report_version += 1
         self.listing.change(sort="label_quality", descending=False)
 
 

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clwidgets.analysis.report import Report
 from clwidgets.core.arrays import Floats, Ints
+from clwidgets.issues.report import Report
 from clwidgets.review.decisions.notes import notes_of
 from clwidgets.review.decisions.store import DecisionStore
 from clwidgets.review.storage.log import Log

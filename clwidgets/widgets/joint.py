@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from clwidgets.analysis.report import Report
 from clwidgets.core.arrays import Ints
-from clwidgets.core.tags import count_flags
+from clwidgets.core.tags.joints import count_flags
+from clwidgets.issues.report import Report
 from clwidgets.widgets.base import Message
 
 WHOLE_UP_TO = 30

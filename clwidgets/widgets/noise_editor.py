@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 import traitlets
 
-from clwidgets.analysis.report import Report
 from clwidgets.core import noise
 from clwidgets.core.arrays import Floats
 from clwidgets.errors import InputError
-from clwidgets.inputs.classes import code_of, read_classes
 from clwidgets.inputs.noise_matrix import named_matrix, read_noise_matrix, read_share
+from clwidgets.inputs.targets.classes import code_of, read_classes
 from clwidgets.inputs.wording import check_choice
+from clwidgets.issues.report import Report
 from clwidgets.widgets import static_view
 from clwidgets.widgets.base import Widget
 from clwidgets.widgets.encoding import class_names

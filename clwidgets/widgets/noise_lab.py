@@ -11,15 +11,15 @@ import pandas as pd
 import traitlets
 from threadpoolctl import threadpool_limits
 
-from clwidgets.analysis.estimators import last_step
-from clwidgets.analysis.experiment import set_up
-from clwidgets.analysis.projection import Coordinates
-from clwidgets.analysis.simulation import read_seeds
-from clwidgets.analysis.trial import Trial
 from clwidgets.core.arrays import Floats
-from clwidgets.inputs.containers import is_sparse
+from clwidgets.inputs.tables.containers import is_sparse
 from clwidgets.inputs.task import read_task
 from clwidgets.inputs.wording import check_choice
+from clwidgets.models.estimators import last_step
+from clwidgets.simulation.experiment import set_up
+from clwidgets.simulation.projection import Coordinates
+from clwidgets.simulation.sweep import read_seeds
+from clwidgets.simulation.trial import Trial
 from clwidgets.widgets.base import Message
 from clwidgets.widgets.noise_editor import NoiseMatrixEditor
 from clwidgets.widgets.noise_outcome import outcome, row_names

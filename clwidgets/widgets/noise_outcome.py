@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from clwidgets.analysis.trial import Trial
 from clwidgets.core import joint
 from clwidgets.core.arrays import Ints
-from clwidgets.inputs.data import Data
+from clwidgets.inputs.tables.data import Data
+from clwidgets.simulation.trial import Trial
 from clwidgets.widgets.base import Message
 from clwidgets.widgets.encoding import to_text
 

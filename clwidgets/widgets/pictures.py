@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from clwidgets.inputs.images import Images
+from clwidgets.inputs.tables.images import Images
 from clwidgets.widgets.base import Message
 from clwidgets.widgets.encoding import to_text
 

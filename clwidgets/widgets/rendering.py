@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from clwidgets.inputs.data import Data
+from clwidgets.inputs.tables.data import Data
 from clwidgets.widgets.base import Message
 from clwidgets.widgets.encoding import to_text
 from clwidgets.widgets.pictures import LARGE, encode_image, from_array

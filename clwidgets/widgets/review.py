@@ -4,8 +4,8 @@ from typing import Any
 
 import traitlets
 
-from clwidgets.analysis.report import Report
 from clwidgets.errors import InputError
+from clwidgets.issues.report import Report
 from clwidgets.review.review import Review
 from clwidgets.widgets.review_view import ReviewView
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from clwidgets.analysis.aggregator import Aggregator
 from clwidgets.core.arrays import Ints
 from clwidgets.core.scores import SCORES
 from clwidgets.errors import InputError
+from clwidgets.issues.tags.aggregator import Aggregator
 from clwidgets.review.review import Review
 from clwidgets.review.storage.records import Kind
 from clwidgets.widgets import status, unmatched

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from clwidgets.analysis.report import Report
+from clwidgets.issues.report import Report
 from clwidgets.widgets import static_view
 from clwidgets.widgets.encoding import class_names
 from clwidgets.widgets.joint import WHOLE_UP_TO, JointPieces

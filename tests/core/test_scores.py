@@ -3,13 +3,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clwidgets.core.contest import FEW_CLASSES, contest
+from clwidgets.core.margins import FEW_CLASSES, margins
 from clwidgets.core.scores import SCORES, worst_first
 
 
 def score(name, probabilities, codes):
     block = np.array(probabilities, dtype=float)
-    return SCORES[name](block, *contest(block, np.array(codes))[:2])
+    return SCORES[name](block, *margins(block, np.array(codes))[:2])
 
 
 def test_worked_self_confidence():
@@ -32,7 +32,7 @@ def test_worked_entropy():
 def test_a_tie_goes_to_the_given_label_or_else_the_first_class(n_classes):
     block = np.zeros((3, n_classes))
     block[:, 1:3] = 0.5
-    assert contest(block, np.array([0, 1, 2])).top.tolist() == [1, 1, 2]
+    assert margins(block, np.array([0, 1, 2])).top.tolist() == [1, 1, 2]
 
 
 @given(st.lists(st.sampled_from([0, 0.25, 0.5, 1, np.nan]), max_size=300))

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import clwidgets as clw
-from clwidgets.inputs.labels import read_labels
+from clwidgets.inputs.targets.labels import read_labels
 from tests.cases import NAMES, base_case, find, fit, flags, warning_with
 
 CASE = base_case()

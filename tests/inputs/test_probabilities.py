@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import clwidgets as clw
-from clwidgets.inputs import y_proba
+from clwidgets.inputs.predictions import reading as y_proba
 from tests.cases import NAMES, base_case, find, flags, random_case
 
 CASE = base_case()

@@ -4,7 +4,7 @@ import pytest
 
 import clwidgets as clw
 from tests.review.cases import make_pets, outcomes, review_of
-from tests.review.test_file import start
+from tests.review.storage.test_file import start
 
 
 @pytest.fixture

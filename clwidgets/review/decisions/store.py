@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from clwidgets.analysis.report import Report
 from clwidgets.core.arrays import Ints
 from clwidgets.errors import InputError, ReviewFileError
 from clwidgets.inputs.wording import listed
+from clwidgets.issues.report import Report
 from clwidgets.review.decisions.opening import choose_file
 from clwidgets.review.decisions.state import State
 from clwidgets.review.decisions.unmatched import Unmatched

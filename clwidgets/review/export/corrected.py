@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clwidgets.analysis.report import Report
-from clwidgets.inputs import hugging_face
-from clwidgets.inputs.containers import (
+from clwidgets.inputs.tables import hugging_face
+from clwidgets.inputs.tables.containers import (
     as_list,
     as_narwhals,
     as_pandas,
@@ -15,7 +14,8 @@ from clwidgets.inputs.containers import (
     is_sparse,
     with_column,
 )
-from clwidgets.inputs.labels import as_column
+from clwidgets.inputs.targets.labels import as_column
+from clwidgets.issues.report import Report
 from clwidgets.review.columns import own_columns
 from clwidgets.review.decisions.state import State
 from clwidgets.review.export.rows import kept_rows

@@ -11,9 +11,9 @@ import pandas as pd
 
 from clwidgets.core.arrays import Mask
 from clwidgets.errors import InputError
-from clwidgets.inputs import hugging_face
-from clwidgets.inputs.containers import as_narwhals, is_foreign, is_sparse
-from clwidgets.inputs.data import read_data
+from clwidgets.inputs.tables import hugging_face
+from clwidgets.inputs.tables.containers import as_narwhals, is_foreign, is_sparse
+from clwidgets.inputs.tables.data import read_data
 
 _TAKES_A_MASK = np.ndarray | pd.DataFrame | pd.Series | pd.Index | pd.api.extensions.ExtensionArray
 

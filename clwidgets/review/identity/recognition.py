@@ -56,9 +56,8 @@ class Recognition:
         # An index of 0, 1, 2 may have been made afresh, perhaps after the exclusions were applied.
         is_kept = ~np.isin(np.arange(len(old)), saved["position"][saved["decision"] == EXCLUDE])
         by_order = np.where(is_kept, np.cumsum(is_kept) - 1, -1), np.arange(len(old))
-        pairings = [*(np.where(rows < len(new), rows, -1) for rows in by_order), by_name]
-        is_named = not is_reset and pd.Index(keys.names).is_unique and self._agreement(by_name)
-        best = by_name if is_named else max(pairings, key=self._agreement)
+        in_order = [np.where(rows < len(new), rows, -1) for rows in by_order]
+        best = max([*in_order, by_name] if is_reset else [by_name, *in_order], key=self._agreement)
         self.pairing = best if self._agreement(best) else None
         self.may_be_renamed = is_reset and best is by_name
 

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clwidgets.analysis.report import Report
 from clwidgets.core.arrays import Ints
-from clwidgets.inputs.named_columns import NamedColumns
+from clwidgets.inputs.tables.named_columns import NamedColumns
+from clwidgets.issues.report import Report
 from clwidgets.review.identity import hashing
 from clwidgets.review.identity.evidence import are_distinctive, is_telling
 from clwidgets.review.identity.hashing import EXACT, LOOSE, Hashes, digest_of, hash_texts, mix

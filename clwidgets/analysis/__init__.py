@@ -1,1 +1,0 @@
-"""From checked input to a report: cross-validation, diagnostics, retraining, simulation."""

@@ -1,0 +1,93 @@
+"""Find the rows that are copies of one item, so that folds can keep them together.
+
+A model that has seen a row's copy repeats its label, right or wrong. But in a table of a few
+categories unrelated rows are identical too, and grouping those would hide whole regions of the
+data from the model.
+"""
+
+from hashlib import blake2b
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clwidgets.core.arrays import Ints
+from clwidgets.inputs.tables.containers import is_sparse
+
+# Features identify an item if a row can expect fewer twins than this by chance alone.
+CHANCE_TWINS = 0.05
+SAMPLE_ROWS = 2_000
+
+
+def group_copies(features: Any, n_numbered: int | None = None) -> Ints | None:
+    """A group number for each row of tidy features, or None if plain folds will do.
+
+    Ids may start again after the first `n_numbered` rows, as they do in a separate test file.
+    """
+    if isinstance(features, pd.DataFrame):
+        numbered = features.iloc[:n_numbered]
+        features = features.loc[:, [not _is_id(column) for _, column in numbered.items()]]
+    groups = _number_rows(features)
+    _, firsts, sizes = np.unique(groups, return_index=True, return_counts=True)
+    if len(firsts) == len(groups) or not _identify_items(features, firsts, sizes):
+        return None
+    # So many identical rows are a default, such as a blank, and would unbalance the folds.
+    is_crowd = (sizes > max(20, len(groups) / 20))[groups]
+    return np.where(is_crowd, len(sizes) + np.arange(len(groups)), groups)
+
+
+def _is_id(column: pd.Series) -> bool:
+    """A serial number or key, by which copies of one item differ."""
+    if column.dtype.kind == "M" or not column.is_unique:
+        return False
+    if column.dtype.kind == "f":
+        return bool((column % 1 == 0).all())
+    return not column.astype(str).str.contains(" ").any()
+
+
+def _number_rows(features: Any) -> Ints:
+    """Equal numbers for identical rows, from 0 up."""
+    if isinstance(features, pd.DataFrame):
+        is_empty = features.columns.empty
+        keys = features.index if is_empty else pd.util.hash_pandas_object(features, index=False)
+    elif isinstance(features, list):
+        keys = [" ".join(text.casefold().split()) for text in features]
+    elif is_sparse(features):
+        matrix = features.sorted_indices()
+        spans = (slice(*ends) for ends in pairwise(matrix.indptr))
+        keys = [matrix.indices[span].tobytes() + matrix.data[span].tobytes() for span in spans]
+    else:
+        keys = [blake2b(row.tobytes(), digest_size=16).digest() for row in features]
+    return pd.factorize(pd.Series(keys, dtype=getattr(keys, "dtype", object)))[0]
+
+
+def _identify_items(features: Any, firsts: Ints, sizes: Ints) -> bool:
+    sample = firsts[:: len(firsts) // SAMPLE_ROWS + 1]
+    if np.median(sizes) > 20:
+        return False
+    if isinstance(features, list) or features.ndim > 2:
+        return True
+    if is_sparse(features):
+        return _log_chance_of_sparse_twin(features[sample]) < np.log(CHANCE_TWINS / len(firsts))
+    table = features.iloc[sample] if hasattr(features, "iloc") else pd.DataFrame(features[sample])
+    columns = [column for _, column in table.items()]
+    if any(map(_is_text_or_measurement, columns)):
+        return True
+    matching = [(c.value_counts(normalize=True, dropna=False) ** 2).sum() for c in columns]
+    return bool(np.log(matching).sum() < np.log(CHANCE_TWINS / len(firsts)))
+
+
+def _is_text_or_measurement(column: pd.Series) -> bool:
+    values = column.dropna().drop_duplicates()
+    if len(values) < max(20, len(column) / 2):
+        return False
+    if values.dtype.kind == "f":
+        return bool((values % 1 != 0).any())
+    return bool(values.astype(str).str.count(" ").mean() >= 2)
+
+
+def _log_chance_of_sparse_twin(matrix: Any) -> float:
+    """The chance that two rows have the same columns filled, were the columns independent."""
+    filled = np.unique(matrix.indices, return_counts=True)[1] / matrix.shape[0]
+    return float(np.log(filled**2 + (1 - filled) ** 2).sum())

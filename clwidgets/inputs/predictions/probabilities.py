@@ -1,0 +1,110 @@
+"""Probabilities in memory, on disk or on a cluster, behind one way of reading them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from clwidgets.core.arrays import Floats, Ints
+from clwidgets.core.blocks import RowsAt, join_results, map_blocks, sum_blocks
+from clwidgets.errors import InputError
+from clwidgets.inputs.predictions.dask_arrays import on_chunks, take_rows
+from clwidgets.inputs.tables.containers import is_dask
+
+
+@dataclass(frozen=True, eq=False)
+class Probabilities:
+    """(N, K) probabilities with columns in class order. A large array is never copied."""
+
+    source: Any
+    """A NumPy array, a memory map, or a Dask array whose chunks hold whole rows."""
+    order: Ints | None = None
+    """The column of `source` for each class, where those differ."""
+    is_second_class: bool = False
+    """Whether the one column of `source` is the second of two classes."""
+    checksums: Floats | None = None
+    """One for each row, where the user still holds `source` and could edit it."""
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.source.shape[0], 2 if self.is_second_class else self.source.shape[1]
+
+    def take(self, positions: Any) -> Floats:
+        """These rows, (n, K), as float64."""
+        positions = np.asarray(positions, dtype=np.intp).reshape(-1)
+        rows = take_rows(self.source, positions) if is_dask(self.source) else self.source[positions]
+        checksums = None if self.checksums is None else self.checksums[positions]
+        return _read(rows, self.order, self.is_second_class, checksums).astype(np.float64)
+
+    def at(self, positions: Ints) -> "Probabilities":
+        """Some rows, in rising order, still unread."""
+        source = self.source[positions] if is_dask(self.source) else RowsAt(self.source, positions)
+        checksums = None if self.checksums is None else self.checksums[positions]
+        return replace(self, source=source, checksums=checksums)
+
+    def unguarded(self) -> "Probabilities":
+        """The same, without the check for edits: for use before the user has had a chance."""
+        return replace(self, checksums=None)
+
+    def map(self, function: Callable[..., Any], *row_arrays: Any) -> Any:
+        """Call `function(block, *slices of row_arrays)` on blocks of rows, and join the results.
+
+        A block is float32 or float64 and must not be changed. The function returns an array with
+        one entry for each row, or a tuple of them.
+        """
+        return self._run(map_blocks, join_results, function, row_arrays)
+
+    def sum(self, function: Callable[..., Any], *row_arrays: Any) -> Any:
+        """As `map`, for a function that returns an array of totals over its rows."""
+        return self._run(sum_blocks, sum, function, row_arrays)
+
+    def _run(self, over_blocks: Any, join: Any, function: Any, row_arrays: Any) -> Any:
+        is_checked = self.checksums is not None
+        call = partial(_call, function, self.order, self.is_second_class, is_checked)
+        arrays = (self.checksums, *row_arrays) if is_checked else row_arrays
+        if is_dask(self.source):
+            return join(on_chunks(partial(over_blocks, call), self.source, *arrays))
+        return over_blocks(call, self.source, *arrays)
+
+
+def row_checksums(block: Floats) -> Floats:
+    return (block @ _weights(block.shape[1], block.dtype)).astype(np.float32, copy=False)
+
+
+def _differ(checksums: Floats, before: Floats) -> bool:
+    """By more than a sum taken in another order would."""
+    return not (np.abs(checksums - before) <= 2e-5 * (1 + before)).all()
+
+
+@cache
+def _weights(n_columns: int, dtype: Any) -> Floats:
+    """Spread over [1, 2) by the golden ratio, so that no two columns weigh alike."""
+    return (1 + np.arange(n_columns) * 0.6180339887 % 1).astype(dtype)
+
+
+def _call(
+    function: Callable[..., Any],
+    order: Ints | None,
+    is_second_class: bool,
+    is_checked: bool,
+    block: Any,
+    *row_arrays: Any,
+) -> Any:
+    checksums, arrays = (row_arrays[0], row_arrays[1:]) if is_checked else (None, row_arrays)
+    return function(_read(block, order, is_second_class, checksums), *arrays)
+
+
+def _read(rows: Any, order: Ints | None, is_second_class: bool, checksums: Floats | None) -> Floats:
+    block: Floats = np.asarray(rows, dtype=np.float32 if rows.dtype.itemsize <= 4 else np.float64)
+    if is_second_class:
+        block = np.hstack([1 - block, block])
+    if order is not None:
+        block = block.take(order, axis=1)
+    if checksums is not None and _differ(row_checksums(block), checksums):
+        raise InputError(
+            "y_proba has been changed in place since find_issues read it, and it was too large "
+            "to copy. Run find_issues again, or pass it y_proba.copy()."
+        )
+    return block

@@ -1,0 +1,1 @@
+"""The user's X, in every container that it may come in."""

@@ -1,0 +1,180 @@
+"""The part that each column of X plays: label, group or feature."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clwidgets.errors import InputError
+from clwidgets.inputs.tables import hugging_face
+from clwidgets.inputs.tables.containers import (
+    as_list,
+    as_pandas,
+    has_several_columns,
+    is_foreign_table,
+)
+from clwidgets.inputs.tables.data import Data
+from clwidgets.inputs.targets.labels import as_column
+from clwidgets.inputs.wording import did_you_mean, listed
+
+
+def resolve(data: Data | None, value: Any, argument: str) -> tuple[Any, list[Any]]:
+    """The values that an argument holds or names, and the columns of X that they are."""
+    hugging_face.refuse_splits_and_streams(value)
+    names = _names_in(data, value, argument)
+    if data is None or data.frame is None or data.is_texts:
+        return value, []
+    names = names or _stored_alike(data, value, argument)
+    if not names:
+        same = [
+            n for n, column in _namesakes(data.frame, value) if _are_same(data.frame[n], column)
+        ]
+        return value, same
+    if hugging_face.is_dataset(data.original):
+        return data.original.select_columns(names), names
+    source = data.original if is_foreign_table(data.original) else data.frame
+    if len(names) == 1:
+        return source[names[0]], names
+    return (source[names] if source is data.frame else source.select(names)), names
+
+
+def assign_columns(
+    data: Data, y: Any, label_columns: list[Any], unread_columns: list[Any], features: Any
+) -> tuple[Data, list[Any]]:
+    """Settle the label and feature columns. Also name those that are the label over again."""
+    if data.frame is None or data.is_texts:
+        if features is not None:
+            raise InputError("features= names columns, but X is not a DataFrame. Slice X instead.")
+        return data, []
+    repeats = [name for name in _repeats_of(data.frame, y) if name not in label_columns]
+    is_bare = getattr(y, "name", None) is None and getattr(y, "ndim", 1) == 1
+    if is_bare and len(repeats) == 1 and not label_columns:
+        label_columns = repeats
+    if features is None:
+        chosen = [name for name in data.frame.columns if name not in unread_columns]
+    else:
+        names = list(features) if pd.api.types.is_list_like(features) else [features]
+        chosen, repeats = _known_columns(data.frame, names, "features"), []
+    chosen = [name for name in chosen if name not in label_columns]
+    return replace(data, label_columns=label_columns, feature_columns=chosen), repeats
+
+
+def hide_from_model(data: Data, repeats: list[Any]) -> tuple[Data, list[str]]:
+    chosen = [name for name in data.feature_columns if name not in repeats]
+    if data.frame is not None and not chosen:
+        advice = " For a column of images, pass y_proba from your own model, or pixels as X."
+        raise InputError(
+            "X has no column for a model to learn from, apart from the label."
+            + (advice if hugging_face.image_columns(data.original) else "")
+        )
+    warning = (
+        f"The column {listed(repeats)} has the label's values or its name, and would give the "
+        "label away, so the model was not shown it. To choose the columns, pass features=."
+    )
+    return replace(data, feature_columns=chosen), [warning] if repeats else []
+
+
+def _names_in(data: Data | None, value: Any, argument: str) -> list[Any]:
+    """The columns of X that `value` names, or none if it holds the values itself."""
+    frame = None if data is None or data.is_texts else data.frame
+    is_tuple_name = isinstance(value, tuple) and frame is not None and frame.columns.nlevels > 1
+    if isinstance(value, str | int | np.integer) or is_tuple_name:
+        if frame is None:
+            raise InputError(
+                f"{argument}={value!r} names a column, but X is not a DataFrame. "
+                f"Pass one value for each row as {argument}."
+            )
+        return _known_columns(frame, [value], argument)
+    if frame is None or not isinstance(value, list | pd.Index) or len(value) > frame.shape[1]:
+        return []
+    columns = list(frame.columns)
+    are_named = [isinstance(name, str) and name in columns for name in value]
+    could_be_values = len(value) == len(frame) and not all(are_named)
+    if any(are_named) and not could_be_values:
+        return _known_columns(frame, list(value), argument)
+    return []
+
+
+def _stored_alike(data: Data, value: Any, argument: str) -> list[Any]:
+    """The column of X that `value` repeats, where a `ClassLabel` shows one of them by name."""
+    table = data.original
+    if hugging_face.is_dataset(table):
+        candidates = hugging_face.class_label_columns(table)
+        if not candidates or hugging_face.is_hugging_face(value):
+            return []
+        stored = as_pandas(table.select_columns(candidates), class_names=False)
+    elif hugging_face.class_names(value):
+        stored = data.frame
+    else:
+        return []
+    if not pd.api.types.is_list_like(value) or has_several_columns(value):
+        return []
+    numbers = as_column(as_pandas(value, class_names=False), argument)
+    same = [name for name, column in stored.items() if _are_same(column, numbers)]
+    if numbers.name in same:
+        return [numbers.name]
+    if len(same) > 1:
+        raise InputError(
+            f"{argument} has the values of each of the columns {listed(same)}. Pass the name of "
+            f"the one that you mean: {argument}={same[0]!r}."
+        )
+    return same
+
+
+def _known_columns(frame: pd.DataFrame, names: list[Any], argument: str) -> list[Any]:
+    columns = list(frame.columns)
+    for name in names:
+        if name not in columns:
+            raise InputError(
+                f"X has no column {name!r}, named in {argument}. {_advice(name, columns)}"
+            )
+        if argument != "features" and columns.count(name) > 1:
+            raise InputError(f"X has several columns called {name!r}. Rename or drop all but one.")
+    return names
+
+
+def _advice(name: Any, columns: list[Any]) -> str:
+    header = " ".join(map(str, columns))
+    for separator in ";\t|,":
+        if separator in header and str(name) in header.split(separator):
+            return f"Its columns have run together: read the file with sep={separator!r}."
+    if header.count("Unnamed: ") > max(1, len(columns) / 2):
+        return f"Its columns are {listed(columns, 3)}: skip the file's title with skiprows=."
+    return did_you_mean(name, columns)
+
+
+def _namesakes(frame: pd.DataFrame, values: Any) -> list[tuple[Any, pd.Series]]:
+    """The columns of a Series or frame whose name is also that of one column of X."""
+    values = as_pandas(values)
+    if not isinstance(values, pd.Series | pd.DataFrame):
+        return []
+    columns = values.items() if isinstance(values, pd.DataFrame) else [(values.name, values)]
+    names = list(frame.columns)
+    return [(name, column) for name, column in columns if names.count(name) == 1]
+
+
+def _repeats_of(frame: pd.DataFrame, y: Any) -> list[Any]:
+    """The columns with the label's values, or with its name and so likely its source."""
+    # A name such as 0 is one that pandas made up, and says nothing.
+    repeats = [name for name, _ in _namesakes(frame, y) if isinstance(name, str)]
+    if not has_several_columns(y):
+        labels = as_column(y, "y")
+        repeats += [name for name, column in frame.items() if _are_same(column, labels)]
+    elif isinstance(y, np.ndarray) and y.ndim == 2:
+        tags = {tag.tobytes() for tag in y.T == 1 if tag.any()}
+        repeats += [name for name, column in frame.items() if _as_indicator(column) in tags]
+    return list(dict.fromkeys(repeats))
+
+
+def _as_indicator(column: pd.Series) -> bytes | None:
+    if column.dtype.kind not in "biuf":
+        return None
+    values = column.to_numpy(dtype=float, na_value=np.nan)
+    return (values == 1).tobytes() if np.isin(values, [0, 1]).all() else None
+
+
+def _are_same(first: pd.Series, second: pd.Series) -> bool:
+    if len(first) != len(second) or as_list(first.iloc[:20]) != as_list(second.iloc[:20]):
+        return False
+    return first.equals(second) or as_list(first) == as_list(second)

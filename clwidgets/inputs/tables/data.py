@@ -1,0 +1,156 @@
+"""The user's X: what is shown, what a model is given, and how its rows are named."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clwidgets.core.arrays import Ints
+from clwidgets.errors import InputError
+from clwidgets.inputs.alignment import find_positions
+from clwidgets.inputs.tables import hugging_face
+from clwidgets.inputs.tables.containers import (
+    as_pandas,
+    copy_as_array,
+    is_dask,
+    is_foreign,
+    is_sparse,
+    snapshot,
+)
+from clwidgets.inputs.tables.tidy import tidy_array, tidy_table, tidy_texts
+
+COPY_BYTES = 512 << 20
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    index: pd.Index
+    original: Any = None
+    """X in the kind that came in."""
+    frame: pd.DataFrame | None = None
+    """Every column of a table, or texts as one column."""
+    label_columns: list[Any] = field(default_factory=list)
+    feature_columns: list[Any] = field(default_factory=list)
+    is_texts: bool = False
+    """Whether X came as a list or series of texts, not as a table."""
+    _array: Any = None
+    _sample: bytes | None = None
+    """Some rows of an array that was too large to copy."""
+
+    @property
+    def array(self) -> Any:
+        """An array (N, D), images (N, H, W[, C]), a CSR matrix, or None."""
+        if self._sample is not None and _sample_of(self._array) != self._sample:
+            raise InputError(
+                "X has been changed in place since find_issues read it, and it was too large to "
+                "copy. Run find_issues again."
+            )
+        return self._array
+
+    def features(self, *, tidy: bool = True) -> Any:
+        """What an estimator is given: a frame, a list of texts, an array or a CSR matrix.
+
+        Tidying gives a table unique text for column names, reads numbers and dates that were saved
+        as text, and turns infinity into a gap. A user's own Pipeline expects none of that.
+        """
+        if self.frame is None:
+            return tidy_array(self.array) if tidy and self.array is not None else self.array
+        if self.is_texts:
+            return tidy_texts(self.frame.iloc[:, 0])
+        return self._tidy_table if tidy else select_columns(self.frame, self.feature_columns)
+
+    def positions(self, rows: Any) -> Ints:
+        """The positions of rows named as with `.loc`."""
+        return find_positions(self.index, rows)
+
+    @cached_property
+    def _tidy_table(self) -> pd.DataFrame:
+        return tidy_table(self.features(tidy=False))
+
+
+def select_columns(frame: pd.DataFrame, names: Sequence[Any]) -> pd.DataFrame:
+    """The columns with these names, in that order; each column once, even if names repeat."""
+    numbers: dict[Any, list[int]] = {}
+    for number, name in enumerate(frame.columns):
+        numbers.setdefault(name, []).append(number)
+    return frame.iloc[:, [number for name in dict.fromkeys(names) for number in numbers[name]]]
+
+
+def read_data(X: Any) -> Data:
+    """Take a copy of X. Every column of a table counts as a feature."""
+    if is_dask(X):
+        raise InputError(
+            "X must fit in memory; only y_proba may be a Dask array. Pass X.compute(), or just "
+            "the columns that you want to see."
+        )
+    hugging_face.refuse_splits_and_streams(X)
+    if is_foreign(X) and hasattr(X, "collect"):
+        X = X.collect()
+    if is_sparse(X):
+        matrix = X.tocsr(copy=True)
+        return Data(pd.RangeIndex(X.shape[0]), matrix.asformat(X.format), _array=matrix)
+    if isinstance(X, str | dict | set) or not hasattr(X, "__len__"):
+        raise InputError(
+            f"X must be a DataFrame, an array, a sparse matrix or a list of texts, but it is a "
+            f"{type(X).__name__}. Read a file with pd.read_csv, or a dict with pd.DataFrame."
+        )
+    if isinstance(X, np.ndarray) and X.dtype.names:
+        raise InputError("X is a structured array. Pass pd.DataFrame(X), which keeps its fields.")
+    if isinstance(X, np.ndarray) and X.dtype.kind in "fiub":
+        return _read_array(X)
+    original = snapshot(X)
+    # A Column decodes its images only as it is iterated.
+    values = list(original) if hugging_face.is_column(original) else as_pandas(original)
+    if isinstance(_first_item(values), str):
+        column = pd.Series(values)
+        frame = column.to_frame("text" if column.name is None else column.name)
+        return Data(frame.index, original, frame, [], list(frame.columns), is_texts=True)
+    if not isinstance(values, pd.DataFrame):
+        values = _as_frame_or_array(values)
+    if isinstance(values, pd.DataFrame):
+        return Data(values.index, original, values, feature_columns=list(values.columns))
+    index = original.index if isinstance(original, pd.Series) else pd.RangeIndex(len(values))
+    return Data(index, original, _array=values)
+
+
+def _read_array(X: Any) -> Data:
+    is_copied = X.nbytes <= COPY_BYTES
+    original = copy_as_array(X) if is_copied else X
+    values = np.asarray(original)
+    array = values[:, None] if X.ndim == 1 else values
+    sample = None if is_copied else _sample_of(array)
+    return Data(pd.RangeIndex(len(X)), original, _array=array, _sample=sample)
+
+
+def _sample_of(array: Any) -> bytes:
+    return array[:: max(1, len(array) // 64)].tobytes()
+
+
+def _first_item(values: Any) -> Any:
+    """The first thing in a one-dimensional sequence that is not missing."""
+    if getattr(values, "ndim", 1) != 1:
+        return None
+    return next((item for item in values if pd.isna(item) is not True), None)
+
+
+def _as_frame_or_array(values: Any) -> Any:
+    """A sequence of records, numbers, rows or images."""
+    first = _first_item(values)
+    if isinstance(first, dict):
+        return pd.DataFrame(list(values), index=_index_of(values))
+    try:
+        array = np.array(values if first is None else [np.asarray(row) for row in values])
+    except ValueError:
+        raise InputError(
+            "The rows of X differ in shape. Resize images, or pad rows, so that all are alike."
+        ) from None
+    if array.dtype.kind in "fiub":
+        return array[:, None] if array.ndim == 1 else array
+    return pd.DataFrame(list(values), index=_index_of(values)).infer_objects()
+
+
+def _index_of(values: Any) -> pd.Index | None:
+    return values.index if isinstance(values, pd.Series) else None

@@ -1,0 +1,1 @@
+"""Labels and tags, and the classes that they name."""

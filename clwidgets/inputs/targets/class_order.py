@@ -1,0 +1,114 @@
+"""Settle which classes there are and in what order, from the labels and what comes with them."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from clwidgets.errors import InputError
+from clwidgets.inputs.targets.classes import (
+    as_number,
+    by_name,
+    check_class_count,
+    check_label_values,
+    read_classes,
+    sorted_classes,
+)
+from clwidgets.inputs.targets.spellings import join_spellings
+from clwidgets.inputs.wording import counted, listed, plain
+
+
+class Reading(NamedTuple):
+    classes: list[Any]
+    joins: dict[Any, Any]
+    """The class that each rare spelling stands for."""
+    warnings: tuple[str, ...]
+
+
+def settle_classes(
+    counts: Mapping[Any, int],
+    declared: Any,
+    columns: Sequence[Any] | None,
+    levels: Collection[Any] = (),
+    *,
+    fewest: int,
+    names: Sequence[str] = (),
+) -> Reading:
+    """The `declared` classes, or else a reading of the labels that fits the probabilities.
+
+    `counts` has the rows of each label, `columns` the probabilities' headers, `levels` the
+    categories of a Categorical, and `names` those of a `ClassLabel`, which also set the order.
+    """
+    check_label_values(list(counts), are_declared=declared is not None)
+    if declared is None and names:
+        used = [name for name in names if name in counts]
+        declared = used if columns is not None and len(columns) == len(used) else names
+    if declared is not None:
+        classes = [by_name(value, names) for value in read_classes(declared)]
+        check_enough(classes, fewest)
+        return Reading(classes, {}, ())
+    as_spelt = Reading(sorted_classes(counts), {}, ())
+    joins, warnings = join_spellings(counts)
+    as_meant = Reading([c for c in as_spelt.classes if c not in joins], joins, tuple(warnings))
+    if columns is None or len(counts) < fewest:
+        check_enough(as_meant.classes, fewest)
+        return as_meant
+    check_class_count(len(columns))
+    for reading in (as_spelt, as_meant):
+        if fitting := _one_for_each_column(reading.classes, columns, levels):
+            return reading._replace(classes=fitting)
+    raise InputError(
+        f"y_proba has {counted(len(columns), 'column')}, but the labels hold "
+        f"{counted(len(as_meant.classes), 'class')} ({listed(as_meant.classes, 8)}). It needs one "
+        f"column for each{' (one vector counts as two)' if len(columns) == 2 else ''}. If some "
+        "classes have no rows, name the columns in order with classes=."
+    )
+
+
+def check_enough(classes: Sequence[Any], fewest: int) -> None:
+    if len(classes) < fewest:
+        found = f"every label is {listed(classes)}" if classes else "no row has a label"
+        needed = "two classes are" if fewest == 2 else "one tag is"
+        raise InputError(f"At least {needed} needed, but {found}. Check the label column.")
+
+
+def _one_for_each_column(
+    values: list[Any], columns: Sequence[Any], levels: Collection[Any]
+) -> list[Any] | None:
+    """The classes, with any that have a column of probabilities but no rows."""
+    if len(values) >= len(columns):
+        return values if len(values) == len(columns) else None
+    named = match_headers(columns, values)
+    if len(set(named.values())) == len(values):
+        unused = [_header_as_class(h, values) for i, h in enumerate(columns) if i not in named]
+        return sorted_classes(values + unused)
+    if len(levels) == len(columns):
+        return sorted_classes(map(plain, levels))
+    if all(type(value) in (int, float) and 0 <= value < len(columns) for value in values):
+        return [type(values[0])(number) for number in range(len(columns))]
+    return None
+
+
+def match_headers(headers: Sequence[Any], classes: Sequence[Any]) -> dict[int, Any]:
+    """The class that each column is named for, by column number. A CSV makes headers text."""
+    if all(header is None for header in headers):
+        return {}
+    exact = {value: value for value in classes}
+    loose = {_as_saved(value): value for value in classes}
+    found = {
+        column: exact.get(header, loose.get(_as_saved(header)))
+        for column, header in enumerate(headers)
+    }
+    return {column: value for column, value in found.items() if value is not None}
+
+
+def _header_as_class(header: Any, classes: Sequence[Any]) -> Any:
+    """The class for a column that no label names, in the type of the other classes."""
+    number = as_number(header)
+    if number is None or isinstance(classes[0], str):
+        return header
+    return int(number) if isinstance(classes[0], int) and number.is_integer() else number
+
+
+def _as_saved(value: Any) -> Any:
+    text = str(value).strip()
+    number = as_number(text)
+    return text.casefold() if number is None else number

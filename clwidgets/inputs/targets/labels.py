@@ -1,0 +1,179 @@
+"""One label for each row, as codes, with the way back to the user's own values."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clwidgets.core.arrays import CODE, Ints, Mask, freeze
+from clwidgets.core.joint import class_sizes
+from clwidgets.errors import InputError
+from clwidgets.inputs.tables.containers import (
+    as_pandas,
+    copy_as_array,
+    is_dask,
+    snapshot,
+    with_values,
+)
+from clwidgets.inputs.tables.hugging_face import class_names
+from clwidgets.inputs.targets.class_order import match_headers, settle_classes
+from clwidgets.inputs.targets.classes import (
+    MAX_CLASSES,
+    by_name,
+    check_class_count,
+    code_of,
+    codes_among,
+    is_missing,
+)
+from clwidgets.inputs.wording import listed, plain
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    classes: list[Any]
+    codes: Ints
+    """(N,) Each row's number in `classes`, or -1 where it has no label."""
+    name: str | None
+    original: Any
+    """y as it came in."""
+    warnings: tuple[str, ...] = ()
+
+    @cached_property
+    def labelled(self) -> Mask:
+        labelled = self.codes >= 0
+        freeze(labelled)
+        return labelled
+
+    def code_of(self, value: Any) -> int:
+        return code_of(value, self._codes_by_class, names=self._class_names)
+
+    def decode(self, codes: Any) -> Any:
+        """The classes with these codes, as an array with a missing value for -1."""
+        codes = np.asarray(codes, dtype=np.intp)
+        values = pd.Series(self.classes)
+        has_gaps = codes.min(initial=0) < 0
+        if has_gaps and values.dtype.kind in "iub":
+            values = values.convert_dtypes()
+        array = values.to_numpy() if isinstance(values.dtype, np.dtype) else values.array
+        return pd.api.extensions.take(array, codes, allow_fill=True) if has_gaps else array[codes]
+
+    def rewritten(self, positions: Any, codes: Any) -> Any:
+        """y in the form that came in, with only these rows changed."""
+        values = [self.classes[code] if code >= 0 else None for code in np.asarray(codes).tolist()]
+        return with_values(self.original, positions, values)
+
+    def read_alike(self, y: Any) -> "Labels":
+        """Other labels for the same rows, under the same codes. New classes come last."""
+        raw_codes, values, _ = _factorize(as_column(y, "y_true"))
+        values = [by_name(value, self._class_names) for value in values]
+        spelt = match_headers(values, self.classes)
+        values = [spelt.get(number, value) for number, value in enumerate(values)]
+        new = [v for v in values if not is_missing(v) and v not in self._codes_by_class]
+        if not spelt:
+            raise InputError(
+                f"None of the true labels ({listed(new)}) is a class ({listed(self.classes)}). "
+                "Give them in the same values as y."
+            )
+        classes = self.classes + new
+        return Labels(classes, _recode(raw_codes, values, classes), self.name, y)
+
+    def differs_from(self, other: "Labels") -> Mask:
+        return self.codes != other.codes
+
+    @cached_property
+    def _class_names(self) -> list[str]:
+        return class_names(self.original)
+
+    @cached_property
+    def _codes_by_class(self) -> dict[Any, int]:
+        return {value: code for code, value in enumerate(self.classes)}
+
+
+def read_labels(y: Any, classes: Any = None, *, columns: Sequence[Any] | None = None) -> Labels:
+    """Check and encode labels.
+
+    `columns` are the headers of the probabilities that go with them, None for each that has none.
+    """
+    original = _own_copy(y)
+    column = as_column(original, "y")
+    raw_codes, values, sizes = _factorize(column)
+    counts = {v: size for v, size in zip(values, sizes, strict=True) if not is_missing(v)}
+    _refuse_saved_lists(values)
+    levels = column.cat.categories if isinstance(column.dtype, pd.CategoricalDtype) else ()
+    classes, joins, warnings = settle_classes(
+        counts, classes, columns, levels, fewest=2, names=class_names(original)
+    )
+    codes = _recode(raw_codes, [joins.get(value, value) for value in values], classes)
+    name = None if column.name is None else str(column.name)
+    return Labels(classes, codes, name, original, warnings)
+
+
+def as_column(values: Any, name: str) -> pd.Series:
+    """A list, array, series or one-column frame as a Series."""
+    values = as_pandas(values)
+    if isinstance(values, pd.DataFrame) and values.shape[1] == 1:
+        return values.iloc[:, 0]
+    if isinstance(values, np.ndarray) and values.shape[1:] == (1,):
+        values = values[:, 0]
+    if getattr(values, "ndim", 1) != 1:
+        raise InputError(f"{name} must be one column, but its shape is {values.shape}.")
+    if np.ma.isMaskedArray(values):
+        values = values.tolist()
+    column = pd.Series(values, copy=False)
+    if isinstance(values, list | tuple) and column.dtype.kind == "f" and column.hasnans:
+        # Left to itself, pandas would turn whole numbers beside a gap into floats.
+        return pd.Series(values, dtype=object)
+    return column
+
+
+def _own_copy(y: Any) -> Any:
+    if isinstance(y, set | frozenset | dict) or not hasattr(y, "__len__") or isinstance(y, str):
+        raise InputError(f"y must hold one label for each row, but it is a {type(y).__name__}.")
+    if is_dask(y):
+        return y.compute()
+    is_tensor = hasattr(y, "detach")
+    return copy_as_array(y) if is_tensor or isinstance(y, np.ndarray) else snapshot(y)
+
+
+def _factorize(column: pd.Series) -> tuple[Ints, list[Any], list[int]]:
+    """Codes (-1 for a missing value) into a list of the distinct values, and the rows of each."""
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "iu" and len(column):
+        numbers = column.to_numpy()
+        if numbers.min() >= 0 and numbers.max() < MAX_CLASSES:
+            return _factorize_small_integers(numbers)
+    try:
+        codes, values = pd.factorize(column.astype(float) if column.dtype == np.float16 else column)
+    except TypeError as error:
+        raise InputError(f"Each label must be a single value, such as a name ({error}).") from None
+    if len(values) > 2 * MAX_CLASSES:
+        check_class_count(len(values))
+    return codes, [plain(value) for value in values], class_sizes(codes, len(values)).tolist()
+
+
+def _factorize_small_integers(numbers: Ints) -> tuple[Ints, list[Any], list[int]]:
+    """The usual case at scale, with no hashing."""
+    sizes = np.bincount(numbers.astype(np.intp, copy=False))
+    codes = numbers if sizes.all() else (np.cumsum(sizes > 0) - 1)[numbers]
+    return codes, np.flatnonzero(sizes).tolist(), sizes[sizes > 0].tolist()
+
+
+def _refuse_saved_lists(values: list[Any]) -> None:
+    texts = [value for value in values if isinstance(value, str)]
+    if all(text[:1] + text[-1:] == "[]" for text in texts) and any("', '" in t for t in texts):
+        raise InputError(
+            f"The labels are lists of tags that were saved as text ({listed(texts, 2)}). "
+            "Read them back with y.map(ast.literal_eval, na_action='ignore')."
+        )
+
+
+def _recode(raw_codes: Ints, values: list[Any], classes: list[Any]) -> Ints:
+    table = codes_among(values, classes)
+    if table == list(range(len(table))):
+        codes = raw_codes.astype(CODE)
+    else:
+        codes = np.array([*table, -1], dtype=CODE)[raw_codes]
+    freeze(codes)
+    return codes

@@ -1,0 +1,204 @@
+"""Several tags for each row, as a mask, with the way back to the form that came in."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, compress, islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clwidgets.core.arrays import Mask, freeze
+from clwidgets.errors import InputError
+from clwidgets.inputs.tables.containers import (
+    as_pandas,
+    has_several_columns,
+    is_dask,
+    is_sparse,
+    snapshot,
+    with_values,
+)
+from clwidgets.inputs.tables.hugging_face import class_names
+from clwidgets.inputs.targets.class_order import settle_classes
+from clwidgets.inputs.targets.classes import (
+    check_class_count,
+    code_of,
+    codes_among,
+    is_missing,
+    read_classes,
+)
+from clwidgets.inputs.targets.indicators import read_indicators, with_indicators
+from clwidgets.inputs.wording import counted, listed, plain
+
+COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
+
+
+@dataclass(frozen=True, eq=False)
+class Tags:
+    classes: list[Any]
+    """The names of the tags."""
+    codes: Mask
+    """(N, K) Which tags each row has."""
+    labelled: Mask
+    """(N,) False for a row whose tags are missing, which is not the same as having none."""
+    name: str | None
+    original: Any
+    """y as it came in."""
+    is_matrix: bool
+    """Whether y has a column for each tag, rather than a list of tags in each row."""
+    joins: dict[Any, Any]
+    """The tag that each rare spelling stands for."""
+    warnings: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        freeze(self.codes, self.labelled)
+
+    def code_of(self, tag: Any) -> int:
+        return code_of(tag, self._codes_by_tag, "tag", class_names(self.original))
+
+    def decode(self, masks: Any) -> Any:
+        """An object array with the list of tags in each row of `masks` (n, K)."""
+        rows, codes = np.nonzero(np.reshape(masks, (-1, len(self.classes))))
+        names = map(self.classes.__getitem__, codes.tolist())
+        sizes = np.bincount(rows, minlength=np.size(masks) // len(self.classes)).tolist()
+        return np.fromiter((list(islice(names, size)) for size in sizes), object, len(sizes))
+
+    def rewritten(self, positions: Any, masks: Any) -> Any:
+        """y in the form that came in, with only these rows changed."""
+        positions = np.asarray(positions, dtype=np.intp)
+        masks = np.asarray(masks, dtype=bool).reshape(len(positions), len(self.classes))
+        if self.is_matrix:
+            return with_indicators(self.original, positions, masks)
+        rows = _as_rows(self.original)
+        edits = zip(positions, self.decode(masks), strict=True)
+        values = [self._in_style_of(rows[position], tags) for position, tags in edits]
+        return with_values(self.original, positions, values)
+
+    def read_alike(self, y: Any) -> "Tags":
+        """Other tags for the same rows, under the same codes."""
+        if not holds_tags(y):
+            raise InputError("y_true must hold each row's tags, as lists or as a 0/1 matrix.")
+        is_named = isinstance(y, pd.DataFrame) and set(y.columns) == set(self.classes)
+        return read_tags(y[self.classes] if is_named else y, self.classes)
+
+    def differs_from(self, other: "Tags") -> Mask:
+        return (self.codes != other.codes).any(axis=1)
+
+    def _in_style_of(self, old: Any, tags: list[Any]) -> Any:
+        """The tags in the row's own kind of collection, those that stay first and as they were."""
+        if not isinstance(old, COLLECTIONS):
+            return tags
+        kept = [tag for tag in old if not is_missing(tag) and self.joins.get(tag, tag) in tags]
+        present = [self.joins.get(tag, tag) for tag in kept]
+        new = kept + [tag for tag in tags if tag not in present]
+        return np.array(new, dtype=object) if isinstance(old, np.ndarray) else type(old)(new)
+
+    @cached_property
+    def _codes_by_tag(self) -> dict[Any, int]:
+        return {tag: code for code, tag in enumerate(self.classes)}
+
+
+def holds_tags(y: Any) -> bool:
+    """Whether y is multi-label: a matrix of several columns, or a collection in each row."""
+    if has_several_columns(y):
+        return True
+    dtype = getattr(y, "dtype", None)
+    if isinstance(y, dict | str) or (isinstance(dtype, np.dtype) and dtype.kind != "O"):
+        return False
+    first = next((row for row in _as_rows(y, limit=10_000) if not is_missing(row)), None)
+    return isinstance(first, COLLECTIONS)
+
+
+def read_tags(y: Any, classes: Any = None, *, columns: Sequence[Any] | None = None) -> Tags:
+    """Check and encode tags. `columns` are the headers of the probabilities that go with them."""
+    original = y.compute() if is_dask(y) else snapshot(y)
+    values = as_pandas(original)
+    if _is_matrix(values):
+        return _from_matrix(values, original, classes)
+    rows = _as_rows(values)
+    original = _with_own_rows(original, rows)
+    lists = [_tags_of(row) for row in rows]
+    try:
+        counts = Counter(chain.from_iterable(filter(None, lists)))
+    except TypeError as error:
+        raise InputError(f"Each tag must be a single value, such as a name ({error}).") from None
+    classes, joins, warnings = settle_classes(
+        counts, classes, columns, fewest=1, names=class_names(original)
+    )
+    known = codes_among([joins.get(tag, tag) for tag in counts], classes)
+    codes = _mask_of(lists, dict(zip(counts, known, strict=True)), len(classes))
+    labelled = np.array([tags is not None for tags in lists])
+    name = values.columns[0] if isinstance(values, pd.DataFrame) else getattr(values, "name", None)
+    name = None if name is None else str(name)
+    return Tags(classes, codes, labelled, name, original, False, joins, warnings)
+
+
+def _as_rows(y: Any, limit: int | None = None) -> list[Any]:
+    y = as_pandas(y if limit is None or not hasattr(y, "head") else y.head(limit))
+    if isinstance(y, pd.DataFrame):
+        y = y.iloc[:, 0]
+    elif is_sparse(y) or getattr(y, "ndim", 1) > 1:
+        return []
+    return list(islice(y, limit))
+
+
+def _is_matrix(values: Any) -> bool:
+    """Rows of equal length that hold only 0 and 1 are indicators, not lists of the tags 0 and 1."""
+    if has_several_columns(values):
+        return True
+    rows = [row for row in _as_rows(values) if not is_missing(row)]
+    if not all(isinstance(row, list | tuple | np.ndarray) for row in rows):
+        return False
+    if len({len(row) for row in rows}) != 1 or len(rows[0]) < 2:
+        return False
+    return all(not isinstance(v, COLLECTIONS) and v in (0, 1) for v in chain.from_iterable(rows))
+
+
+def _from_matrix(values: Any, original: Any, classes: Any) -> Tags:
+    if has_several_columns(values):
+        check_class_count(values.shape[1])
+        codes, labelled = read_indicators(values)
+    else:
+        rows = _as_rows(values)
+        original = _with_own_rows(original, rows)
+        labelled = np.array([not is_missing(row) for row in rows])
+        present = np.array(list(compress(rows, labelled)), dtype=bool)
+        codes = np.zeros((len(rows), present.shape[1]), dtype=bool)
+        codes[labelled] = present
+    headers = values.columns if isinstance(values, pd.DataFrame) else range(codes.shape[1])
+    headers = headers if len(headers) == codes.shape[1] else range(codes.shape[1])
+    names = read_classes(headers if classes is None else classes)
+    if len(names) != codes.shape[1] or (set(names) == set(headers) and names != list(headers)):
+        raise InputError(
+            f"classes must name the {counted(codes.shape[1], 'column')} of y in their order "
+            f"({listed(headers)}), but it is {listed(names)}."
+        )
+    name = getattr(values, "name", None) if isinstance(values, pd.Series) else None
+    return Tags(names, codes, labelled, name and str(name), original, True, {})
+
+
+def _with_own_rows(container: Any, rows: list[Any]) -> Any:
+    """A copy of the container's outside still shares the lists in it with the user."""
+    if container is not as_pandas(container):
+        return container
+    return with_values(container, range(len(rows)), [snapshot(row) for row in rows])
+
+
+def _tags_of(row: Any) -> list[Any] | None:
+    if isinstance(row, COLLECTIONS):
+        return [plain(tag) for tag in row if not is_missing(tag)]
+    if is_missing(row):
+        return None
+    raise InputError(
+        f"The labels mix lists of tags with single values such as {row!r}. "
+        f"Put each of those in a list too: {[row]!r}."
+    )
+
+
+def _mask_of(lists: list[list[Any] | None], codes: dict[Any, int], n_tags: int) -> Mask:
+    mask = np.zeros((len(lists), n_tags), dtype=bool)
+    rows = np.repeat(np.arange(len(lists)), [len(tags or ()) for tags in lists])
+    mask[rows, [codes[tag] for tags in lists for tag in tags or ()]] = True
+    return mask

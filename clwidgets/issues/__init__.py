@@ -1,0 +1,1 @@
+"""From labels and probabilities to a report."""

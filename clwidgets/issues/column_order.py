@@ -1,0 +1,106 @@
+"""Notice columns of probabilities that are in another order than the classes."""
+
+from collections.abc import Iterator
+from typing import Any, NoReturn
+
+import numpy as np
+
+from clwidgets.core.arrays import Floats, Ints, Mask
+from clwidgets.core.findings import Findings
+from clwidgets.core.joint import count_pairs
+from clwidgets.core.tags.noise import SKILLED, tag_skill
+from clwidgets.errors import InputError
+from clwidgets.inputs.predictions.probabilities import Probabilities
+from clwidgets.inputs.targets.tags import Tags
+
+
+def check_column_order(findings: Findings, codes: Ints, classes: list[Any]) -> None:
+    """Raise if another order fits far better, giving the `classes=` that does."""
+    # Under a swap a class loses its diagonal, so sound input needs no second look at its rows.
+    counted = findings.counts.sum(axis=1)
+    if (2 * findings.counts.diagonal() >= counted).all() and counted[findings.sizes > 0].all():
+        return
+    predictions = count_pairs(codes, findings.top, len(classes))
+    columns = _better_columns(predictions)
+    if (columns == np.arange(len(classes))).all():
+        return
+    now, then = np.trace(predictions), predictions[np.arange(len(classes)), columns].sum()
+    total = predictions.sum()
+    _refuse(
+        f"the model agrees with {now / total:.0%} of labels",
+        f"with {then / total:.0%}",
+        classes,
+        columns,
+    )
+
+
+def check_tag_order(probabilities: Probabilities, tags: Tags, histogram: Ints) -> None:
+    """The same for lists of tags, by how each tag correlates with each column."""
+    is_varied = histogram.any(axis=2).all(axis=0)
+    if (tag_skill(histogram)[is_varied] >= SKILLED).all():
+        return
+    n_rows, n_tags = tags.labelled.sum(), len(tags.classes)
+    moments = probabilities.sum(_moments, tags.codes, tags.labelled) / n_rows
+    products, (mean, square, share) = moments[:-3], moments[-3:]
+    spread = np.sqrt(np.outer(share - share**2, square - mean**2).clip(1e-12))
+    correlations = (products - np.outer(share, mean)) / spread
+    columns = _best_columns(correlations + np.eye(n_tags) / 10)
+    if len(moved := np.flatnonzero(columns != np.arange(n_tags))) == 0:
+        return
+    now, then = correlations[moved, moved].mean(), correlations[moved, columns[moved]].mean()
+    if then > max(0.4, 2 * now, now + 5 / np.sqrt(n_rows)):
+        _refuse(
+            f"{len(moved)} of them correlate with their tags at {now:.2f}",
+            f"at {then:.2f}",
+            tags.classes,
+            columns,
+        )
+
+
+def _moments(block: Floats, codes: Mask, labelled: Mask) -> Floats:
+    values, tags = block[labelled].astype(np.float64), codes[labelled].astype(np.float64)
+    return np.vstack([tags.T @ values, values.sum(0), (values**2).sum(0), tags.sum(0)])
+
+
+def _refuse(now: str, then: str, classes: list[Any], columns: Ints) -> NoReturn:
+    raise InputError(
+        f"The columns of y_proba seem to be out of order: {now} as they stand, and {then} "
+        f"under classes={[classes[code] for code in np.argsort(columns)]}. Pass that, or whichever "
+        "order is right: a scikit-learn model has it in classes_."
+    )
+
+
+def _best_columns(fits: Floats) -> Ints:
+    from scipy.optimize import linear_sum_assignment
+
+    return linear_sum_assignment(fits, maximize=True)[1]
+
+
+def _better_columns(predictions: Ints) -> Ints:
+    """The column for each class: its own, unless an exchange among classes fits far better."""
+    columns = np.arange(len(predictions))
+    best = predictions.max(axis=1)
+    if not ((best > 2 * predictions.diagonal()) & (3 * best > predictions.sum(axis=1))).any():
+        return columns
+    # The half row keeps a class where it is when moving gains nothing.
+    matched = _best_columns(predictions + np.eye(len(columns)) / 2)
+    exchanges = [*_cycles(matched), np.flatnonzero(matched != columns)]
+    return matched if any(_is_far_better(predictions, e, matched) for e in exchanges) else columns
+
+
+def _is_far_better(predictions: Ints, moved: Ints, matched: Ints) -> bool:
+    now = predictions[moved, moved].sum()
+    # Choosing the best column wins about a row for each class even on random predictions.
+    then = predictions[moved, matched[moved]].sum() - len(moved)
+    is_beyond_chance = then - now > 4 * np.sqrt(max(0, then + now))
+    return bool(is_beyond_chance and then > 2 * now and 3 * then > predictions[moved].sum())
+
+
+def _cycles(permutation: Ints) -> Iterator[Ints]:
+    left = set(np.flatnonzero(permutation != np.arange(len(permutation))).tolist())
+    while left:
+        cycle = [left.pop()]
+        while (following := int(permutation[cycle[-1]])) in left:
+            left.remove(following)
+            cycle.append(following)
+        yield np.array(cycle)

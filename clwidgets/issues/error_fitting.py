@@ -1,0 +1,53 @@
+"""Fit the error model to a report's probabilities."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from clwidgets.core.arrays import Floats, Ints, Mask
+from clwidgets.core.posterior.error_model import ErrorModel, combine
+from clwidgets.core.posterior.rows import RowPosterior, fit_posterior
+from clwidgets.core.tags import noise as tag_noise
+from clwidgets.core.tags.joints import given_probabilities
+from clwidgets.inputs.predictions.probabilities import Probabilities
+from clwidgets.inputs.targets.tags import Tags
+from clwidgets.issues.tags.flagging import tag_histogram
+
+MAX_ROWS = 100_000
+MAX_VALUES = 15_000_000
+
+
+def fit_error_model(probabilities: Probabilities, labels: Any, findings: Any) -> ErrorModel:
+    """The probability that each scored row's label, or any of its tags, is wrong."""
+    is_scored = ~np.isnan(findings.quality)
+    if isinstance(labels, Tags):
+        counts = tag_histogram(probabilities, labels, is_scored)
+        chances = tag_noise.wrong_chances(counts) * findings.is_checked[:, None]
+        judge = partial(_judge_tags, chances=chances, is_checked=findings.is_checked)
+        return combine(RowPosterior(*probabilities.map(judge, labels.codes)), is_scored)
+    # With no row scored there is nothing to report, and any rows will do for the fit.
+    rows = _sample(is_scored if is_scored.any() else labels.labelled, probabilities.shape[1])
+    posterior = fit_posterior(probabilities.take(rows), labels.codes[rows])
+    return combine(RowPosterior(*probabilities.map(posterior.judge, labels.codes)), is_scored)
+
+
+def _sample(among: Mask, n_classes: int) -> Ints:
+    positions = np.flatnonzero(among)
+    size = min(len(positions), MAX_ROWS, MAX_VALUES // n_classes)
+    return np.random.default_rng(0).choice(positions, size, replace=False)
+
+
+def _judge_tags(block: Floats, tags: Mask, chances: Floats, is_checked: Mask) -> RowPosterior:
+    """A row's most doubted tag stands for its label, and that tag's other value for the rival."""
+    wrong = chances.take(tag_noise.histogram_cells(block, tags))
+    given = np.where(is_checked, given_probabilities(block, tags), 1)
+    driver, least = given.argmin(axis=1), given.min(axis=1)
+    return RowPosterior(
+        wrong=1 - (1 - wrong).prod(axis=1),
+        ambiguity=np.minimum(given, 1 - given).max(axis=1),
+        confidence=least,
+        label=driver,
+        rival=1 - tags[np.arange(len(tags)), driver],
+        disagrees=least < 0.5,
+    )

@@ -1,0 +1,189 @@
+"""Find the rows whose labels are suspect."""
+
+import inspect
+import warnings
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from clwidgets.core.scores import SCORES
+from clwidgets.errors import InputError, LabelWarning
+from clwidgets.inputs.targets.tags import Tags
+from clwidgets.inputs.task import Task, check_seed, read_task
+from clwidgets.inputs.wording import check_choice
+from clwidgets.issues.column_order import check_column_order, check_tag_order
+from clwidgets.issues.labels.diagnostics import diagnose
+from clwidgets.issues.labels.flagging import PAPER_METHODS, compute_findings, with_flags
+from clwidgets.issues.report import Report
+from clwidgets.issues.tags.diagnostics import diagnose_tags, warn_of_softmax
+from clwidgets.issues.tags.flagging import compute_tag_findings, tag_histogram, with_flagged_rows
+from clwidgets.issues.tags.report import MultilabelReport
+from clwidgets.issues.tags.scoring import MultilabelScorer, read_scorer
+from clwidgets.models.predicting import Predictions, predict
+from clwidgets.models.progress import progress_bar
+
+METHODS = (*PAPER_METHODS, "posterior")
+TAG_METHODS = ("confident_joint", "posterior")
+
+
+def find_issues(
+    X: Any = None,
+    y: Any = None,
+    *,
+    y_proba: Any = None,
+    classes: Any = None,
+    estimator: Any = None,
+    cv: Any = 5,
+    groups: Any = None,
+    features: Any = None,
+    method: str = "confident_joint",
+    score: Any = "normalized_margin",
+    aggregator: Any = None,
+    n_jobs: int | None = None,
+    random_state: int | None = 0,
+    **unknown: Any,
+) -> Report:
+    """Find the rows whose labels are suspect, by confident learning.
+
+    Parameters
+    ----------
+    X : DataFrame (pandas or polars), array (N, D), images (N, H, W[, C]), sparse matrix or texts
+        What a model learns from and a review shows. Optional with `y_proba`.
+    y : name of a column of X, or N labels
+        For several tags a row: N lists of tags, a 0/1 matrix (N, K), or a list of the names of
+        indicator columns. A row with no label stays in the results, unscored.
+    y_proba : array, DataFrame, memory map or Dask array (N, K); for two classes also (N,)
+        Out-of-sample probabilities. With these, nothing is fitted. Columns are matched to classes
+        by name, else follow `classes`, else are in sorted order.
+    classes : list
+        The classes, in the order of the columns of `y_proba`.
+    estimator : scikit-learn classifier or Pipeline
+        The model to cross-validate. The default reads raw tables, arrays, images and texts.
+    cv : number of folds, scikit-learn splitter, or list of (train, test) positions
+    groups : name of a column of X, or N values
+        Rows of one group stay in one fold. By default, copies of one item do.
+    features : list of names of columns
+        The columns that the model sees. All columns stay on display.
+    method : str
+        How rows are flagged: "confident_joint", "posterior", "prune_by_class",
+        "prune_by_noise_rate", "both" or "predicted_neq_given". Tags take the first two.
+    score : str
+        How rows are ranked: "normalized_margin", "self_confidence" or
+        "confidence_weighted_entropy". Tags also take a `clw.multilabel.MultilabelScorer`.
+    aggregator : str, function or `clw.multilabel.Aggregator`
+        For tags, how a row's K scores become one: "exponential_moving_average" (the default),
+        "softmin", "min" or "mean".
+    n_jobs : int
+        Folds to fit at once, through joblib.
+    random_state : int
+        Seeds the folds, and any part of the model that has no seed of its own.
+
+    Examples
+    --------
+    >>> import clwidgets as clw
+    >>> labels = ["cat", "cat", "cat", "dog", "dog", "dog"]
+    >>> report = clw.find_issues(y=labels, y_proba=[0.1, 0.2, 0.3, 0.8, 0.15, 0.9])
+    >>> report.issues
+      given_label suggested_label  label_quality  is_issue
+    4         dog             cat           0.15      True
+    """
+    _refuse_keywords(unknown)
+    task = read_task(X, y, y_proba=y_proba, classes=classes, groups=groups, features=features)
+    with progress_bar("Cross-validating") as progress:
+        report = build_report(
+            task,
+            estimator=estimator,
+            cv=cv,
+            method=method,
+            score=score,
+            aggregator=aggregator,
+            n_jobs=n_jobs,
+            random_state=random_state,
+            progress=progress,
+        )
+    for message in report.warnings:
+        warnings.warn(message, LabelWarning, stacklevel=2)
+    return report
+
+
+def build_report(
+    task: Task,
+    *,
+    estimator: Any = None,
+    method: str = "confident_joint",
+    score: Any = "normalized_margin",
+    aggregator: Any = None,
+    random_state: int | None = 0,
+    **fitting: Any,
+) -> Report:
+    """`find_issues` on input that has been read, with no progress bar and no warning raised.
+
+    `fitting` holds options of `cross_validate`: `cv`, `n_jobs`, `progress` and `fit_params`.
+    """
+    conclude = _choose_conclusion(task, method, score, aggregator)
+    check_seed(random_state)
+    if task.probabilities is None:
+        return conclude(predict(task, estimator, random_state=random_state, **fitting))
+    unused = () if estimator is None else ("estimator= was not used, since y_proba was given.",)
+    return conclude(Predictions(task.probabilities, task.groups, warnings=unused))
+
+
+def _choose_conclusion(
+    task: Task, method: str, score: Any, aggregator: Any
+) -> Callable[[Predictions], Report]:
+    """Check the options before any model is fitted."""
+    if isinstance(task.labels, Tags):
+        check_choice("method for tags", method, TAG_METHODS)
+        return partial(_report_on_tags, task, method=method, scorer=read_scorer(score, aggregator))
+    check_choice("method", method, METHODS)
+    check_choice("score", score, SCORES)
+    if aggregator is not None:
+        raise InputError("aggregator= joins the scores of a row's tags, but y has one label a row.")
+    return partial(report_on_labels, task, method=method, score=score)
+
+
+def report_on_labels(task: Task, predictions: Predictions, method: str, score: str) -> Report:
+    labels, probabilities = task.labels, predictions.probabilities
+    findings = compute_findings(
+        probabilities,
+        labels.codes,
+        method="confident_joint" if method == "posterior" else method,
+        score=score,
+        checkable=predictions.checkable,
+    )
+    if task.is_order_assumed:
+        check_column_order(findings, labels.codes, labels.classes)
+    report = Report(task.data, labels, probabilities, findings, method, score, predictions.groups)
+    if method == "posterior":
+        findings = with_flags(findings, report.error_model.flags(), probabilities, labels.codes)
+    found = diagnose(findings, labels, predictions.too_small)
+    return report.revised(findings, (*task.warnings, *predictions.warnings, *found))
+
+
+def _report_on_tags(
+    task: Task, predictions: Predictions, method: str, scorer: MultilabelScorer
+) -> Report:
+    tags, probabilities = task.labels, predictions.probabilities
+    checkable = tags.labelled if predictions.checkable is None else predictions.checkable
+    histogram = tag_histogram(probabilities, tags, checkable)
+    if task.is_order_assumed and not tags.is_matrix:
+        check_tag_order(probabilities, tags, histogram)
+    findings = compute_tag_findings(
+        probabilities, tags, scorer, histogram, checkable, predictions.too_small
+    )
+    score, groups = scorer.base_scorer.value, predictions.groups
+    report = MultilabelReport(
+        task.data, tags, probabilities, findings, method, score, groups, scorer=scorer
+    )
+    if method == "posterior":
+        findings = with_flagged_rows(findings, report.error_model.flags(), tags)
+    found = [] if task.probabilities is None else warn_of_softmax(probabilities)
+    found += diagnose_tags(findings, tags, histogram)
+    return report.revised(findings, (*task.warnings, *predictions.warnings, *found))
+
+
+def _refuse_keywords(unknown: dict[str, Any]) -> None:
+    for keyword in unknown:
+        if ours := {"labels": "y", "pred_probs": "y_proba", "filter_by": "method"}.get(keyword):
+            raise InputError(f"Unknown keyword {keyword!r}. Here it is called {ours!r}.")
+        check_choice("keyword", keyword, list(inspect.signature(find_issues).parameters)[:-1])

@@ -1,0 +1,1 @@
+"""Findings for one label a row."""

@@ -1,0 +1,103 @@
+"""Warn of what could make single-label findings mislead."""
+
+from typing import Any
+
+import numpy as np
+
+from clwidgets.core.arrays import Ints
+from clwidgets.core.findings import Findings
+from clwidgets.core.joint import class_sizes
+from clwidgets.inputs.targets.labels import Labels
+from clwidgets.inputs.wording import joined, listed
+
+AGREES_WITH_EVERY_LABEL = (
+    "The model agrees with every label. The labels may be clean; but this also happens when the "
+    "probabilities are in-sample (the model was trained on these rows), when the labels are the "
+    "model's own predictions, or when a feature gives the label away."
+)
+
+
+def diagnose(findings: Findings, labels: Labels, too_small: Ints) -> list[str]:
+    predicted = class_sizes(findings.top, len(labels.classes))
+    of_the_model = _warn_of_model(findings, labels, predicted)
+    # Under a model that knows nothing every class loses rows, which would only repeat the warning.
+    of_losses = [] if of_the_model else _warn_of_losses(findings, labels)
+    return of_the_model + _warn_of_unknown(findings, labels, predicted, too_small) + of_losses
+
+
+def _warn_of_model(findings: Findings, labels: Labels, predicted: Ints) -> list[str]:
+    n_rows, n_agreeing = predicted.sum(), np.count_nonzero(findings.agrees)
+    if n_agreeing == n_rows:
+        return [AGREES_WITH_EVERY_LABEL]
+    n_tied = np.count_nonzero((findings.top == labels.codes) & labels.labelled) - n_agreeing
+    if n_tied > n_rows / 2:
+        return [
+            "The probabilities are uniform or tied in most rows, so the model is no better than "
+            "chance and can show few wrong labels, or none. Use a model that has learnt the task."
+        ]
+    counts = findings.counts
+    # A model may never predict a rare class and still rank its rows well, which the joint shows.
+    if _beats_chance(n_agreeing, findings.sizes, predicted) or _beats_chance(
+        np.trace(counts), counts.sum(axis=1), counts.sum(axis=0)
+    ):
+        return []
+    return [
+        f"The model is near chance: it agrees with {findings.agreement:.0%} of labels, and "
+        f"guessing would agree with {_chance(findings.sizes, predicted):.0%}. Its flags say little "
+        "about the labels. Try better features or a stronger model, and check that the rows of the "
+        "labels are in the same order as the rest."
+    ]
+
+
+def _chance(given: Ints, predicted: Ints) -> float:
+    return float(given / given.sum() @ predicted / predicted.sum())
+
+
+def _beats_chance(n_agreeing: Any, given: Ints, predicted: Ints) -> bool:
+    """By Cohen's kappa, with more asked of few rows, where luck goes further."""
+    if not (n_rows := predicted.sum()) or (chance := _chance(given, predicted)) == 1:
+        return False
+    kappa = (n_agreeing / n_rows - chance) / (1 - chance)
+    return bool(kappa > min(0.3, 0.08 + 2 / np.sqrt(n_rows)))
+
+
+def _warn_of_unknown(
+    findings: Findings, labels: Labels, predicted: Ints, too_small: Ints
+) -> list[str]:
+    """One warning for all the classes that the model cannot speak for."""
+    unpredicted = np.setdiff1d(np.flatnonzero((predicted == 0) & (findings.sizes > 0)), too_small)
+    scored = labels.codes[~np.isnan(findings.quality)] if len(unpredicted) else unpredicted
+    is_withheld = ~np.isin(unpredicted, scored)
+    sentences = {
+        "Too few rows to check, so left unflagged and unscored: class {}.": too_small,
+        "The model never predicts class {}, so its rows are left unflagged and unscored.": (
+            unpredicted[is_withheld]
+        ),
+        "The model never predicts class {}, so its flags are doubtful.": unpredicted[~is_withheld],
+    }
+    found = [
+        sentence.format(listed([labels.classes[code] for code in codes], 10))
+        for sentence, codes in sentences.items()
+        if len(codes)
+    ]
+    advice = "Look at those rows yourself, add more of them, or merge their classes with others."
+    return [" ".join([*found, advice])] if found else []
+
+
+def _warn_of_losses(findings: Findings, labels: Labels) -> list[str]:
+    sizes = findings.sizes
+    flagged = class_sizes(labels.codes[findings.is_issue], len(sizes))
+    share = flagged / np.maximum(sizes, 1)
+    elsewhere = (flagged.sum() - flagged) / np.maximum(sizes.sum() - sizes, 1)
+    stands_out = (share >= 0.2) & (share >= 3 * elsewhere) & (flagged >= 5)
+    losing = np.flatnonzero(stands_out | ((share >= 0.5) & (flagged >= 3)))
+    if not len(losing):
+        return []
+    each = (
+        f"{labels.classes[code]!r} ({flagged[code]:,} of {sizes[code]:,} rows, {share[code]:.0%})"
+        for code in losing[np.argsort(-share[losing], kind="stable")]
+    )
+    return [
+        f"Much of a class is flagged: {joined(each, len(losing))}. Models doubt rare and hard "
+        "classes even where the labels are right, so look at these rows before you drop them."
+    ]

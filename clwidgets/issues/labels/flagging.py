@@ -1,0 +1,120 @@
+"""From labels and probabilities to findings, in passes over blocks of rows."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from clwidgets.core import joint, pruning
+from clwidgets.core.arrays import CODE, Floats, Ints, Mask
+from clwidgets.core.blocks import map_blocks
+from clwidgets.core.findings import Findings
+from clwidgets.core.margins import Margins, margins, rival_classes
+from clwidgets.core.scores import SCORES
+from clwidgets.inputs.predictions.probabilities import Probabilities
+
+PAPER_METHODS = (
+    "confident_joint",
+    "prune_by_class",
+    "prune_by_noise_rate",
+    "both",
+    "predicted_neq_given",
+)
+# With fewer rows than this, a class can go unpredicted by chance.
+ROWS_TO_JUDGE_A_MODEL = 50
+VALUES_PER_BATCH = 1 << 24
+
+
+def compute_findings(
+    probabilities: Probabilities,
+    codes: Ints,
+    *,
+    method: str = "confident_joint",
+    score: str = "normalized_margin",
+    checkable: Mask | None = None,
+) -> Findings:
+    """Run the method. Rows with a code of -1, or outside `checkable`, are left unscored."""
+    n_classes = probabilities.shape[1]
+    checked = codes if checkable is None else np.where(checkable, codes, CODE(-1))
+    probabilities = probabilities.unguarded()
+    quality, *sides = probabilities.map(partial(_score_block, score=score), codes)
+    rows = Margins(*sides)
+    thresholds = joint.class_thresholds(rows.given, checked, n_classes)
+    likely = _likely_classes(probabilities, rows, joint.pass_marks(thresholds))
+    agrees = (rows.given > rows.rival) & (checked >= 0)
+    is_issue = (likely >= 0) & (likely != checked) & (checked >= 0)
+    suggested = rows.top + is_issue * (likely - rows.top)
+    if checked.min() < 0:
+        likely[checked < 0], rows.top[checked < 0], quality[checked < 0] = -1, -1, np.nan
+    counts = joint.count_pairs(checked, likely, n_classes)
+    sizes = joint.class_sizes(codes, n_classes)
+    if len(withheld := _unrecognised_rows(codes, rows.top, counts, sizes)):
+        quality[withheld], is_issue[withheld], suggested[withheld] = np.nan, False, codes[withheld]
+    findings = Findings(
+        likely, suggested, rows.top, agrees, quality, is_issue, thresholds, counts, sizes
+    )
+    if method == "confident_joint":
+        return findings
+    flags = _paper_flags(method, probabilities, checked, rows, findings)
+    return with_flags(findings, flags, probabilities, codes)
+
+
+def with_flags(
+    findings: Findings, flags: Mask, probabilities: Probabilities, codes: Ints
+) -> Findings:
+    """The findings under other flags. A flagged row is never suggested its given label."""
+    flags = flags & ~np.isnan(findings.quality)
+    suggested = findings.suggested.copy()
+    if len(unchanged := np.flatnonzero(flags & (suggested == codes))):
+        suggested[unchanged] = probabilities.at(unchanged).map(rival_classes, codes[unchanged])
+    return replace(findings, is_issue=flags, suggested=suggested)
+
+
+def _score_block(block: Floats, codes: Ints, score: str) -> tuple[Floats, Floats, Floats, Ints]:
+    # Standing in for a missing label, the first class wins just the ties that it would anyway.
+    given, rival, top = margins(block, np.maximum(codes, 0))
+    return SCORES[score](block, given, rival), given, rival, top
+
+
+def _likely_classes(probabilities: Probabilities, rows: Margins, marks: Floats) -> Ints:
+    likely, is_open = map_blocks(partial(joint.likely_from_margins, marks=marks), *rows)
+    if len(open_rows := np.flatnonzero(is_open)):
+        settle = partial(joint.likely_classes, marks=marks)
+        likely[open_rows] = probabilities.at(open_rows).map(settle, rows.top[open_rows])
+    return likely
+
+
+def _unrecognised_rows(codes: Ints, top: Ints, counts: Ints, sizes: Ints) -> Ints:
+    """The labelled rows that the model has nothing to say about.
+
+    Those are the rows that it did not predict, and the rows of a class that it neither predicts
+    nor ever counts on the diagonal: it would condemn the class whole.
+    """
+    withheld = top < 0
+    is_unknown = (counts.diagonal() == 0) & (sizes > 0)
+    if is_unknown.any() and sizes.sum() >= ROWS_TO_JUDGE_A_MODEL:
+        withheld |= (is_unknown & (joint.class_sizes(top, len(sizes)) == 0))[codes]
+    return np.flatnonzero(withheld & (codes >= 0))
+
+
+def _paper_flags(
+    method: str, probabilities: Probabilities, codes: Ints, rows: Margins, findings: Findings
+) -> Mask:
+    flags = (rows.top != codes) & (codes >= 0)
+    if method == "predicted_neq_given":
+        return flags
+    calibrated = joint.calibrate(findings.counts, joint.class_sizes(codes, len(findings.sizes)))
+    if method in ("prune_by_class", "both"):
+        flags &= pruning.prune_by_class(rows.given, codes, calibrated)
+    if method in ("prune_by_noise_rate", "both"):
+        flags &= _prune_by_noise_rate(probabilities, codes, calibrated)
+    return pruning.spare_last_rows(flags, rows.given, codes)
+
+
+def _prune_by_noise_rate(probabilities: Probabilities, codes: Ints, calibrated: Ints) -> Mask:
+    """Rank a few whole classes at a time, so that only their rows are in memory."""
+    flags = np.zeros(len(codes), dtype=bool)
+    batch_of_class = np.cumsum(calibrated.sum(axis=1)) * len(calibrated) // VALUES_PER_BATCH
+    for _, rows in pruning.rows_by_class(np.where(codes < 0, -1, batch_of_class[codes])):
+        flags[rows] = pruning.prune_by_noise_rate(probabilities.take(rows), codes[rows], calibrated)
+    return flags

@@ -1,0 +1,219 @@
+"""The result of `find_issues`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+
+from clwidgets.core import joint
+from clwidgets.core.arrays import Ints, Mask
+from clwidgets.core.scores import worst_first
+from clwidgets.inputs.predictions.probabilities import Probabilities
+from clwidgets.inputs.tables.data import Data
+from clwidgets.inputs.wording import counted
+from clwidgets.issues.evaluation import Evaluation, evaluate
+
+if TYPE_CHECKING:
+    from clwidgets.core.posterior.error_model import ErrorModel
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Report:
+    """Which labels are suspected, and why. It cannot be changed: each table is a fresh copy.
+
+    In every matrix the row is the given label and the column the true one.
+
+    >>> import clwidgets as clw
+    >>> report = clw.find_issues(y=list("aaabbb"), y_proba=[0.1, 0.2, 0.3, 0.8, 0.15, 0.9])
+    >>> report.issues.index.tolist()
+    [4]
+    """
+
+    is_multilabel: ClassVar[bool] = False
+
+    data: Data
+    labels: Any
+    """`Labels`, or `Tags` for multi-label data."""
+    probabilities: Probabilities
+    findings: Any
+    """`Findings`, or `TagFindings` for multi-label data."""
+    method: str
+    score: str
+    groups: Ints | None = None
+    """The groups that the folds kept together: the user's, or those of identical rows."""
+    _warnings: tuple[str, ...] = ()
+
+    @property
+    def classes(self) -> list[Any]:
+        return list(self.labels.classes)
+
+    @property
+    def warnings(self) -> list[str]:
+        """What could make this result mislead."""
+        return list(self._warnings)
+
+    @cached_property
+    def agreement(self) -> float:
+        """The share of labelled rows whose given label is more probable than any other.
+
+        Rows that cross-validation could not predict are left out.
+        """
+        return self.findings.agreement
+
+    @property
+    def headline(self) -> str:
+        """The counts in one line."""
+        n_unlabelled = np.count_nonzero(~self.labels.labelled)
+        unit = "rows" if self.is_multilabel else "labels"
+        parts = [
+            counted(len(self.data.index), "row"),
+            counted(len(self.classes), "tag" if self.is_multilabel else "class"),
+            f"{np.count_nonzero(self.findings.is_issue):,} suspected",
+            *([f"{n_unlabelled:,} with no label"] if n_unlabelled else []),
+            f"the model agrees with {self.agreement:.1%} of {unit}",
+        ]
+        return " · ".join(parts)
+
+    @property
+    def rows(self) -> pd.DataFrame:
+        """Every row, in input order, on the user's index."""
+        return self.rows_at(slice(None))
+
+    @property
+    def issues(self) -> pd.DataFrame:
+        """The flagged rows, lowest `label_quality` first."""
+        return self.rows_at(self.issue_positions)
+
+    @property
+    def issue_positions(self) -> Ints:
+        """The positions of `issues`, in their order."""
+        return worst_first(self.findings.quality, np.flatnonzero(self.findings.is_issue))
+
+    @property
+    def is_uncounted(self) -> Mask:
+        """(N,) Whether each row is one of `uncounted`."""
+        in_no_cell = (self.findings.likely < 0).reshape(len(self.data.index), -1)
+        return in_no_cell.all(axis=1) & self.labels.labelled
+
+    @property
+    def uncounted(self) -> pd.DataFrame:
+        """The labelled rows that are in no cell of the joint, or with tags of any tag's joint."""
+        return self._ranked(self.is_uncounted)
+
+    def cell(self, given: Any, likely: Any) -> pd.DataFrame:
+        """The rows that one cell of the confident joint counts, lowest `label_quality` first."""
+        is_given = self.labels.codes == self.labels.code_of(given)
+        return self._ranked(is_given & (self.findings.likely == self.labels.code_of(likely)))
+
+    def rows_at(self, positions: Any) -> pd.DataFrame:
+        """The lines of `rows` at these positions, without building the others."""
+        columns = {
+            **self._label_columns(positions),
+            "label_quality": self.findings.quality[positions].copy(),
+            "is_issue": self.findings.is_issue[positions].copy(),
+        }
+        return pd.DataFrame(columns, index=self.data.index[positions], copy=False)
+
+    @property
+    def thresholds(self) -> pd.Series:
+        """Each class's mean probability over the rows labelled with it."""
+        return self._by_class(self.findings.thresholds, "threshold")
+
+    @property
+    def prior(self) -> pd.Series:
+        """The estimated share of each true class."""
+        return self._by_class(self._estimate(joint.prior), "prior")
+
+    @property
+    def class_weights(self) -> pd.Series:
+        """The weight for each class's rows when retraining without the flagged ones."""
+        return self._by_class(self._estimate(joint.class_weights), "class_weight")
+
+    @property
+    def class_summary(self) -> pd.DataFrame:
+        """For each given label: its `rows`, how many are `flagged`, and the `flagged_share`."""
+        flagged = joint.class_sizes(self.labels.codes[self.findings.is_issue], len(self.classes))
+        table = pd.DataFrame({"rows": self.findings.sizes, "flagged": flagged}, self._axis("class"))
+        return table.assign(flagged_share=table["flagged"] / table["rows"].clip(lower=1))
+
+    @property
+    def confident_joint(self) -> pd.DataFrame:
+        """The number of rows with each given label and likely true class."""
+        return self._matrix(self.findings.counts, "likely")
+
+    @property
+    def calibrated_joint(self) -> pd.DataFrame:
+        """An estimate over all rows: the confident joint, scaled to the size of each class."""
+        return self._matrix(self.findings.calibrated, "true")
+
+    @property
+    def noise_matrix(self) -> pd.DataFrame:
+        """The estimated P(given | true). Each column sums to 1."""
+        return self._matrix(self._estimate(joint.noise_matrix), "true")
+
+    @property
+    def inverse_noise_matrix(self) -> pd.DataFrame:
+        """The estimated P(true | given). Each row sums to 1."""
+        return self._matrix(self._estimate(joint.inverse_noise_matrix), "true")
+
+    @cached_property
+    def error_model(self) -> "ErrorModel":
+        from clwidgets.issues.error_fitting import fit_error_model
+
+        return fit_error_model(self.probabilities, self.labels, self.findings)
+
+    @property
+    def error_probability(self) -> pd.Series:
+        """For each row, the probability that its label is wrong. Computed on first use."""
+        values = self.error_model.probability
+        return pd.Series(values, self.data.index, name="error_probability", copy=True)
+
+    def evaluate(self, y_true: Any) -> Evaluation:
+        """Compare the flags with known true labels, one for each row; missing where unknown."""
+        return evaluate(self, y_true)
+
+    def revised(self, findings: Any, warnings: tuple[str, ...]) -> Self:
+        """This report with other flags and warnings. The error model depends on neither."""
+        report = replace(self, findings=findings, _warnings=warnings)
+        if "error_model" in vars(self):
+            vars(report)["error_model"] = self.error_model
+        return report
+
+    def __repr__(self) -> str:
+        lines = [self.headline, *(f"Warning: {warning}" for warning in self._warnings)]
+        if self.findings.is_issue.any():
+            worst = self.rows_at(self.issue_positions[:5]).drop(columns="is_issue")
+            lines += [
+                "Most suspect:",
+                worst.to_string(float_format="{:.3f}".format, max_colwidth=40),
+            ]
+        return "\n".join(lines)
+
+    def _repr_html_(self) -> str:
+        from clwidgets.widgets.summary import report_html
+
+        return report_html(self)
+
+    def _label_columns(self, positions: Any) -> dict[str, Any]:
+        return {
+            "given_label": self.labels.decode(self.labels.codes[positions]),
+            "suggested_label": self.labels.decode(self.findings.suggested[positions]),
+        }
+
+    def _estimate(self, function: Callable[[Ints], Any]) -> Any:
+        return function(self.findings.calibrated)
+
+    def _ranked(self, mask: Any) -> pd.DataFrame:
+        return self.rows_at(worst_first(self.findings.quality, np.flatnonzero(mask)))
+
+    def _axis(self, name: str) -> pd.Index:
+        return pd.Index(self.labels.classes, name=name, tupleize_cols=False)
+
+    def _by_class(self, values: Any, name: str) -> pd.Series:
+        return pd.Series(values, self._axis("class"), name=name, copy=True)
+
+    def _matrix(self, values: Any, columns: str) -> pd.DataFrame:
+        return pd.DataFrame(values, self._axis("given"), self._axis(columns), copy=True)

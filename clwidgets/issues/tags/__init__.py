@@ -1,0 +1,1 @@
+"""Findings for several tags a row."""

@@ -1,0 +1,51 @@
+"""Warn of what could make multi-label findings mislead."""
+
+import numpy as np
+
+from clwidgets.core.arrays import Floats, Ints, Mask
+from clwidgets.core.tags.joints import TagFindings
+from clwidgets.core.tags.noise import can_measure_noise, overall_skill
+from clwidgets.inputs.predictions.probabilities import Probabilities
+from clwidgets.inputs.predictions.reading import SUM_TOLERANCE
+from clwidgets.inputs.targets.tags import Tags
+from clwidgets.inputs.wording import listed
+from clwidgets.issues.labels.diagnostics import AGREES_WITH_EVERY_LABEL
+
+NEAR_CHANCE = 0.6
+
+
+def diagnose_tags(findings: TagFindings, tags: Tags, histogram: Ints) -> list[str]:
+    warnings = _warn_of_model(findings, histogram)
+    if unchecked := [tags.classes[code] for code in np.flatnonzero(~findings.is_checked)]:
+        warnings.append(
+            f"The tag {listed(unchecked, 10)} has too few rows to check, or the model never "
+            "predicts it, so it is left out of the flags and the scores. Look at its rows yourself."
+        )
+    return warnings
+
+
+def warn_of_softmax(probabilities: Probabilities) -> list[str]:
+    if probabilities.shape[1] < 2 or not probabilities.map(_sums_to_one).all():
+        return []
+    return [
+        "Every row of y_proba sums to 1, as a softmax's does, so no row can have two likely tags. "
+        "Tags need a probability each, as from a sigmoid. If each row has just one label, pass y "
+        "as one column."
+    ]
+
+
+def _sums_to_one(block: Floats) -> Mask:
+    return np.abs(block.sum(axis=1) - 1) <= SUM_TOLERANCE
+
+
+def _warn_of_model(findings: TagFindings, histogram: Ints) -> list[str]:
+    if findings.agreement == 1:
+        return [AGREES_WITH_EVERY_LABEL]
+    if can_measure_noise(histogram):
+        return []
+    skill = overall_skill(histogram)
+    return [
+        f"The model is {'near chance' if skill < NEAR_CHANCE else 'weak'}: its mean ROC AUC over "
+        f"the tags is {skill:.2f}. It cannot tell noise from its own mistakes, so few rows are "
+        "flagged, and many wrong tags may remain. Try better features or a stronger model."
+    ]

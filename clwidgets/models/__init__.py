@@ -1,0 +1,1 @@
+"""The default model, users' estimators, and cross-validation."""

@@ -1,0 +1,128 @@
+"""Out-of-sample probabilities: each row is predicted by a model that never saw it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from clwidgets.core.arrays import Floats, Ints, Mask
+from clwidgets.core.joint import class_sizes
+from clwidgets.errors import InputError
+from clwidgets.inputs.tables.containers import take_rows
+from clwidgets.models.estimators import renamed_classes, seeded
+from clwidgets.models.folds import Fold, make_folds
+
+# Called with the number of fits done and their total. It may raise to stop the work.
+Progress: TypeAlias = Callable[[int, int], None]
+
+
+class OutOfSample(NamedTuple):
+    probabilities: Floats
+    """(N, K). A row that no fold predicted gets even odds."""
+    checkable: Mask
+    """(N,) The rows predicted by a model that knew their class."""
+    too_small: Ints
+    """The codes of the classes with too few rows to check."""
+
+
+def cross_validate(
+    estimator: Any,
+    features: Any,
+    codes: Ints,
+    n_classes: int,
+    *,
+    cv: Any = 5,
+    groups: Ints | None = None,
+    n_jobs: int | None = None,
+    random_state: int | None = 0,
+    progress: Progress | None = None,
+    fit_params: dict[str, Any] | None = None,
+) -> OutOfSample:
+    """Predict every row. Rows coded -1 and classes too small to check are not trained on.
+
+    A row that several folds predict gets their mean. Each of `fit_params` that has one entry for
+    each row is split with the rows.
+    """
+    folds = make_folds(cv, features, codes, groups, random_state, codes >= 0)
+    sizes, needed = class_sizes(codes, n_classes), rows_needed(folds, len(codes))
+    if np.count_nonzero(sizes >= needed) < 2:
+        raise InputError(
+            f"Cross-validation needs two classes with at least {needed} rows each, but the largest "
+            f"have {', '.join(map(str, np.sort(sizes)[::-1][:3]))}. Check that the label is not an "
+            "id or a continuous target; otherwise add rows or lower cv."
+        )
+    usable = (codes >= 0) & (sizes >= needed)[codes]
+    folds = [(train[usable[train]], test) for train, test in folds]
+    model = seeded(estimator, random_state)
+    jobs = [(model, features, codes, n_classes, fold, fit_params or {}) for fold in folds]
+    predictions = run_jobs(predict_fold, jobs, n_jobs, progress)
+    checkable = np.zeros(len(codes), dtype=bool)
+    for train, test in folds:
+        checkable[test] |= np.isin(codes[test], codes[train])
+    probabilities = mean_over_folds(predictions, folds, len(codes), 1 / n_classes)
+    return OutOfSample(probabilities, checkable, np.flatnonzero((sizes > 0) & (sizes < needed)))
+
+
+def rows_needed(folds: Sequence[Fold], n_rows: int) -> int:
+    """As many rows as there are folds, but leaving one out does not ask for a class of N rows."""
+    n_folds = min(len(folds), round(n_rows / np.mean([len(test) for _, test in folds])))
+    return max(2, n_folds) if n_folds <= 20 else 5
+
+
+def run_jobs(
+    function: Callable[..., Any],
+    jobs: Sequence[tuple[Any, ...]],
+    n_jobs: int | None,
+    progress: Progress | None,
+) -> list[Any]:
+    """Call the function on each tuple of arguments, through joblib's active back end."""
+    from joblib import Parallel, delayed
+
+    report = progress or (lambda done, total: None)
+    report(0, len(jobs))
+    results = []
+    with Parallel(n_jobs, return_as="generator") as parallel:
+        for result in parallel(delayed(function)(*job) for job in jobs):
+            results.append(result)
+            report(len(results), len(jobs))
+    return results
+
+
+def predict_fold(
+    estimator: Any,
+    features: Any,
+    codes: Ints,
+    n_classes: int,
+    fold: Fold,
+    fit_params: dict[str, Any],
+) -> Floats:
+    """Probabilities for the fold's test rows, with zero for a class that training lacked."""
+    train, test = fold
+    # Numbered afresh, since some classifiers insist on 0, 1, 2... with no gaps.
+    known, targets = np.unique(codes[train], return_inverse=True)
+    probabilities = np.zeros((len(test), n_classes))
+    if len(known) < 2:
+        probabilities[:] = np.eye(n_classes)[known[0]] if len(known) else 1 / n_classes
+        return probabilities
+    params = {
+        name: take_rows(value, train) if np.shape(value)[:1] == codes.shape else value
+        for name, value in fit_params.items()
+    }
+    model = renamed_classes(estimator, known.tolist())
+    model.fit(take_rows(features, train), targets, **params)
+    probabilities[:, known] = model.predict_proba(take_rows(features, test))
+    return probabilities
+
+
+def mean_over_folds(
+    predictions: Sequence[Floats], folds: Sequence[Fold], n_rows: int, default: float
+) -> Floats:
+    totals, counts = np.zeros((n_rows, predictions[0].shape[1])), np.zeros(n_rows)
+    for prediction, (_, test) in zip(predictions, folds, strict=True):
+        totals[test] += prediction
+        counts[test] += 1
+    if not np.isfinite(totals).all():
+        raise InputError("The estimator predicted NaN. Scale the features, or try another model.")
+    totals[counts == 0] = default
+    totals /= np.maximum(counts, 1)[:, None]
+    return totals

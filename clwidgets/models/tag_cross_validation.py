@@ -1,0 +1,110 @@
+"""Out-of-sample probabilities for tags."""
+
+from typing import Any
+
+import numpy as np
+
+from clwidgets.core.arrays import Floats, Ints, Mask
+from clwidgets.inputs.tables.containers import take_rows
+from clwidgets.models.cross_validation import (
+    OutOfSample,
+    Progress,
+    mean_over_folds,
+    rows_needed,
+    run_jobs,
+)
+from clwidgets.models.estimators import CALIBRATION_FOLDS, last_step, seeded, with_probabilities
+from clwidgets.models.folds import Fold, make_folds
+
+
+def cross_validate_tags(
+    estimator: Any,
+    features: Any,
+    tags: Mask,
+    labelled: Mask,
+    *,
+    cv: Any = 5,
+    groups: Ints | None = None,
+    n_jobs: int | None = None,
+    random_state: int | None = 0,
+    progress: Progress | None = None,
+    is_multilabel: bool = False,
+) -> OutOfSample:
+    """Predict every tag (N, K) of every row. Only `labelled` rows are trained on.
+
+    The estimator is fitted to the whole matrix if it or `is_multilabel` says that it can be, and
+    otherwise once for each tag.
+    """
+    n_folds = cv if isinstance(cv, int) else getattr(cv, "n_splits", 5)
+    strata = _strata(tags, labelled, n_folds)
+    folds = make_folds(cv, features, strata, groups, random_state, labelled)
+    folds = [(train[labelled[train]], test) for train, test in folds]
+    model = seeded(estimator, random_state)
+    at_once = is_multilabel or _takes_a_matrix(model)
+    jobs = [(model, features, tags, fold, at_once) for fold in folds]
+    predictions = run_jobs(_predict_fold, jobs, n_jobs, progress)
+    checkable = np.zeros(len(tags), dtype=bool)
+    for train, test in folds:
+        checkable[test] |= len(train) > 0
+    rarer = np.minimum(tags[labelled].sum(axis=0), (~tags[labelled]).sum(axis=0))
+    too_small = np.flatnonzero((rarer > 0) & (rarer < rows_needed(folds, len(tags))))
+    probabilities = mean_over_folds(predictions, folds, len(tags), 0.5)
+    return OutOfSample(probabilities, checkable & labelled, too_small)
+
+
+def _strata(tags: Mask, labelled: Mask, n_folds: int) -> Ints:
+    """A combination of tags that can fill the folds is a stratum; failing that, the rarest tag."""
+    _, combination, sizes = np.unique(
+        np.packbits(tags, axis=1), axis=0, return_inverse=True, return_counts=True
+    )
+    combination = combination.reshape(-1)
+    rarest = tags[:, np.argsort(tags.sum(axis=0), kind="stable")].argmax(axis=1)
+    strata = np.where(sizes[combination] >= n_folds, combination, len(sizes) + rarest)
+    return np.where(labelled & (np.bincount(strata)[strata] >= n_folds), strata, -1)
+
+
+def _takes_a_matrix(estimator: Any) -> bool:
+    from sklearn.utils import get_tags
+
+    last = last_step(estimator)
+    if hasattr(last, "refit") and hasattr(last, "estimator"):
+        return _takes_a_matrix(last.estimator)
+    if not hasattr(last, "__sklearn_tags__") or not hasattr(last, "predict_proba"):
+        return False
+    tags = get_tags(last)
+    is_multilabel = tags.classifier_tags is not None and tags.classifier_tags.multi_label
+    is_wrapper = type(last).__name__ == "OneVsRestClassifier"
+    return is_multilabel or tags.target_tags.multi_output or is_wrapper
+
+
+def _predict_fold(estimator: Any, features: Any, tags: Mask, fold: Fold, at_once: bool) -> Floats:
+    """A tag that is on every training row, or on none, is predicted so with no model."""
+    from sklearn.base import clone
+
+    train, test = fold
+    seen, unseen = take_rows(features, train), take_rows(features, test)
+    shares = tags[train].sum(axis=0) / max(1, len(train))
+    probabilities = np.tile(shares, (len(test), 1))
+    varying = np.flatnonzero((shares > 0) & (shares < 1))
+    targets = tags[train].astype(np.int8)
+    if at_once and len(varying) > 1:
+        predicted = clone(estimator).fit(seen, targets[:, varying]).predict_proba(unseen)
+        # A native multi-output classifier gives an (n, 2) array for each tag.
+        is_list = isinstance(predicted, list)
+        probabilities[:, varying] = np.array(predicted)[:, :, 1].T if is_list else predicted
+        return probabilities
+    for tag in varying:
+        if (
+            not hasattr(estimator, "predict_proba")
+            and min(np.bincount(targets[:, tag])) < CALIBRATION_FOLDS
+        ):
+            continue
+        model = with_probabilities(clone(_for_one_tag(estimator))).fit(seen, targets[:, tag])
+        probabilities[:, tag] = model.predict_proba(unseen)[:, 1]
+    return probabilities
+
+
+def _for_one_tag(estimator: Any) -> Any:
+    """MultiOutputClassifier and ClassifierChain refuse a single column."""
+    is_wrapper = type(estimator).__module__ == "sklearn.multioutput"
+    return estimator.estimator if is_wrapper else estimator

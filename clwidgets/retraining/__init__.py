@@ -1,0 +1,1 @@
+"""Training again without the suspected rows, or with a review's decisions."""

@@ -1,0 +1,191 @@
+"""A scikit-learn classifier that leaves out the rows whose labels are suspect."""
+
+import warnings
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin, MetaEstimatorMixin
+from sklearn.utils import check_array, column_or_1d, get_tags, indexable
+from sklearn.utils.metaestimators import available_if
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted
+
+from clwidgets.core.arrays import Floats
+from clwidgets.core.joint import class_sizes
+from clwidgets.errors import InputError, LabelWarning
+from clwidgets.features.copies import group_copies
+from clwidgets.inputs.alignment import shared_index
+from clwidgets.inputs.predictions.probabilities import Probabilities
+from clwidgets.inputs.tables.containers import take_rows
+from clwidgets.inputs.tables.data import Data, read_data
+from clwidgets.inputs.targets.labels import Labels, read_labels
+from clwidgets.inputs.task import Task, read_groups
+from clwidgets.inputs.wording import check_choice
+from clwidgets.issues.find import METHODS, report_on_labels
+from clwidgets.issues.report import Report
+from clwidgets.models.cross_validation import cross_validate
+from clwidgets.models.estimators import seeded, weighted_by_code, with_probabilities
+from clwidgets.models.predicting import Predictions
+from clwidgets.models.weights import (
+    fit_weighted,
+    routing_by_keyword,
+    weight_parameter,
+    weights_warning,
+)
+from clwidgets.retraining.refitting import cleaned_rows
+
+
+def _estimator_has(method: str) -> Callable[[Any], bool]:
+    return lambda self: hasattr(getattr(self, "estimator_", self.estimator), method)
+
+
+class CleanClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
+    """Cross-validate a classifier, drop the flagged rows, reweight the classes, and fit it again.
+
+    Parameters
+    ----------
+    estimator : scikit-learn classifier or Pipeline
+        Weights go to a Pipeline's last step. One that takes none gets a `LabelWarning`.
+    cv, method, n_jobs, random_state
+        As for `find_issues`, but `cv` is lowered if fewer than two classes have that many rows.
+
+    Attributes
+    ----------
+    estimator_ : the classifier, fitted on the remaining rows
+    report_ : the `Report` on the training labels. It holds no features, nor does a saved model.
+    sample_weight_ : array of shape (N,)
+        The weight that each row was refitted with; 0 where it was left out.
+
+    Examples
+    --------
+    >>> import clwidgets as clw
+    >>> from sklearn.naive_bayes import GaussianNB
+    >>> X, y = clw.datasets.make_pump_faults()
+    >>> model = clw.CleanClassifier(GaussianNB()).fit(X, clw.add_noise(y, 0.2))
+    >>> model.score(X, y) > 0.8
+    True
+    """
+
+    def __init__(
+        self,
+        estimator: Any,
+        *,
+        cv: Any = 5,
+        method: str = "confident_joint",
+        n_jobs: int | None = None,
+        random_state: int | None = 0,
+    ) -> None:
+        self.estimator = estimator
+        self.cv = cv
+        self.method = method
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, *, groups: Any = None) -> Self:
+        """Fit on N rows. `sample_weight` (N,) is multiplied by the class weights.
+
+        Rows with no label are left out. Rows of one of `groups` (N,) stay in one fold.
+        """
+        (X,), y = indexable(X), _as_target(y)
+        weights = None if sample_weight is None else _as_weights(sample_weight, X, y)
+        model = seeded(self.estimator, self.random_state)
+        with routing_by_keyword():
+            report = self._find_issues(model, X, y, weights, groups)
+        for message in report.warnings + weights_warning(model):
+            warnings.warn(message, LabelWarning, stacklevel=2)
+        kept, class_weights = cleaned_rows(report)
+        kept_weights = class_weights if weights is None else class_weights * weights[kept]
+        targets = np.asarray(report.labels.decode(report.labels.codes[kept]))
+        self.estimator_ = fit_weighted(model, take_rows(X, kept), targets, kept_weights)
+        self.report_ = report
+        self.sample_weight_ = np.zeros(len(report.labels.codes))
+        self.sample_weight_[kept] = kept_weights if weight_parameter(model) else 1
+        return self
+
+    def _find_issues(
+        self, model: Any, X: Any, y: Any, weights: Floats | None, groups: Any
+    ) -> Report:
+        """Unlike `find_issues` this gives the model X as it is, as `predict` will."""
+        check_choice("method", self.method, METHODS)
+        index, labels = shared_index(X=X, y=y, groups=groups), read_labels(y)
+        groups = group_copies(read_data(X).features()) if groups is None else read_groups(groups)
+        keyword = weight_parameter(model)
+        values, checkable, too_small = cross_validate(
+            with_probabilities(weighted_by_code(model, labels)),
+            X,
+            labels.codes,
+            len(labels.classes),
+            cv=_within_reach(self.cv, labels),
+            groups=groups,
+            n_jobs=self.n_jobs,
+            random_state=self.random_state,
+            fit_params={keyword: weights} if keyword and weights is not None else None,
+        )
+        task = Task(Data(index), labels, None, groups, False, labels.warnings)
+        predictions = Predictions(Probabilities(values), groups, checkable, too_small)
+        return report_on_labels(task, predictions, self.method, "normalized_margin")
+
+    def predict(self, X: Any) -> Any:
+        check_is_fitted(self)
+        return self.estimator_.predict(X)
+
+    @available_if(_estimator_has("predict_proba"))  # type: ignore[untyped-decorator]
+    def predict_proba(self, X: Any) -> Floats:
+        check_is_fitted(self)
+        return self.estimator_.predict_proba(X)
+
+    @available_if(_estimator_has("decision_function"))  # type: ignore[untyped-decorator]
+    def decision_function(self, X: Any) -> Floats:
+        check_is_fitted(self)
+        return self.estimator_.decision_function(X)
+
+    @property
+    def classes_(self) -> Any:
+        return self.estimator_.classes_
+
+    @property
+    def n_features_in_(self) -> int:
+        return self.estimator_.n_features_in_
+
+    @property
+    def feature_names_in_(self) -> Any:
+        return self.estimator_.feature_names_in_
+
+    def __sklearn_tags__(self) -> Any:
+        tags, inner = super().__sklearn_tags__(), get_tags(self.estimator)
+        tags.input_tags = replace(inner.input_tags, pairwise=False)
+        if inner.classifier_tags:
+            tags.classifier_tags = replace(inner.classifier_tags, multi_label=False)
+        return tags
+
+
+def _as_target(y: Any) -> Any:
+    """One label a row, refused in the words that scikit-learn's own classifiers use."""
+    if not isinstance(y, pd.Series | list):
+        y = column_or_1d(y, warn=True)
+    labels = pd.Series(y)
+    present = labels.dropna() if labels.notna().any() else labels
+    if present.dtype.kind == "f":
+        check_classification_targets(present)
+    if present.nunique() == 1:
+        raise InputError("y holds one class, and at least two are needed. Check the label column.")
+    return y
+
+
+def _within_reach(cv: Any, labels: Labels) -> Any:
+    """Fewer folds where that takes it to check two classes, as in a search's smallest splits."""
+    second_largest = np.sort(class_sizes(labels.codes, len(labels.classes)))[-2]
+    return min(cv, max(2, int(second_largest))) if isinstance(cv, int) else cv
+
+
+def _as_weights(sample_weight: Any, X: Any, y: Any) -> Floats:
+    weights = check_array(sample_weight, ensure_2d=False, dtype=float, input_name="sample_weight")
+    if weights.ndim != 1 or weights.min() < 0 or not weights.any():
+        raise InputError(
+            "sample_weight must hold one number for each row, none negative and not all zero."
+        )
+    shared_index(X=X, y=y, sample_weight=indexable(sample_weight)[0])
+    return weights

@@ -1,0 +1,199 @@
+"""Did a review's decisions make a better model?"""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+
+from clwidgets.core.arrays import Ints, Mask
+from clwidgets.core.difference import difference_interval
+from clwidgets.errors import InputError
+from clwidgets.features.copies import group_copies
+from clwidgets.inputs.tables.data import Data
+from clwidgets.inputs.tables.held_out import read_held_out
+from clwidgets.inputs.wording import counted
+from clwidgets.issues.report import Report
+from clwidgets.models.estimators import explaining_failure, model_and_features
+from clwidgets.models.folds import Fold, make_folds
+from clwidgets.models.progress import progress_bar
+from clwidgets.models.tag_cross_validation import cross_validate_tags
+from clwidgets.retraining.refitting import predict_held_out
+
+_N_FOLDS = 5
+_SEED = 0
+_AGAINST_GIVEN_LABELS = (
+    "Cross-validated against the given labels, with only the changes that no model suggested. "
+    "Errors among them lower both scores and can hide a gain: pass test= for a sharper answer."
+)
+_USE_OTHER_ROWS = (
+    "Most test rows are among the reviewed rows, so they are not held out, and their labels may be "
+    "a model's own suggestions. Pass rows that were set aside, or leave test out to cross-validate."
+)
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison:
+    """The accuracy of two models on the same held-out rows. With tags, all must be right."""
+
+    before: float
+    after: float
+    low: float
+    high: float
+    """With `low`, a 95% interval for `difference`."""
+    n_rows: int
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(
+        cls, before: Mask, after: Mask, groups: Ints | None, notes: tuple[str, ...] = ()
+    ) -> Self:
+        """From the rows that each model got right."""
+        low, high = difference_interval(before, after, groups)
+        return cls(float(before.mean()), float(after.mean()), low, high, len(before), notes)
+
+    @property
+    def difference(self) -> float:
+        return self.after - self.before
+
+    @property
+    def verdict(self) -> str:
+        return "better" if self.low > 0 else "worse" if self.high < 0 else "no clear difference"
+
+    def __repr__(self) -> str:
+        lines = [
+            f"Accuracy on {counted(self.n_rows, 'held-out row')}: "
+            f"{self.before:.1%} before, {self.after:.1%} after",
+            f"{100 * self.difference:+z.1f} points (95% interval {100 * self.low:+z.1f} to "
+            f"{100 * self.high:+z.1f}): {self.verdict}",
+        ]
+        return "\n".join([*lines, *self.notes])
+
+
+class EvaluationSplit(NamedTuple):
+    """What both models are tested on. The reviewed rows come first in `data`."""
+
+    data: Data
+    folds: list[Fold]
+    """They test only rows that have an answer."""
+    answers: Any
+    """Codes, or masks of tags, for every row of `data`."""
+    groups: Ints | None
+    notes: tuple[str, ...]
+
+
+def compare_models(
+    report: Report,
+    estimator: Any,
+    *,
+    codes: Any,
+    kept: Mask,
+    suggested_by_model: Mask,
+    test: Any = None,
+) -> Comparison:
+    """Train on the given labels and on the decided ones, and score both on the same rows.
+
+    `codes` are the labels after the decisions, `kept` (N,) the rows not excluded, and
+    `suggested_by_model` (N,) the rows whose new label is a model's suggestion.
+    """
+    if report.data.original is None:
+        raise InputError("There is no X to train on. Pass X to find_issues as well as y_proba.")
+    labels = report.labels
+    has_label = labels.labelled | _differ(codes, labels.codes)
+    if test is None:
+        split = _split_by_folds(report, codes, has_label, suggested_by_model)
+    else:
+        split = _split_by_test_set(report, test)
+    before, after = _fit_and_score(
+        split, report, estimator, [(labels.codes, labels.labelled), (codes, has_label & kept)]
+    )
+    tested = np.concatenate([test for _, test in split.folds])
+    groups = None if split.groups is None else split.groups[tested]
+    return Comparison.of(before, after, groups, split.notes)
+
+
+def _split_by_folds(
+    report: Report, codes: Any, has_label: Mask, suggested: Mask
+) -> EvaluationSplit:
+    """Every row is tested, excluded ones too, and a suggestion is never the answer.
+
+    A model agrees with its own suggestions, right or wrong, and the rows that it disputes are the
+    hard ones. Taking its labels, or skipping those rows, would show a gain that is not there.
+    """
+    labels, answers = report.labels, np.array(codes)
+    answers[suggested] = labels.codes[suggested]
+    has_answer = np.where(suggested, labels.labelled, has_label)
+    features = report.data.features()
+    groups = group_copies(features) if report.groups is None else report.groups
+    strata = labels.codes.sum(axis=1) if report.is_multilabel else labels.codes
+    n_folds = min(_N_FOLDS, len(strata if groups is None else np.unique(groups)))
+    folds = make_folds(n_folds, features, strata, groups, _SEED)
+    folds = [(train, test[has_answer[test]]) for train, test in folds if has_answer[test].any()]
+    return EvaluationSplit(report.data, folds, answers, groups, (_AGAINST_GIVEN_LABELS,))
+
+
+def _split_by_test_set(report: Report, test: Any) -> EvaluationSplit:
+    data, truth = read_held_out(test, report.data, report.labels)
+    n_reviewed = len(report.data.index)
+    groups = group_copies(data.features(), n_reviewed)
+    is_copy = np.zeros(len(truth.codes), dtype=bool)
+    if groups is not None:
+        is_copy = np.isin(groups[n_reviewed:], groups[:n_reviewed])
+    if is_copy.mean() > 0.5 or _repeats_index_and_content(data, n_reviewed):
+        raise InputError(_USE_OTHER_ROWS)
+    tested = n_reviewed + np.flatnonzero(truth.labelled & ~is_copy)
+    if not len(tested):
+        raise InputError("No test row has a label to score against. Check its label column.")
+    reasons = {"a copy of a reviewed row": is_copy, "no label": ~truth.labelled}
+    notes = [
+        f"Left out {counted(rows.sum(), 'test row')}: {why}."
+        for why, rows in reasons.items()
+        if rows.any()
+    ]
+    answers = np.concatenate([report.labels.codes, truth.codes])
+    return EvaluationSplit(data, [(np.arange(n_reviewed), tested)], answers, groups, tuple(notes))
+
+
+def _repeats_index_and_content(data: Data, n_reviewed: int) -> bool:
+    """Tells reviewed rows where content alone cannot, as in a table of a few categories."""
+    features = data.features()
+    if not isinstance(features, pd.DataFrame):
+        return False
+    keys = pd.util.hash_pandas_object(features.set_axis(data.index))
+    return bool(keys.iloc[n_reviewed:].isin(keys.iloc[:n_reviewed]).all())
+
+
+def _fit_and_score(
+    split: EvaluationSplit, report: Report, estimator: Any, versions: list[tuple[Any, Mask]]
+) -> list[Mask]:
+    """For each version of the labels and of the rows to train on, the tested rows got right."""
+    is_reviewed = np.arange(len(split.data.index)) < len(report.data.index)
+    model, features = model_and_features(estimator, split.data, report.labels, _SEED, is_reviewed)
+    right: list[Mask] = []
+    with progress_bar("Comparing") as progress, explaining_failure(estimator):
+        for codes, is_usable in versions:
+            for train, test in split.folds:
+                progress(len(right), len(versions) * len(split.folds))
+                fold = train[is_usable[train]], test
+                if not len(fold[0]):
+                    raise InputError("Too few rows are left to train on. Exclude fewer.")
+                predicted = _predict(model, features, codes, fold, is_default=estimator is None)
+                right.append(~_differ(predicted, split.answers[test]))
+    return np.split(np.concatenate(right), len(versions))
+
+
+def _predict(model: Any, features: Any, codes: Any, fold: Fold, *, is_default: bool) -> Any:
+    if codes.ndim == 1:
+        return predict_held_out(model, features, codes, fold)
+    # The rows of a test set come after those that `codes` covers.
+    tags = np.pad(codes, [(0, max(0, fold[1].max() + 1 - len(codes))), (0, 0)])
+    everyone = np.ones(len(tags), dtype=bool)
+    result = cross_validate_tags(
+        model, features, tags, everyone, cv=[fold], is_multilabel=is_default
+    )
+    return result.probabilities[fold[1]] > 0.5
+
+
+def _differ(first: Any, second: Any) -> Mask:
+    """By row, for codes or for masks of tags."""
+    return (first != second).reshape(len(first), -1).any(axis=1)

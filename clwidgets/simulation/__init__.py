@@ -1,0 +1,1 @@
+"""Added noise, and experiments on how much of it is found."""
