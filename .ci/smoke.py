@@ -11,3 +11,4 @@ with tempfile.TemporaryDirectory() as folder:
     assert (review.corrected()["team"] != tickets["team"]).sum() == 1
     assert review.export(f"{folder}/smoke.xlsx").exists()
     assert "Confident joint" in clw.ReviewWidget(review).get_state()["_esm"]
+    assert "Noise matrix" in clw.NoiseMatrixEditor(["a", "b"]).get_state()["_esm"]

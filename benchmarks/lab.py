@@ -19,7 +19,7 @@ from sklearn.ensemble import BaggingClassifier
 import clwidgets as clw
 from benchmarks.measure import print_table, timed
 from tests.lesson import NOISE
-from tests.widgets.asking import ask
+from tests.protocol.asking import ask
 
 LEVELS = np.linspace(0.05, 0.5, 10)
 
@@ -27,12 +27,12 @@ LEVELS = np.linspace(0.05, 0.5, 10)
 def edit(lab: clw.NoiseLab, matrix: Any) -> int:
     """All that the kernel does for one edit. Returns the size of its reply."""
     lab.value = matrix
-    return len(json.dumps(ask(lab, "run", matrix=matrix)[-1]))
+    return len(json.dumps(ask(lab._service, "run", matrix=matrix)))
 
 
 def same_fits_in_cleanlab(lab: clw.NoiseLab) -> None:
     """The lab's model on the same rows: five folds, then a noisy and a cleaned fit."""
-    experiment, labels = lab._experiment, lab.trial.report.labels.codes
+    experiment, labels = lab._service.experiment, lab.trial.report.labels.codes
     train, test = (experiment.features[rows] for rows in experiment.split)
     cleaner = CleanLearning(clone(experiment.model), find_label_issues_kwargs={"n_jobs": 1})
     for model in (clone(experiment.model), cleaner):

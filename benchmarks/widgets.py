@@ -18,7 +18,7 @@ import pandas as pd
 import clwidgets as clw
 from benchmarks.measure import print_table, timed
 from tests.browser.hosts import chromium, jupyter
-from tests.widgets.asking import ask
+from tests.protocol.asking import NOTHING_SEEN, ask
 
 ROOT = Path(__file__).parents[1]
 N_ROWS, BULK_ROWS = 1_000_000, 100_000
@@ -115,15 +115,18 @@ def paint_times(page: Any, pause: int) -> dict[str, float]:
 
 def request_time(widget: clw.ReviewWidget, method: str, **params: Any) -> float:
     """Seconds of kernel time for one request from the page."""
-    seen = {"version": widget.review.session.listing.version, "positions": [], "window": None}
-    replies, seconds = timed(lambda: ask(widget, method, seen=seen, **params))
-    assert "error" not in replies[-1], replies[-1]
-    assert len(json.dumps(replies[-1])) < 1_000_000
+    session = widget.review.session
+    held = {"reportVersion": session.report_version, "listingVersion": session.listing.version}
+    seen = NOTHING_SEEN | ({} if method == "open" else held)
+    reply, seconds = timed(lambda: ask(widget._service, method, seen=seen, **params))
+    assert "error" not in reply, reply
+    assert len(json.dumps(reply)) < 1_000_000
     return seconds
 
 
 def decision_time(widget: clw.ReviewWidget) -> float:
-    details = {"decision": "accept", "label": [], "note": ""}
+    key = ask(widget._service, "open", seen=NOTHING_SEEN)["result"]["setup"]["classesKey"]
+    details = {"decision": "relabel", "labels": [[0]], "as_of": [0], "classes_key": key}
     times = [
         request_time(widget, "decide", rows=[row], uid=str(row), **details) for row in range(100)
     ]
@@ -156,10 +159,10 @@ def kernel_rows(folder: Path) -> list[tuple[str, str, str]]:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         rows = [*paint_rows(Path(folder)), *kernel_rows(Path(folder))]
-    size = (ROOT / "clwidgets" / "static" / "widgets.js").stat().st_size
+    size = (ROOT / "clwidgets" / "static" / "review.js").stat().st_size
     print_table(
         [f"at {N_ROWS:,} rows", "measured", "ratio"],
-        [*rows, ("the bundle", f"{size / 1000:.1f} kB", "")],
+        [*rows, ("the review's bundle", f"{size / 1000:.1f} kB", "")],
     )
 
 

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { build, transform } from "esbuild";
 
-// Styles go into each view's shadow root, so the bundle carries them as strings.
+// Styles go into each view's shadow root, so a bundle carries them as strings.
 const stylesAsText = {
   name: "styles-as-text",
   setup({ onLoad }) {
@@ -13,8 +13,8 @@ const stylesAsText = {
 };
 
 await build({
-  entryPoints: ["src/index.ts"],
-  outfile: "../clwidgets/static/widgets.js",
+  entryPoints: { review: "src/review/index.tsx", noise: "src/noise/index.ts" },
+  outdir: "../clwidgets/static",
   bundle: true,
   minify: true,
   format: "esm",

@@ -1,1 +1,1 @@
-"""The anywidget classes and their message protocol."""
+"""The anywidget classes, which carry the protocol, and their views with no kernel."""

@@ -1,32 +1,22 @@
 """The noise-matrix editor with a live simulation."""
 
-import time
 from collections.abc import Sequence
-from dataclasses import replace
-from threading import Lock
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import traitlets
-from threadpoolctl import threadpool_limits
 
-from clwidgets.core.arrays import Floats
-from clwidgets.inputs.tables.containers import is_sparse
 from clwidgets.inputs.task import read_task
 from clwidgets.inputs.wording import check_choice
-from clwidgets.models.estimators import last_step
+from clwidgets.issues.report import Report
+from clwidgets.protocol.noise.lab import LabService
 from clwidgets.simulation.experiment import set_up
-from clwidgets.simulation.projection import Coordinates
 from clwidgets.simulation.sweep import read_seeds
 from clwidgets.simulation.trial import Trial
-from clwidgets.widgets.base import Message
 from clwidgets.widgets.noise_editor import NoiseMatrixEditor
-from clwidgets.widgets.noise_outcome import outcome, row_names
 
 STEPS = ("probabilities", "thresholds", "counting", "calibration", "ranking")
-_MAX_POINTS = 1_000
-_MAX_AXES = 500
 
 
 class NoiseLab(NoiseMatrixEditor):
@@ -68,7 +58,7 @@ class NoiseLab(NoiseMatrixEditor):
     90
     """
 
-    _KIND = "noise-lab"
+    _service: LabService
 
     show_truth = traitlets.Bool(True).tag(sync=True)
     axes: Any = traitlets.TraitType().tag(sync=True)
@@ -98,22 +88,19 @@ class NoiseLab(NoiseMatrixEditor):
     ) -> None:
         task = read_task(X, y, classes=classes, groups=groups, features=features)
         (seed,) = read_seeds(1, random_state)
-        self._experiment = set_up(
+        experiment = set_up(
             task, estimator, test_size=test_size, cv=cv, method=method, n_jobs=n_jobs, seed=seed
         )
-        self._is_quick = estimator is None and not is_sparse(self._experiment.features)
-        if self._is_quick:
-            self._experiment = replace(self._experiment, model=_quick_model())
-        self._coordinates = Coordinates(self._experiment.training_data)
-        order = np.random.default_rng(seed).permutation(len(self._experiment.split[0]))
-        self._drawn = np.sort(order[:_MAX_POINTS])
-        self._latest: tuple[Trial, float] | None = None
-        self._running = Lock()
-        super().__init__(
-            task.labels.classes,
+        report = noise_matrix if isinstance(noise_matrix, Report) else None
+        service = LabService(
+            experiment, report, self._emit, seed=seed, has_model=estimator is not None
+        )
+        self._open(
+            service,
             0.1 if noise_matrix is None else noise_matrix,
+            "noise-lab",
             show_truth=show_truth,
-            axes=self._coordinates.pair(axes, self._experiment.true_labels.codes),
+            axes=service.read_axes(axes),
             step=step,
             live=live,
         )
@@ -121,7 +108,7 @@ class NoiseLab(NoiseMatrixEditor):
     @property
     def trial(self) -> Trial:
         """The results for the present matrix, computed if the screen has not asked for them yet."""
-        return self._run(np.array(self.value))[0]
+        return self._service.timed_trial(np.array(self.value))[0]
 
     @property
     def selection(self) -> pd.DataFrame:
@@ -137,55 +124,16 @@ class NoiseLab(NoiseMatrixEditor):
 
     def select(self, given: Any = None, likely: Any = None) -> None:
         """Highlight the points of a cell, row or column of the joint; with no argument, of none."""
-        code_of = self._experiment.true_labels.code_of
+        code_of = self._service.experiment.true_labels.code_of
         sides = {"given": given, "likely": likely}
         cell = {side: None if label is None else code_of(label) for side, label in sides.items()}
         self._cell = None if given is None and likely is None else cell
 
-    def _serve_setting(self) -> Message:
-        experiment = self._experiment
-        return {
-            "model": type(last_step(experiment.model)).__name__,
-            "trainingRows": len(experiment.split[0]),
-            "testRows": len(experiment.split[1]),
-            "features": self._coordinates.names[:_MAX_AXES],
-            "rows": row_names(experiment.training_data, self._drawn),
-        }
-
-    def _serve_coordinates(self, axes: list[str]) -> list[Floats]:
-        return [self._coordinates.values(name)[self._drawn] for name in axes]
-
-    def _serve_run(self, matrix: list[list[float]]) -> Message:
-        """Runs in the handler, not on a thread: Colab shows nothing that another thread sends."""
-        trial, seconds = self._run(self._read(matrix))
-        return {**outcome(trial, self._drawn), "seconds": seconds}
-
-    def _run(self, matrix: Floats) -> tuple[Trial, float]:
-        with self._running:
-            if self._latest is None or not np.array_equal(self._latest[0].matrix, matrix):
-                self._latest = self._timed_trial(matrix)
-            return self._latest
-
-    def _timed_trial(self, matrix: Floats) -> tuple[Trial, float]:
-        # On a busy machine, threads that wait for each other make small fits ten times slower,
-        # and time spent waiting for a core would pass the quick model off as a slow one.
-        threads, clock = (1, time.thread_time) if self._is_quick else (None, time.perf_counter)
-        start = clock()
-        with threadpool_limits(threads):
-            trial = self._experiment.run(matrix, lambda *fits: self._emit("progress", fits))
-        return trial, clock() - start
-
     @traitlets.validate("axes")
     def _check_axes(self, proposal: Any) -> tuple[str, str]:
-        return self._coordinates.pair(proposal["value"], self._experiment.true_labels.codes)
+        return self._service.read_axes(proposal["value"])
 
     @traitlets.validate("step")
     def _check_step(self, proposal: Any) -> str:
         check_choice("step", proposal["value"], STEPS)
         return str(proposal["value"])
-
-
-def _quick_model() -> Any:
-    from sklearn.linear_model import LogisticRegression
-
-    return LogisticRegression(max_iter=500, tol=1e-3)

@@ -6,11 +6,15 @@ import traitlets
 
 from clwidgets.errors import InputError
 from clwidgets.issues.report import Report
+from clwidgets.protocol.review.service import ReviewService
 from clwidgets.review.review import Review
-from clwidgets.widgets.review_view import ReviewView
+from clwidgets.widgets.base import Widget, read_bundle
+from clwidgets.widgets.summary import report_html
 
 
-class _SelectingView(ReviewView):
+class _ReviewView(Widget):
+    _esm = read_bundle("review")
+
     # Not synced: a class may be any Python value, and the page follows the review anyway.
     selected_cell = traitlets.Any(
         None,
@@ -26,8 +30,16 @@ class _SelectingView(ReviewView):
                 "Make one with clw.Review(report)."
             )
         cell = traits.pop("selected_cell", None)
-        super().__init__(review, kind=kind, **traits)
-        self.selected_cell = self._listed_cell() if cell is None else cell
+        self.review, self._service = review, ReviewService(review, self._emit)
+        super().__init__(self._service, kind=kind, **traits)
+        review.session.listeners.append(self._on_change)
+        self.selected_cell = self._service.selected_cell if cell is None else cell
+
+    def close(self) -> None:
+        listeners = self.review.session.listeners if hasattr(self, "review") else []
+        if self._on_change in listeners:
+            listeners.remove(self._on_change)
+        super().close()
 
     @property
     def selection(self) -> Any:
@@ -41,46 +53,44 @@ class _SelectingView(ReviewView):
         if cell is not None and (not isinstance(cell, tuple | list) or len(cell) != 2):
             raise InputError(f"selected_cell is a pair (given, likely), or None, not {cell!r}.")
         first, second = cell or (None, None)
-        if (first, second) != (self._listed_cell() or (None, None)):
-            if self._session.report.is_multilabel:
+        if (first, second) != (self._service.selected_cell or (None, None)):
+            if self.review.report.is_multilabel:
                 self.review.select({"missing": False, "extra": True}.get(str(second)), tag=first)
             else:
                 self.review.select(first, second)
-        return self._listed_cell()
+        return self._service.selected_cell
 
     def _on_change(self) -> None:
-        super()._on_change()
-        self.selected_cell = self._listed_cell()
+        self._service.announce_change()
+        self.selected_cell = self._service.selected_cell
 
-    def _listed_cell(self) -> tuple[Any, Any] | None:
-        query, classes = self._session.listing.query, self._session.report.labels.classes
-        if query.tag is not None:
-            return classes[query.tag], {0: "missing", 1: "extra", None: None}[query.given]
-        if query.scope != "cell":
-            return None
-        given, likely = (
-            None if code is None else classes[code] for code in (query.given, query.likely)
-        )
-        return given, likely
+    def _static_html(self) -> str:
+        decided = self._service.n_decided
+        note = f"{decided:,} reviewed so far. Run the notebook to see the rows and to review them."
+        return report_html(self.review.report, note)
 
 
-class ReviewWidget(_SelectingView):
+class ReviewWidget(_ReviewView):
     """The whole review, as a `Review` shows itself, for use in a `VBox` or a `Tab`."""
 
     def __init__(self, review: Review, **traits: Any) -> None:
         super().__init__(review, kind="review", **traits)
 
 
-class IssueTable(_SelectingView):
+class IssueTable(_ReviewView):
     """The listed rows of a review, with the current row's detail and the decision keys."""
 
     def __init__(self, review: Review, **traits: Any) -> None:
         super().__init__(review, kind="table", **traits)
-        for matrix in _views(review, ConfidentJointMatrix):
-            matrix._on_change()
+        _place_rows(review)
+
+    def close(self) -> None:
+        super().close()
+        if hasattr(self, "review"):
+            _place_rows(self.review)
 
 
-class ConfidentJointMatrix(_SelectingView):
+class ConfidentJointMatrix(_ReviewView):
     """The clickable confident joint, or for multi-label data the overview of the tags.
 
     It lists the selected rows beneath itself, unless the review has an `IssueTable`. Given a
@@ -91,11 +101,12 @@ class ConfidentJointMatrix(_SelectingView):
         source = report_or_review
         review = Review(source) if isinstance(source, Report) else source
         super().__init__(review, kind="matrix", **traits)
-
-    def _shows_rows(self) -> bool:
-        return not _views(self.review, IssueTable)
+        _place_rows(review)
 
 
-def _views(review: Review, kind: type[ReviewView]) -> list[ReviewView]:
-    owners = (getattr(listener, "__self__", None) for listener in review.session.listeners)
-    return [owner for owner in owners if isinstance(owner, kind)]
+def _place_rows(review: Review) -> None:
+    views = [getattr(listener, "__self__", None) for listener in review.session.listeners]
+    for view in views:
+        if isinstance(view, ConfidentJointMatrix):
+            view._service.shows_rows = not any(isinstance(other, IssueTable) for other in views)
+            view._service.announce_change()

@@ -3,9 +3,9 @@
 import numpy as np
 
 from clwidgets.issues.report import Report
+from clwidgets.protocol.encoding import class_names
+from clwidgets.protocol.review.joint import WHOLE_UP_TO, JointPieces
 from clwidgets.widgets import static_view
-from clwidgets.widgets.encoding import class_names
-from clwidgets.widgets.joint import WHOLE_UP_TO, JointPieces
 
 _LINES = 12
 

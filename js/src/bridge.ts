@@ -1,12 +1,13 @@
 /** Requests, replies and events over the anywidget model, which no other file touches. */
 
 import { type Signal, signal } from "@preact/signals";
+import type { Events, Methods, Reply, Request } from "./protocol";
 
 export interface Model {
   get(name: string): unknown;
   set(name: string, value: unknown): void;
   save_changes(): void;
-  send(content: unknown): void;
+  send(content: Request): void;
   on(name: string, callback: (message: Incoming) => void): void;
   off(name: string, callback: (message: Incoming) => void): void;
   widget_manager?: { get_model(id: unknown): Promise<{ comm: Comm }>; kernel?: Kernel | null };
@@ -23,20 +24,15 @@ interface Comm {
   send(data: object): void;
 }
 
-interface Incoming {
-  view?: string;
-  id?: number;
-  result?: unknown;
-  error?: string;
-  /** The kernel has not served this request, since it has yet to see an earlier one. */
-  isEarly?: boolean;
-  event?: string;
-  data?: unknown;
-}
+type Incoming = Reply & { events?: Events };
+
+export type Method = keyof Methods;
+export type Params<M extends Method> = Methods[M]["params"];
+export type Result<M extends Method> = Methods[M]["result"];
 
 interface Waiting {
-  method: string;
-  params: object;
+  method: Method;
+  params: Request["params"];
   resolve(result: never): void;
   reject(error: Error): void;
 }
@@ -84,14 +80,18 @@ export class Bridge {
   }
 
   /** A request whose reply goes missing is sent again, so every method must bear repeating. */
-  request<Result>(method: string, params: object = {}): Promise<Result> {
+  request<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
     return new Promise((resolve, reject) => this.#send({ method, params, resolve, reject }));
   }
 
   /** Listens for an event that the kernel sends unasked. Returns the way to stop. */
-  on<Data>(event: string, callback: (data: Data) => void): () => void {
+  on<E extends keyof Events>(
+    event: E,
+    callback: (data: NonNullable<Events[E]>) => void,
+  ): () => void {
     const listener = (message: Incoming) => {
-      if (message.event === event) callback(message.data as Data);
+      const data = message.events?.[event];
+      if (data) callback(data);
     };
     this.#listeners.add(listener);
     return () => this.#listeners.delete(listener);
@@ -181,7 +181,7 @@ export class Bridge {
       this.connection.value = "slow";
       this.#watch(Math.min(2 * delay, LONGEST_WAIT_MS));
       if (!this.#hasHeard) await this.#reattach();
-      this.request("ping");
+      this.request("ping", {});
     }, delay);
   }
 

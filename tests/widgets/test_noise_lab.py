@@ -7,7 +7,7 @@ from sklearn.naive_bayes import GaussianNB
 
 import clwidgets as clw
 from tests.lesson import NOISE
-from tests.widgets.asking import ask
+from tests.protocol.asking import ask
 
 X, Y = clw.datasets.make_pump_faults()
 
@@ -20,6 +20,11 @@ class Counting(GaussianNB):
         return super().fit(X, y, sample_weight)
 
 
+def run(lab, noise):
+    lab.value = noise
+    return ask(lab._service, "run", matrix=lab.value)
+
+
 def test_an_edit_is_one_run_of_simulate():
     lab = clw.NoiseLab(X, Y, GaussianNB())
     lab.noise_matrix = NOISE
@@ -28,25 +33,26 @@ def test_an_edit_is_one_run_of_simulate():
 
 
 def test_the_points_add_up_to_the_joint_and_the_figures():
-    *progress, reply = ask(clw.NoiseLab(X, Y), "run", matrix=NOISE.tolist())
-    result = reply["result"]
+    lab, sent = clw.NoiseLab(X, Y), []
+    lab.send = sent.append
+    result = run(lab, NOISE)["result"]
     points = {name: np.array(values) for name, values in result["points"].items()}
     counts = np.zeros((4, 5), dtype=int)
     np.add.at(counts, (points["given"], points["likely"]), 1)
     assert counts[:, :4].tolist() == result["joint"]["counts"]
     is_error = points["given"] != points["truth"]
     assert (is_error & points["flagged"]).sum() == result["figures"]["found"]
-    assert [message["data"] for message in progress] == [[done, 8] for done in range(9)]
+    assert [message["events"]["progress"] for message in sent] == [(done, 8) for done in range(9)]
 
 
 def test_nothing_is_fitted_twice():
     Counting.n_fits = 0
     lab = clw.NoiseLab(X, Y, Counting(), NOISE)
     assert Counting.n_fits == 0
-    ask(lab, "run", matrix=lab.value)
+    run(lab, lab.value)
     assert lab.trial.figures["flips_made"] == 46
     assert Counting.n_fits == 8
-    ask(lab, "run", matrix=0.2)
+    run(lab, 0.2)
     assert Counting.n_fits == 15
 
 
@@ -68,18 +74,18 @@ def test_an_interrupt_is_answered_and_the_next_run_works():
             return super().fit(X, y)
 
     lab = clw.NoiseLab(X, Y, Interrupted())
-    assert "Interrupt" in ask(lab, "run", matrix=0.1)[-1]["error"]
-    assert "result" in ask(lab, "run", matrix=0.1)[-1]
+    assert "Interrupt" in run(lab, 0.1)["error"]
+    assert "result" in run(lab, 0.1)
 
 
 @pytest.mark.parametrize("level", [0, 1])
 def test_the_extremes_of_noise_run(level):
-    assert "result" in ask(clw.NoiseLab(X, Y), "run", matrix=level)[-1]
+    assert "result" in run(clw.NoiseLab(X, Y), level)
 
 
 def test_no_row_is_saved_with_the_notebook():
     lab = clw.NoiseLab(X.rename(index="pump-{}".format), Y.to_numpy())
-    ask(lab, "run", matrix=lab.value)
+    run(lab, lab.value)
     state = {name: value for name, value in lab.get_state().items() if name != "_esm"}
     saved = json.dumps([state, lab._repr_mimebundle_()])
     assert "pump-" not in saved
@@ -91,9 +97,9 @@ def test_messages_stay_small_at_the_most_classes():
     lab = clw.NoiseLab(features, labels, GaussianNB())
     lab.apply_preset("random", sparsity=0)
     messages = [
-        *ask(lab, "setting"),
-        *ask(lab, "coordinates", axes=["0", "principal component 2"]),
-        *ask(lab, "run", matrix=lab.value),
+        ask(lab._service, "setup"),
+        ask(lab._service, "coordinates", axes=["0", "principal component 2"]),
+        ask(lab._service, "run", matrix=lab.value),
     ]
     assert not any("error" in message for message in messages)
     assert max(len(json.dumps(message)) for message in [*messages, lab.get_state()]) < 1_000_000

@@ -3,7 +3,7 @@
 import type { RefObject } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { isInSight, reveal } from "../sight";
-import type { Session } from "./session";
+import type { Session } from "./state/session";
 
 interface Props {
   session: Session;

@@ -1,9 +1,9 @@
 import { focusHome, isSpentMenu, isTyping } from "../keyboard";
+import type { Decision, Step } from "../protocol";
 import { reveal } from "../sight";
-import { decide, offerBulk, step } from "./deciding";
+import { decide, offerBulk, step } from "./actions/deciding";
 import { isCursorSeen, showCursor } from "./followCursor";
-import type { Decision, Step } from "./protocol";
-import type { Session } from "./session";
+import type { Session } from "./state/session";
 
 const DECISION_KEYS: Record<string, Decision> = {
   a: "accept",

@@ -1,7 +1,7 @@
 /** Labels, decisions and lists in words. */
 
-import { isSame, type Outcome, outcomeOf, suggestion } from "./outcome";
-import type { Decision, Label, Query, Row, Setup, Verdict } from "./protocol";
+import type { Decision, Label, Query, Row, Setup, Verdict } from "../protocol";
+import { isSame, type Outcome, outcomeOf, suggestion } from "./actions/outcome";
 
 /** About how many pixels the longest of these texts takes. */
 export function widthOf(texts: string[]): number {
@@ -73,7 +73,7 @@ export function bulkName(setup: Setup, decision: Decision, onlyTag?: number): st
   return BULK_NAMES[decision] + (isNarrowed ? ` for ${setup.classes[onlyTag]}` : "");
 }
 
-export function listTitle({ classes }: Setup, query: Query): string {
+export function listTitle({ classes }: Setup, query: Required<Query>): string {
   const name = (code: number | null) => classes[code ?? -1];
   switch (query.scope) {
     case "cell":

@@ -9,7 +9,7 @@ from PIL import Image as Pillow
 from sklearn.linear_model import LogisticRegression
 
 import clwidgets as clw
-from clwidgets.widgets.pictures import Pictures
+from clwidgets.protocol.review.pictures import Pictures
 
 NAMES = ["positive", "negative", "neutral"]
 N_ROWS = 60

@@ -1,0 +1,1 @@
+"""The messages of the noise editor and the lab."""

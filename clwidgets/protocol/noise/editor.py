@@ -1,0 +1,79 @@
+"""The service that makes the editor's matrices."""
+
+from typing import Any
+
+import numpy as np
+
+from clwidgets.core import noise
+from clwidgets.core.arrays import Floats
+from clwidgets.errors import InputError
+from clwidgets.inputs.noise_matrix import read_noise_matrix, read_share
+from clwidgets.inputs.targets.classes import read_classes
+from clwidgets.issues.report import Report
+from clwidgets.protocol.noise.messages import Matrix, Preset
+from clwidgets.protocol.service import Service, request
+
+# The page draws a field for every cell, and each edit sends them all.
+MAX_CLASSES = 100
+
+
+class EditorService(Service):
+    def __init__(self, classes: Any, report: Report | None) -> None:
+        super().__init__()
+        self.classes = _read_classes(classes)
+        self._estimate = None if report is None else self.read(report)
+        self.estimated_level = None if self._estimate is None else noise.noise_level(self._estimate)
+
+    @request
+    def preset(
+        self,
+        preset: Preset,
+        level: float,
+        pair: tuple[int, int],
+        sparsity: float,
+        seed: int | None,
+        custom: Matrix | None = None,
+    ) -> Matrix:
+        """The page sets `value` itself, since marimo reacts only to what the page sets.
+
+        `custom` is the pattern that the level scales, for a matrix that came from no preset.
+        """
+        size, level = len(self.classes), read_share(level, "A noise level")
+        match preset:
+            case "none":
+                return np.eye(size).tolist()
+            case "uniform":
+                return noise.uniform(size, level).tolist()
+            case "next_class":
+                return noise.next_class(size, level).tolist()
+            case "swap":
+                if pair[0] == pair[1]:
+                    raise InputError("A swap needs a pair of two different classes.")
+                return noise.swap(size, level, pair).tolist()
+            case "random":
+                rng = np.random.default_rng(seed)
+                return noise.random_pattern(
+                    size, level, read_share(sparsity, "Sparsity"), rng
+                ).tolist()
+            case "custom":
+                return noise.at_level(self.read(custom), level).tolist()
+        if self._estimate is None:
+            raise InputError("There is no estimate. Give the editor a Report as its value.")
+        return noise.at_level(self._estimate, level).tolist()
+
+    def read(self, value: Any) -> Floats:
+        if isinstance(value, Report):
+            if value.is_multilabel:
+                raise InputError("A noise matrix needs one label for each row, not tags.")
+            value = value.noise_matrix
+        return read_noise_matrix(value, self.classes)
+
+
+def _read_classes(classes: Any) -> list[Any]:
+    values = read_classes(classes)
+    if not 2 <= len(values) <= MAX_CLASSES:
+        raise InputError(
+            f"The editor takes 2 to {MAX_CLASSES} classes, but got {len(values):,}. "
+            "For more, pass a matrix to add_noise or simulate."
+        )
+    return values

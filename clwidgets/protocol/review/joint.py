@@ -1,0 +1,84 @@
+"""The confident joint in pieces small enough to send, however many classes there are."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from clwidgets.core.arrays import Ints
+from clwidgets.core.tags.joints import count_flags
+from clwidgets.issues.report import Report
+from clwidgets.protocol.messages import Joint
+from clwidgets.protocol.review.messages import Confusion, Overview, TagCounts
+
+WHOLE_UP_TO = 30
+"""With more classes than this, the page shows a window on the joint."""
+WINDOW = 8
+_OVERVIEW_BINS = 100
+_PAIRS = 100
+
+
+class JointPieces:
+    def __init__(self, report: Report) -> None:
+        self._report, self._counts = report, report.findings.counts
+
+    def pairs(self) -> list[Confusion]:
+        """The fullest cells off the diagonal."""
+        return self._confusions[:_PAIRS].tolist()
+
+    def first_window(self) -> tuple[list[int], list[int]]:
+        """Every class, or else those of the most confused pairs."""
+        if len(self._counts) <= WHOLE_UP_TO:
+            return list(range(len(self._counts))), list(range(len(self._counts)))
+        classes = self._filled(self._confusions[:_PAIRS, :2].ravel())
+        return classes, classes
+
+    def window_around(self, given: int, likely: int) -> tuple[list[int], list[int]]:
+        """These classes, and those that they are most confused with."""
+        pair = [given, likely]
+        confusions = self._counts[pair].sum(axis=0) + self._counts[:, pair].sum(axis=1)
+        classes = self._filled([*pair, *np.argsort(-confusions, kind="stable")[:WINDOW]])
+        return classes, classes
+
+    def window(self, given: list[int], likely: list[int], decided: Ints) -> Joint:
+        findings, cells = self._report.findings, np.ix_(given, likely)
+        return {
+            "given": given,
+            "likely": likely,
+            "counts": findings.counts[cells].tolist(),
+            "estimates": findings.calibrated[cells].tolist(),
+            "sizes": findings.sizes[given].tolist(),
+            "decided": self._tally(given, likely, decided).tolist(),
+        }
+
+    def overview(self, top: int, left: int, span: int) -> Overview:
+        """A square of the joint, off its diagonal: the fullest cell in each of a grid of bins."""
+        step = -(-span // _OVERVIEW_BINS)
+        places = self._confusions[:, :2] - [top, left]
+        is_inside = ((places >= 0) & (places < span)).all(axis=1)
+        bins = places[is_inside] // step @ [_OVERVIEW_BINS, 1]
+        cells = self._confusions[is_inside][np.unique(bins, return_index=True)[1]]
+        return {"top": top, "left": left, "span": span, "step": step, "cells": cells.tolist()}
+
+    @cached_property
+    def _confusions(self) -> Ints:
+        given, likely = np.nonzero(self._counts)
+        cells = np.column_stack([given, likely, self._counts[given, likely]])[given != likely]
+        return cells[np.argsort(-cells[:, 2], kind="stable")]
+
+    def _filled(self, wanted: Any) -> list[int]:
+        return list(dict.fromkeys([*map(int, wanted), *range(WINDOW)]))[:WINDOW]
+
+    def _tally(self, given: list[int], likely: list[int], positions: Ints) -> Ints:
+        """How many of these rows each cell of the window counts."""
+        # One more place than there are classes, where -1 and the classes outside the window go.
+        places = np.full((2, len(self._counts) + 1), -1)
+        places[0, given], places[1, likely] = range(len(given)), range(len(likely))
+        rows = places[0, self._report.labels.codes[positions]]
+        columns = places[1, self._report.findings.likely[positions]]
+        cells = (rows * len(likely) + columns)[(rows >= 0) & (columns >= 0)]
+        return np.bincount(cells, minlength=len(given) * len(likely)).reshape(len(given), -1)
+
+
+def tag_counts(report: Report, positions: Any = slice(None)) -> TagCounts:
+    return count_flags(report.findings.flagged[positions], report.labels.codes[positions]).tolist()

@@ -1,0 +1,272 @@
+"""The shapes in a review's messages. Rows are positions in the data, and classes are codes."""
+
+from typing import Literal, NotRequired, TypeAlias, TypedDict
+
+from clwidgets.protocol.messages import Joint
+
+Label: TypeAlias = list[int]
+"""The classes that make up a label: none or one, or any number of tags."""
+Decision: TypeAlias = Literal["accept", "reject", "relabel", "exclude", "unsure"]
+DecisionFilter: TypeAlias = Decision | Literal["undecided", "decided", "conflict"]
+Step: TypeAlias = Literal["undo", "redo"]
+Scope: TypeAlias = Literal[
+    "suspected", "unflagged", "all", "uncounted", "unlabelled", "spot_check", "cell", "tag"
+]
+NamedSort: TypeAlias = Literal[
+    "row", "given_label", "suggested_label", "label_quality", "error_probability", "decision"
+]
+Sort: TypeAlias = NamedSort | int
+Confusion: TypeAlias = tuple[int, int, int]
+"""A given class, a likely class, and the number of rows."""
+TagCounts: TypeAlias = list[tuple[int, int]]
+"""For each tag, the rows that have it flagged as missing, and as extra."""
+
+
+class Seen(TypedDict):
+    """What a view now holds."""
+
+    reportVersion: int
+    listingVersion: int
+    positions: list[int]
+    window: tuple[list[int], list[int]] | None
+
+
+class Where(TypedDict, total=False):
+    given: int | None
+    likely: int | None
+    tag: int | None
+
+
+class Query(Where, total=False):
+    """A listing has every field, and a change has those that change."""
+
+    scope: Scope
+    label: int | None
+    decision: DecisionFilter | None
+    search: str
+    sort: Sort
+    descending: bool
+
+
+class Scoring(TypedDict, total=False):
+    score: str
+    aggregator: str
+
+
+class Column(TypedDict):
+    number: int
+    name: str
+    isNumeric: bool
+    isProse: bool
+
+
+class Totals(TypedDict):
+    rows: int
+    suspected: int
+    unlabelled: int
+    uncounted: int
+    agreement: float
+
+
+class Tags(TypedDict):
+    sizes: list[int]
+    counts: TagCounts
+    scores: list[str]
+    aggregators: list[str]
+
+
+class Setup(TypedDict):
+    """What changes only with the report."""
+
+    reportVersion: int
+    classes: list[str]
+    classesKey: int
+    """The same for two reports whose codes stand for the same classes."""
+    totals: Totals
+    pageSize: int
+    columns: list[Column]
+    fields: list[str]
+    hasPictures: bool
+    login: str | None
+    pairs: NotRequired[list[Confusion]]
+    isJointWhole: NotRequired[bool]
+    tags: NotRequired[Tags]
+
+
+class Picture(TypedDict, total=False):
+    url: str
+    isTiny: bool
+    problem: str
+
+
+class Opinion(TypedDict):
+    suggested: Label
+    quality: float | None
+    errorProbability: float | None
+    isIssue: bool
+    driver: int
+
+
+class Row(TypedDict):
+    position: int
+    name: str
+    given: Label
+    cells: list[str]
+    thumbnail: Picture | None
+    opinion: NotRequired[Opinion]
+    """Absent in a spot check."""
+
+
+class Rival(TypedDict):
+    decision: Decision
+    label: Label
+    reviewer: str
+    note: str
+
+
+class Verdict(TypedDict):
+    decision: Decision
+    label: Label
+    asOf: NotRequired[int]
+    """The revision that it was read at. It tells the kernel what the reviewer has seen."""
+    rivals: NotRequired[list[Rival]]
+
+
+Verdicts: TypeAlias = list[tuple[int, Verdict | None, str]]
+"""Each row's position, verdict and note."""
+
+
+class Candidate(TypedDict):
+    """A saved decision that waits, and the row it may be about. Its labels may be no classes."""
+
+    name: str
+    decision: Decision | None
+    given: str
+    label: str
+    note: str
+    reviewer: str
+    reason: str
+    row: Row
+
+
+class Page(TypedDict):
+    version: int
+    start: int
+    rows: list[Row]
+    verdicts: Verdicts
+
+
+class Evidence(TypedDict):
+    code: int
+    probability: float
+    threshold: float | None
+
+
+class Example(TypedDict):
+    name: str
+    image: Picture | None
+    text: str
+    fields: list[str]
+
+
+class Examples(TypedDict):
+    code: int
+    items: list[Example]
+
+
+class Rendered(TypedDict, total=False):
+    text: str
+    html: str
+    image: Picture
+    problem: str
+
+
+class Detail(TypedDict):
+    position: int
+    image: Picture | None
+    rendered: Rendered | None
+    prose: list[str]
+    fields: list[str]
+    evidence: list[Evidence]
+    examples: list[Examples]
+
+
+class DetailPage(TypedDict):
+    version: int
+    details: list[Detail]
+
+
+class Unmatched(TypedDict):
+    """Saved decisions that are not in force. Those `waiting` have a candidate row."""
+
+    total: int
+    waiting: int
+    files: list[str]
+    cause: str
+
+
+class NextSteps(TypedDict):
+    """The uid of the action that each kind of step would take."""
+
+    undo: str | None
+    redo: str | None
+
+
+class Status(TypedDict):
+    revision: int
+    file: str
+    folder: str
+    decided: int
+    decidedSuspects: int
+    unmatched: Unmatched
+    reviewer: str
+    caveat: str | None
+    """What "Saved" leaves open on this host."""
+    conflicts: int
+    next: NextSteps
+    warnings: list[str]
+    recent: list[bool]
+    """Whether each of the last single decisions found an error."""
+    curve: list[tuple[int, int]]
+    """Rows reviewed, and errors found."""
+
+
+class Listing(TypedDict):
+    version: int
+    query: Query
+    total: int
+    waiting: int
+    score: str
+    aggregator: str | None
+
+
+class Snapshot(TypedDict):
+    status: Status
+    listing: Listing
+    showsRows: bool
+    verdicts: Verdicts
+    cursor: int | None
+    """An offset to move to. The length of the list means its end."""
+    setup: NotRequired[Setup]
+    page: NotRequired[Page]
+    joint: NotRequired[Joint]
+    decidedTags: NotRequired[TagCounts]
+
+
+class ErrorsLeft(TypedDict):
+    estimate: int
+    low: int
+    high: int
+    sampleSize: int
+    """0 where the range is only a rough estimate."""
+    awaitingCheck: int
+    hasBetterOrder: bool
+    """Whether reordering would reach them sooner."""
+
+
+class Overview(TypedDict):
+    top: int
+    left: int
+    span: int
+    step: int
+    cells: list[Confusion]

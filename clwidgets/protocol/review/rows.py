@@ -1,0 +1,182 @@
+"""Rows of the issue table, as the page receives them."""
+
+from functools import cached_property
+from typing import Any, get_args
+
+import numpy as np
+import pandas as pd
+
+from clwidgets.core.arrays import Ints
+from clwidgets.protocol.encoding import NAME_LENGTH, to_text
+from clwidgets.protocol.review.messages import (
+    Column,
+    Decision,
+    Page,
+    Picture,
+    Rival,
+    Row,
+    Verdict,
+    Verdicts,
+)
+from clwidgets.protocol.review.pictures import THUMBNAIL, Pictures
+from clwidgets.review.decisions.notes import notes_of
+from clwidgets.review.review import Review
+
+DECISIONS: tuple[Decision, ...] = get_args(Decision)
+PAGE_SIZE = 10
+_MOST_COLUMNS = 200
+_CHARACTERS_A_ROW = 5_000
+_LONGEST_CELL = 200
+_SHORTEST_PROSE = 20
+
+
+class Rows:
+    def __init__(self, review: Review) -> None:
+        self._session = review.session
+        self._images = review.images
+        self.pictures = Pictures(review.images) if review.images else None
+        self.table = review.session.listing.columns
+
+    @property
+    def is_blind(self) -> bool:
+        """In a spot check nothing that the model thinks may reach the page."""
+        return self._session.listing.query.scope == "spot_check"
+
+    @cached_property
+    def shown(self) -> list[int]:
+        """The numbers of the user's columns that are worth showing as text."""
+        if self._images and self._session.report.data.frame is None:
+            return []  # unnamed numbers beside a picture: its pixels, or an embedding
+        holds_pictures = self._images and self._images.column
+        return [
+            number
+            for number, name in enumerate(self.table.columns)
+            if name != holds_pictures or isinstance(self.table.iloc[0, number], str)
+        ]
+
+    @cached_property
+    def prose(self) -> list[int]:
+        """Those of `shown` that hold running text."""
+        sample = self.table.iloc[:: max(1, len(self.table) // 200)]
+        paths = self._images and self._images.column
+        texts = [
+            n for n in self._in_table if _is_text(sample.iloc[:, n]) and sample.columns[n] != paths
+        ]
+        return [n for n in texts if len(self.shown) == 1 or _is_prose(sample.iloc[:, n])]
+
+    def columns(self) -> list[Column]:
+        dtypes = self.table.dtypes
+        return [
+            {
+                "number": number,
+                "name": self.column_name(number),
+                "isNumeric": dtypes.iloc[number].kind in "iuf",
+                "isProse": number in self.prose,
+            }
+            for number in self._in_table
+        ]
+
+    def column_name(self, number: int) -> str:
+        return to_text(self.table.columns[number], NAME_LENGTH)
+
+    def name(self, position: int) -> str:
+        return to_text(self._session.report.data.index[position], NAME_LENGTH)
+
+    def picture(self, position: int, size: int) -> Picture | None:
+        return self.pictures.at(position, size) if self.pictures else None
+
+    def cells(self, positions: Any, numbers: list[int], limit: int) -> list[list[str]]:
+        lines = self.table.iloc[positions, numbers].to_numpy(dtype=object)
+        return [[to_text(value, limit) for value in line] for line in lines]
+
+    def page(self, offset: int) -> Page:
+        """The page of the list that holds this offset."""
+        start = offset - offset % PAGE_SIZE
+        positions = self._session.listing.positions[start : start + PAGE_SIZE]
+        return {
+            "version": self._session.listing.version,
+            "start": start,
+            "rows": self.at(positions),
+            "verdicts": self.verdicts(positions),
+        }
+
+    def verdicts(self, positions: Ints | list[int]) -> Verdicts:
+        store, rows = self._session.store, np.asarray(positions, np.intp)
+        # A note could give an earlier verdict away.
+        is_hidden = (self.is_blind & store.state.awaits_check(rows)).tolist()
+        is_older = (store.state.noted[rows] < store.state.drawn[rows]).tolist()
+        return [
+            (
+                row,
+                None if hidden else self._verdict(row),
+                "" if hidden and old else store.note_at(row),
+            )
+            for row, hidden, old in zip(rows.tolist(), is_hidden, is_older, strict=True)
+        ]
+
+    def at(self, positions: Ints) -> list[Row]:
+        limit = min(_LONGEST_CELL, _CHARACTERS_A_ROW // max(1, len(self._in_table)))
+        cells = self.cells(positions, self._in_table, limit)
+        return [self._row(p, line) for p, line in zip(positions.tolist(), cells, strict=True)]
+
+    @property
+    def _in_table(self) -> list[int]:
+        return self.shown[:_MOST_COLUMNS]
+
+    def _row(self, position: int, cells: list[str]) -> Row:
+        report, members = self._session.report, self._session.store.codec.members
+        findings = report.findings
+        row: Row = {
+            "position": position,
+            "name": self.name(position),
+            "given": members(report.labels.codes[position]),
+            "cells": cells,
+            "thumbnail": self.picture(position, THUMBNAIL),
+        }
+        if not self.is_blind:
+            row["opinion"] = {
+                "suggested": members(findings.suggested[position]),
+                "quality": findings.quality[position],
+                "errorProbability": self._session.listing.probability[position],
+                "isIssue": findings.is_issue[position],
+                "driver": findings.driver[position] if report.is_multilabel else -1,
+            }
+        return row
+
+    def _verdict(self, position: int) -> Verdict | None:
+        store = self._session.store
+        state = store.state
+        if not state.is_decided[position]:
+            return None
+        rivals = state.conflicts.get(position, ())
+        return {
+            "decision": DECISIONS[state.decision[position]],
+            "label": store.codec.members(state.codes[position]),
+            "asOf": store.revision,
+            "rivals": [self._rival(entry) for entry in rivals],
+        }
+
+    def _rival(self, entry: Any) -> Rival:
+        store = self._session.store
+        action = store.log.actions[entry["action"]]
+        codes, _ = store.codec.read(np.array([entry["label"]], dtype=object))
+        return {
+            "reviewer": to_text(action.reviewer, NAME_LENGTH),
+            "decision": DECISIONS[entry["decision"]],
+            "label": store.codec.members(codes[0]),
+            "note": notes_of(store.log, np.array([entry]))[0] or "",
+        }
+
+
+def _is_text(column: pd.Series) -> bool:
+    return pd.api.types.infer_dtype(column, skipna=True) == "string"
+
+
+def _is_prose(column: pd.Series) -> bool:
+    texts = column.dropna()
+    is_usual = len(texts) > len(column) / 2 and texts.nunique() > len(texts) / 4
+    return (
+        is_usual
+        and texts.str.len().median() >= _SHORTEST_PROSE
+        and texts.str.contains(" ").mean() > 0.5
+    )

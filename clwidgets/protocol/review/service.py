@@ -1,0 +1,284 @@
+"""The service that answers a review's requests."""
+
+from typing import Any, Unpack
+
+import numpy as np
+
+from clwidgets.core.arrays import Ints
+from clwidgets.errors import InputError
+from clwidgets.protocol.review import status, unmatched
+from clwidgets.protocol.review.joint import tag_counts
+from clwidgets.protocol.review.messages import (
+    Candidate,
+    Decision,
+    DetailPage,
+    ErrorsLeft,
+    Label,
+    Overview,
+    Page,
+    Query,
+    Scope,
+    Scoring,
+    Seen,
+    Snapshot,
+    Step,
+    Where,
+)
+from clwidgets.protocol.review.presentation import Presentation
+from clwidgets.protocol.service import Emit, Service, request
+from clwidgets.review.review import Review
+
+_OPEN_OFFERS = 8
+
+
+class ReviewService(Service):
+    """Most requests carry `seen`, what the view now holds, and are answered with a snapshot."""
+
+    def __init__(self, review: Review, emit: Emit) -> None:
+        super().__init__()
+        self.shows_rows = True
+        self._review, self._session, self._emit = review, review.session, emit
+        self._presentation = Presentation(review)
+        self._steps: dict[str, int | None] = {}
+        self._is_watched = False
+
+    @property
+    def n_decided(self) -> int:
+        return len(self._session.store.state.decided)
+
+    @property
+    def selected_cell(self) -> tuple[Any, Any] | None:
+        """In the user's own values."""
+        query, classes = self._session.listing.query, self._session.report.labels.classes
+        if query.tag is not None:
+            return classes[query.tag], {0: "missing", 1: "extra", None: None}[query.given]
+        if query.scope != "cell":
+            return None
+        given, likely = (
+            None if code is None else classes[code] for code in (query.given, query.likely)
+        )
+        return given, likely
+
+    def announce_change(self) -> None:
+        """For whoever carries the messages to put among the session's listeners."""
+        # Once until a view looks again: servers drop messages that come in a flood.
+        if self._is_watched:
+            self._is_watched = False
+            self._emit({"changed": True})
+
+    def _call(self, method: str, params: dict[str, Any]) -> object:
+        if method == "ping":
+            return None
+        with self._session.working():
+            return super()._call(method, params)
+
+    @property
+    def _shown(self) -> Presentation:
+        if self._presentation.report_version != self._session.report_version:
+            self._presentation = Presentation(self._review)
+        return self._presentation
+
+    @request
+    def open(self, seen: Seen) -> Snapshot:
+        return self._snapshot(seen, self._first_waiting())
+
+    @request
+    def sync(self, seen: Seen) -> Snapshot:
+        return self._snapshot(seen)
+
+    @request
+    def page(self, offset: int) -> Page:
+        return self._shown.rows.page(offset)
+
+    @request
+    def details(self, positions: list[int]) -> DetailPage:
+        return {
+            "version": self._session.listing.version,
+            "details": self._shown.details.of(positions),
+        }
+
+    @request
+    def errors_left(self) -> ErrorsLeft:
+        return status.errors_left(self._session)
+
+    @request
+    def overview(self, top: int, left: int, span: int) -> Overview:
+        return self._shown.joint.overview(top, left, span)
+
+    @request
+    def around(self, seen: Seen, given: int, likely: int, select: bool) -> Snapshot:
+        """Bring a cell into the window on the joint."""
+        if select:
+            self._session.listing.select("cell", given=given, likely=likely)
+        return self._snapshot(seen | {"window": self._shown.joint.window_around(given, likely)})
+
+    @request
+    def select(self, seen: Seen, scope: Scope, **where: Unpack[Where]) -> Snapshot:
+        self._session.listing.select(scope, **where)
+        return self._snapshot(seen, None if scope in ("cell", "tag") else self._first_waiting())
+
+    @request
+    def change(self, seen: Seen, **changes: Unpack[Query]) -> Snapshot:
+        self._session.listing.change(**changes)
+        return self._snapshot(seen)
+
+    @request
+    def seek(self, seen: Seen, offset: int) -> Snapshot:
+        end = len(self._session.listing.positions)
+        return self._snapshot(seen, self._first_waiting(offset, otherwise=end))
+
+    @request
+    def reorder(self, seen: Seen) -> Snapshot:
+        self._session.listing.reorder()
+        return self._snapshot(seen, self._first_waiting())
+
+    @request
+    def rescore(self, seen: Seen, **choices: Unpack[Scoring]) -> Snapshot:
+        self._session.rescore(**choices)
+        return self._snapshot(seen)
+
+    @request
+    def spot_check(self, seen: Seen, uid: str, size: int) -> Snapshot:
+        self._session.draw_spot_check(size, int(uid, 16), uid)
+        return self._snapshot(seen)
+
+    @request
+    def offer(self, offer: str, version: int) -> int:
+        """Set the listed, undecided rows aside, so that a bulk decision gets just those counted."""
+        listing, shown = self._session.listing, self._shown
+        if version != listing.version:
+            raise InputError("The list has changed. Look at it, then try again.")
+        shown.offers = dict(list(shown.offers.items())[-_OPEN_OFFERS:])
+        shown.offers.setdefault(offer, listing.positions[listing.is_waiting(listing.positions)])
+        if listing.query.decision == "conflict":
+            self._session.store.mark_seen(shown.offers[offer])
+        return len(shown.offers[offer])
+
+    @request
+    def decide(
+        self,
+        seen: Seen,
+        uid: str,
+        rows: list[int],
+        decision: Decision,
+        labels: list[Label],
+        classes_key: int,
+        as_of: list[int],
+        note: str = "",
+    ) -> Snapshot:
+        """`labels` are what the page showed that each row would become.
+
+        `as_of` is the revision of the earlier decision that the page showed on each, or 0.
+        """
+        store, positions = self._session.store, self._positions(rows)
+        if uid not in store.log.numbers:
+            if classes_key != self._shown.classes_key:
+                raise InputError("The classes have changed. Discard this, and decide again.")
+            store.mark_seen(rows, as_of)
+            codes = np.array([self._codes(label) for label in labels])
+            self._session.decide(positions, decision, codes, note=note, uid=uid)
+        return self._snapshot(seen)
+
+    @request
+    def decide_offer(
+        self,
+        seen: Seen,
+        uid: str,
+        offer: str,
+        decision: Decision,
+        label: Label | None = None,
+        tag: int | None = None,
+        note: str = "",
+    ) -> Snapshot:
+        """`label` is the class to relabel to. `tag` narrows an accept to that tag."""
+        session, positions = self._session, self._shown.offers.get(offer)
+        if uid not in session.store.log.numbers:
+            if positions is None:
+                raise InputError("The list has changed. Discard this, and decide again.")
+            codes = None if label is None else self._codes(label)
+            if decision == "accept" and tag is not None:
+                codes = session.store.state.codes[positions]
+                codes[:, tag] = session.report.findings.suggested[positions, tag]
+            session.decide(positions, decision, codes, bulk=True, note=note, uid=uid)
+        return self._snapshot(seen)
+
+    @request
+    def note(self, seen: Seen, uid: str, row: int, text: str) -> Snapshot:
+        self._session.note(self._positions([row]), text, uid)
+        return self._snapshot(seen)
+
+    @request
+    def candidates(self) -> list[Candidate]:
+        return unmatched.candidates(self._session.store, self._shown.rows)
+
+    @request
+    def adopt(self, seen: Seen, uid: str, rows: list[int] | None, size: int) -> Snapshot:
+        """With no `rows`, all that wait, so long as they are the `size` that the page counted."""
+        store = self._session.store
+        is_new = uid not in store.log.numbers
+        if is_new and rows is None and size != unmatched.summary(store)["waiting"]:
+            raise InputError("The waiting decisions have changed. Look at them again.")
+        store.adopt(None if rows is None else self._positions(rows), uid)
+        return self._snapshot(seen)
+
+    @request
+    def rename_reviewer(self, seen: Seen, name: str) -> Snapshot:
+        self._session.rename_reviewer(name)
+        return self._snapshot(seen)
+
+    @request
+    def step(self, seen: Seen, uid: str, kind: Step, wanted: str | None = None) -> Snapshot:
+        """A page that names the `wanted` action has shown the step, and moved its own cursor."""
+        # One that found nothing to undo is in no log, yet its repeat must do nothing either.
+        if uid not in self._steps:
+            positions = self._session.step(kind, uid, wanted)
+            offsets = np.flatnonzero(np.isin(self._session.listing.positions, positions))
+            self._steps[uid] = int(offsets[0]) if len(offsets) and not wanted else None
+        return self._snapshot(seen, self._steps[uid])
+
+    def _first_waiting(self, start: int = 0, otherwise: int = 0) -> int:
+        """The offset of the first undecided row from `start` on."""
+        listing = self._session.listing
+        is_waiting = listing.is_waiting(listing.positions[start:])
+        return start + int(is_waiting.argmax()) if is_waiting.any() else otherwise
+
+    def _positions(self, rows: list[int]) -> Ints:
+        _check_range("row", rows, len(self._session.report.data.index))
+        return np.array(rows, dtype=np.intp)
+
+    def _codes(self, label: Label) -> Any:
+        _check_range("class", label, len(self._session.report.classes))
+        return self._session.store.codec.from_members(label)
+
+    def _snapshot(self, seen: Seen, cursor: int | None = None) -> Snapshot:
+        self._is_watched = True
+        session, shown = self._session, self._shown
+        is_current = seen["reportVersion"] == session.report_version
+        snapshot: Snapshot = {
+            "status": status.status(session),
+            "listing": status.listing(session),
+            "showsRows": self.shows_rows,
+            "verdicts": shown.rows.verdicts(seen["positions"] if is_current else []),
+            "cursor": cursor,
+        }
+        if not is_current:
+            snapshot["setup"] = shown.setup()
+        if (
+            cursor is not None
+            or not is_current
+            or seen["listingVersion"] != session.listing.version
+        ):
+            snapshot["page"] = shown.rows.page(cursor or 0)
+        decided = session.store.state.decided
+        if session.report.is_multilabel:
+            snapshot["decidedTags"] = tag_counts(session.report, decided)
+        else:
+            given, likely = (is_current and seen["window"]) or shown.joint.first_window()
+            snapshot["joint"] = shown.joint.window(given, likely, decided)
+        return snapshot
+
+
+def _check_range(what: str, numbers: list[int], size: int) -> None:
+    for number in numbers:
+        if not 0 <= number < size:
+            raise InputError(f"There is no {what} {number}: they run from 0 to {size - 1}.")

@@ -1,0 +1,80 @@
+"""What the review's header shows."""
+
+from dataclasses import asdict
+from typing import cast
+
+import numpy as np
+
+from clwidgets.protocol.encoding import to_text
+from clwidgets.protocol.review import unmatched
+from clwidgets.protocol.review.messages import ErrorsLeft, Listing, Query, Status, Totals
+from clwidgets.review.session import ReviewSession
+from clwidgets.review.storage.location import caveat
+
+_RECENT = 20
+_CURVE_POINTS = 60
+
+
+def totals(session: ReviewSession) -> Totals:
+    report = session.report
+    labelled = report.labels.labelled
+    n_labelled = int(np.count_nonzero(labelled))
+    return {
+        "rows": len(labelled),
+        "suspected": int(np.count_nonzero(report.findings.is_issue)),
+        "unlabelled": len(labelled) - n_labelled,
+        "uncounted": 0 if report.is_multilabel else n_labelled - report.findings.counts.sum(),
+        "agreement": report.agreement,
+    }
+
+
+def status(session: ReviewSession) -> Status:
+    """Sent with every decision, so nothing here may read all the rows' probabilities."""
+    store = session.store
+    decided = store.state.decided
+    was_error = store.state.was_error[session.queue.reviewed_singly()]
+    found = np.append(0, np.cumsum(was_error))
+    reviewed = np.unique(np.linspace(0, len(was_error), _CURVE_POINTS).astype(int))
+    return {
+        "revision": store.revision,
+        "file": to_text(store.path.name),
+        "folder": to_text(str(store.path.parent)),
+        "decided": len(decided),
+        "decidedSuspects": int(np.count_nonzero(session.report.findings.is_issue[decided])),
+        "unmatched": unmatched.summary(store),
+        "reviewer": to_text(store.author.name),
+        "caveat": caveat(store.path),
+        "conflicts": len(store.state.conflicts),
+        "next": {
+            "undo": store.undo_stack.next_to("undo"),
+            "redo": store.undo_stack.next_to("redo"),
+        },
+        "warnings": [to_text(text) for text in session.report.warnings],
+        "recent": was_error[-_RECENT:].tolist(),
+        "curve": np.column_stack([reviewed, found[reviewed]]).tolist(),
+    }
+
+
+def listing(session: ReviewSession) -> Listing:
+    positions = session.listing.positions
+    return {
+        "version": session.listing.version,
+        "query": cast(Query, asdict(session.listing.query)),
+        "total": len(positions),
+        "waiting": int(np.count_nonzero(session.listing.is_waiting(positions))),
+        "score": session.report.score,
+        "aggregator": getattr(session.report, "aggregator", None),
+    }
+
+
+def errors_left(session: ReviewSession) -> ErrorsLeft:
+    """The slower figures, which the page asks for when the reviewer pauses."""
+    remaining, sample = session.errors_left.remaining(), session.errors_left.latest_sample()
+    return {
+        "estimate": round(remaining.estimate),
+        "low": remaining.low,
+        "high": remaining.high,
+        "sampleSize": remaining.sample_size,
+        "awaitingCheck": int(np.count_nonzero(session.store.state.awaits_check(sample))),
+        "hasBetterOrder": session.listing.has_better_order(),
+    }

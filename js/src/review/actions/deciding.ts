@@ -1,0 +1,170 @@
+/** Making decisions: shown at once, and marked as pending until the kernel has saved them. */
+
+import { batch } from "@preact/signals";
+import { uniqueId } from "../../bridge";
+import { plural } from "../../format";
+import type { Decision, Label, Row, Step, Verdict } from "../../protocol";
+import type { Session, Target } from "../state/session";
+import { UNKNOWN } from "../state/undoHistory";
+import { bulkName, verdictText } from "../wording";
+import { type Outcome, outcomeOf, toggled } from "./outcome";
+
+export interface BulkChoice {
+  decision: Decision;
+  /** The class to relabel to. */
+  label?: Label;
+  /** Narrows an accept to the suggestions for one tag. */
+  onlyTag?: number;
+  note: string;
+}
+
+export function sizeOf(target: Target): number {
+  return "rows" in target ? target.rows.length : target.count;
+}
+
+/** Sends the labels along, so that what is saved is what the page showed. */
+function record(
+  session: Session,
+  verdicts: Map<number, Verdict>,
+  description: string,
+  note = "",
+): void {
+  const [{ decision }] = [...verdicts.values()] as [Verdict];
+  const labels = [...verdicts.values()].map(({ label }) => label);
+  const rows = [...verdicts.keys()];
+  const asOf = rows.map((at) => session.cache.verdicts.value.get(at)?.asOf ?? 0);
+  const params = {
+    rows,
+    decision,
+    labels,
+    note,
+    as_of: asOf,
+    classes_key: session.setup.classesKey,
+  };
+  const before = new Map(rows.map((at) => [at, session.verdictAt(at)]));
+  const uid = session.outbox.add({ method: "decide", params, description, verdicts });
+  const { version } = session.listing;
+  const offset = session.cache.firstOffset(verdicts) ?? session.cursor.value;
+  session.history.add({
+    uid,
+    description,
+    version,
+    offset,
+    after: { undo: before, redo: verdicts },
+  });
+}
+
+export function decideInBulk(session: Session, target: Target, choice: BulkChoice): void {
+  if (!session.canDecide) return;
+  const { setup } = session;
+  const { decision, label, onlyTag, note } = choice;
+  const name = bulkName(setup, decision, onlyTag).toLowerCase();
+  const description = `${plural(sizeOf(target), "row")} (${name})`;
+  if ("offer" in target) {
+    const params = { offer: target.offer, decision, label, tag: onlyTag, note };
+    session.outbox.add({ method: "decide_offer", params, description });
+    session.history.add(UNKNOWN);
+    return;
+  }
+  const verdictOn = (row: Row): Verdict => ({
+    decision,
+    label: label ?? outcomeOf(setup, row, session.verdict(row), decision, onlyTag).label,
+  });
+  record(
+    session,
+    new Map(target.rows.map((row) => [row.position, verdictOn(row)])),
+    description,
+    note,
+  );
+}
+
+/** Decides one row, and stays on it. */
+export function amend(session: Session, row: Row, decision: Decision, label: Label): void {
+  if (!session.canDecide) return;
+  const verdict = { decision, label };
+  const description = `row ${row.name} (${verdictText(session.setup, row, verdict)})`;
+  record(session, new Map([[row.position, verdict]]), description);
+}
+
+/** Decides the current row and moves on. Only a class that was chosen needs to be passed. */
+export function decideCurrent(session: Session, decision: Decision, chosen?: Label): void {
+  const row = session.current;
+  if (!row || !session.isReady || (decision === "accept" && !row.opinion)) return;
+  const verdict = session.verdict(row);
+  const outcome: Outcome = chosen
+    ? { decision, label: chosen }
+    : outcomeOf(session.setup, row, verdict, decision);
+  batch(() => {
+    amend(session, row, outcome.decision, outcome.label);
+    if (verdict) session.advanceTo(session.cursor.value + 1);
+    else moveToUndecided(session);
+  });
+}
+
+function moveToUndecided(session: Session): void {
+  for (let offset = session.cursor.value + 1; offset < session.listing.total; offset++) {
+    const row = session.cache.rows.value.get(offset);
+    if (row && session.verdict(row)) continue;
+    session.moveTo(offset);
+    if (!row) session.ask("seek", { offset });
+    return;
+  }
+  session.advanceTo(session.listing.total);
+}
+
+/** What a decision key or button does: the picked rows after a count, or else the current row. */
+export function decide(session: Session, decision: Decision): void {
+  const picked = [...session.picked.value.values()];
+  const rows = picked.length ? picked : session.current ? [session.current] : [];
+  if (!session.isReady || rows.length === 0) return;
+  if (decision === "relabel") {
+    if (!session.setup.tags || !picked.length)
+      session.dialog.value = { kind: "class", target: { rows } };
+  } else if (picked.length) session.dialog.value = { kind: "bulk", target: { rows }, decision };
+  else decideCurrent(session, decision);
+}
+
+export function toggleTag(session: Session, row: Row, tag: number): void {
+  if (!session.isReady) return;
+  amend(session, row, "relabel", toggled(session.verdict(row)?.label ?? row.given, tag));
+}
+
+/** Opens a bulk decision on the picked rows, or else on every undecided row of the list. */
+export async function offerBulk(session: Session): Promise<void> {
+  if (!session.isReady || session.isSpotCheck) return;
+  const rows = [...session.picked.value.values()];
+  const offer = uniqueId();
+  try {
+    const count = rows.length || (await session.countOffer(offer));
+    if (count)
+      session.dialog.value = { kind: "bulk", target: rows.length ? { rows } : { offer, count } };
+  } catch (error) {
+    session.fail(error as Error);
+  }
+}
+
+export function step(session: Session, kind: Step): void {
+  const action = session.canDecide ? session.history.step(kind) : undefined;
+  if (!action) return;
+  // Where its rows are in another list, and what they show there, only the kernel can tell.
+  if (action === UNKNOWN || action.version !== session.listing.version) {
+    session.outbox.add({ method: "step", params: { kind }, description: `one ${kind}` });
+    return;
+  }
+  batch(() => {
+    session.outbox.add({
+      method: "step",
+      params: { kind, wanted: action.uid },
+      description: `the ${kind} of ${action.description}`,
+      verdicts: action.after[kind],
+    });
+    session.moveTo(action.offset);
+  });
+}
+
+/** Ignores the second click of a double click, which would land on a row not yet seen. */
+export function onFirstClick(action: () => void): (event: MouseEvent) => void {
+  return (event) => {
+    if (event.detail < 2) action();
+  };
+}

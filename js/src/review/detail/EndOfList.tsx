@@ -1,0 +1,34 @@
+import { plural } from "../../format";
+import { Button } from "../../ui/Button";
+import { Icon } from "../../ui/Icon";
+import { onFirstClick } from "../actions/deciding";
+import { firstUndecided, nextList } from "../actions/nextStep";
+import type { Session } from "../state/session";
+
+function summary(total: number, waiting: number): string {
+  if (waiting) return `${plural(waiting, "row")} ${waiting === 1 ? "is" : "are"} still undecided.`;
+  return total === 1 ? "Its one row is decided." : `All ${plural(total, "row")} are decided.`;
+}
+
+/** Takes the detail pane's place after the last row, so that a key too many decides nothing. */
+export function EndOfList({ session }: { session: Session }) {
+  const { waiting } = session;
+  const next = waiting ? firstUndecided(session) : nextList(session);
+  return (
+    <div class="panel stack detail end" role="group" aria-label="End of the list">
+      <span class={waiting ? "badge muted" : "badge good"}>
+        <Icon name={waiting ? "info" : "check"} />
+      </span>
+      <div aria-live="polite">
+        <h2>End of the list</h2>
+        <p class="muted">{summary(session.listing.total, waiting)}</p>
+      </div>
+      <Button look="primary" disabled={!session.isReady} onClick={onFirstClick(next.take)}>
+        {next.name}
+      </Button>
+      <p class="muted small">
+        <kbd>↑</kbd> returns to the last row · <kbd>Ctrl+Z</kbd> undoes
+      </p>
+    </div>
+  );
+}

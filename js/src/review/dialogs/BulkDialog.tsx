@@ -1,0 +1,81 @@
+import { useState } from "preact/hooks";
+import { plural } from "../../format";
+import type { Decision, Label } from "../../protocol";
+import { Button } from "../../ui/Button";
+import { Dialog } from "../../ui/Dialog";
+import { decideInBulk, onFirstClick, sizeOf } from "../actions/deciding";
+import type { Session, Target } from "../state/session";
+import { bulkName, labelText } from "../wording";
+
+interface Props {
+  session: Session;
+  close(): void;
+  target: Target;
+  note?: string;
+  /** Where a key has already chosen, and only the count is left to confirm. */
+  decision?: Decision;
+  label?: Label;
+}
+
+const DECISIONS: Decision[] = ["accept", "reject", "relabel", "exclude", "unsure"];
+
+export function BulkDialog({ session, close, target, decision, label, ...props }: Props) {
+  const { setup } = session;
+  const [note, setNote] = useState(props.note ?? "");
+  // The list can change under an open dialog, whose rows stay the same.
+  const [listedTag] = useState(session.query.tag ?? undefined);
+  const [takesAllTags, setTakesAllTags] = useState(false);
+  const onlyTag = takesAllTags ? undefined : listedTag;
+  const choices = decision ? [decision] : DECISIONS.filter((d) => d !== "relabel" || !setup.tags);
+
+  const confirm = (chosen: Decision) => {
+    if (chosen === "relabel" && !label) {
+      session.dialog.value = { kind: "class", target, note };
+      return;
+    }
+    decideInBulk(session, target, { decision: chosen, label, onlyTag, note });
+    session.picked.value = new Map();
+    close();
+  };
+  const rows = plural(sizeOf(target), "rows" in target ? "picked row" : "undecided row");
+  return (
+    <Dialog title={`Decide ${rows}`} onClose={close}>
+      <p class="muted">One undo takes it all back. Bulk decisions do not teach the ranking.</p>
+      <input
+        aria-label="Note"
+        placeholder="Note (optional)"
+        maxLength={2000}
+        value={note}
+        onInput={(event) => setNote(event.currentTarget.value)}
+        onKeyDown={(event) =>
+          event.key === "Enter" && !event.repeat && decision && confirm(decision)
+        }
+      />
+      {listedTag !== undefined && choices.includes("accept") && (
+        <label class="line">
+          <input
+            type="checkbox"
+            checked={takesAllTags}
+            onChange={(event) => setTakesAllTags(event.currentTarget.checked)}
+          />
+          Also accept what is suggested for these rows' other tags
+        </label>
+      )}
+      <div class="line">
+        {choices.map((choice) => (
+          <Button
+            key={choice}
+            look={decision && "primary"}
+            disabled={!session.canDecide}
+            onClick={onFirstClick(() => confirm(choice))}
+          >
+            {label ? `Change to ${labelText(setup, label)}` : bulkName(setup, choice, onlyTag)}
+          </Button>
+        ))}
+        <Button look="quiet" onClick={close}>
+          Cancel
+        </Button>
+      </div>
+    </Dialog>
+  );
+}

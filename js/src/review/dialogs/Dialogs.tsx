@@ -1,0 +1,126 @@
+import { Fragment } from "preact";
+import { useState } from "preact/hooks";
+import { uniqueId } from "../../bridge";
+import { percent, plural } from "../../format";
+import { Button } from "../../ui/Button";
+import { Combobox } from "../../ui/Combobox";
+import { Dialog } from "../../ui/Dialog";
+import { Segmented } from "../../ui/Segmented";
+import { amend, decideCurrent, sizeOf, toggleTag } from "../actions/deciding";
+import { KEY_HELP } from "../keys";
+import type { Session, Target } from "../state/session";
+import { AdoptDialog } from "./AdoptDialog";
+import { BulkDialog } from "./BulkDialog";
+import { ReviewerDialog } from "./ReviewerDialog";
+
+interface Props {
+  session: Session;
+  close(): void;
+}
+
+const SAMPLE_SIZES = [50, 100, 300, 1000].map((size) => [size, `${size} rows`] as const);
+
+function Help({ close }: Props) {
+  return (
+    <Dialog title="Keys" onClose={close}>
+      <dl class="keys">
+        {KEY_HELP.map(([keys, meaning]) => (
+          <Fragment key={keys}>
+            <dt>
+              {keys.split(" ").map((key) => (
+                <kbd key={key}>{key}</kbd>
+              ))}
+            </dt>
+            <dd>{meaning}</dd>
+          </Fragment>
+        ))}
+      </dl>
+      <p class="muted small">
+        Quality runs from 0, suspect, to 1. P(error) is the estimated chance that the given label is
+        an error.
+      </p>
+    </Dialog>
+  );
+}
+
+function SpotCheck({ session, close }: Props) {
+  const [size, setSize] = useState(100);
+  const draw = () => {
+    session.ask("spot_check", { size, uid: uniqueId() });
+    close();
+  };
+  return (
+    <Dialog title="Spot check" onClose={close}>
+      <p>
+        Judge a random sample without seeing the model's suggestions. That gives a 95% interval for
+        the errors that remain, however poor the model is. A larger sample gives a narrower one.
+      </p>
+      <div class="line" style="justify-content: space-between">
+        <Segmented label="Sample size" options={SAMPLE_SIZES} value={size} onChange={setSize} />
+        <Button look="primary" onClick={draw}>
+          Draw the sample
+        </Button>
+      </div>
+    </Dialog>
+  );
+}
+
+function ClassChoice({ session, close, target, note }: Props & { target: Target; note?: string }) {
+  const { tags, classes } = session.setup;
+  const row = "rows" in target && !session.picked.value.size ? target.rows[0] : undefined;
+  const detail = row && session.cache.details.value.get(row.position);
+  const evidence = detail?.evidence ?? [];
+  const present = row ? (session.verdict(row)?.label ?? row.given) : [];
+
+  const hint = (code: number) => {
+    if (tags) return present.includes(code) ? "remove" : "add";
+    if (row?.given.includes(code)) return "given";
+    const found = evidence.find((each) => each.code === code);
+    return found && percent(found.probability);
+  };
+  const choose = (code: number) => {
+    close();
+    const label = [code];
+    if (!row) session.dialog.value = { kind: "bulk", target, note, decision: "relabel", label };
+    else if (tags) toggleTag(session, row, code);
+    // The list can change under an open dialog, from Python or from another view.
+    else if (row.position !== session.current?.position) amend(session, row, "relabel", label);
+    else decideCurrent(session, row.given.includes(code) ? "reject" : "relabel", label);
+  };
+  const subject = row ? `row ${row.name}` : plural(sizeOf(target), "row");
+  return (
+    <Dialog title={`${tags ? "Toggle a tag of" : "Another class for"} ${subject}`} onClose={close}>
+      {detail?.prose[0] && <p class="clip">{detail.prose[0]}</p>}
+      <Combobox
+        label={tags ? "Type a tag" : "Type a class"}
+        names={classes}
+        favourites={[...evidence.map(({ code }) => code), ...present]}
+        hint={hint}
+        onChoose={choose}
+      />
+    </Dialog>
+  );
+}
+
+export function Dialogs({ session }: { session: Session }) {
+  const dialog = session.dialog.value;
+  const close = () => {
+    session.dialog.value = null;
+  };
+  switch (dialog?.kind) {
+    case "help":
+      return <Help session={session} close={close} />;
+    case "spot_check":
+      return <SpotCheck session={session} close={close} />;
+    case "adopt":
+      return <AdoptDialog session={session} close={close} />;
+    case "reviewer":
+      return <ReviewerDialog session={session} close={close} />;
+    case "class":
+      return <ClassChoice session={session} close={close} {...dialog} />;
+    case "bulk":
+      return <BulkDialog session={session} close={close} {...dialog} />;
+    default:
+      return null;
+  }
+}

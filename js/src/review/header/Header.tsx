@@ -1,0 +1,95 @@
+import { count, percent, plural } from "../../format";
+import { Button } from "../../ui/Button";
+import { Icon } from "../../ui/Icon";
+import { step } from "../actions/deciding";
+import type { Session } from "../state/session";
+import { ErrorsLeft } from "./ErrorsLeft";
+
+function SaveState({ session }: { session: Session }) {
+  const { outbox, bridge } = session;
+  const [text, icon, tone] = !bridge.isConnected
+    ? (["Disconnected", "warning", "danger"] as const)
+    : outbox.error
+      ? (["Failed", "warning", "danger"] as const)
+      : session.hasUnsaved
+        ? (["Saving", "clock", "muted"] as const)
+        : (["Saved", "check", "good"] as const);
+  return (
+    <span class={`save-state ${tone}`} role="status">
+      <Icon name={icon} />
+      {text}
+    </span>
+  );
+}
+
+function Progress({ session }: { session: Session }) {
+  const { decided, decidedSuspects } = session.status;
+  const { suspected } = session.setup.totals;
+  const meaning = `${count(decidedSuspects)} of ${count(suspected)} suspected rows are reviewed`;
+  return (
+    <span class="line" title={meaning}>
+      {count(decided)} reviewed
+      <progress aria-label={meaning} value={decidedSuspects} max={suspected || 1} />
+    </span>
+  );
+}
+
+export function Header({ session }: { session: Session }) {
+  const { totals, tags } = session.setup;
+  const { status } = session;
+  return (
+    <div class="header">
+      <div class="line">
+        <p class="headline">
+          <b>{plural(totals.rows, "row")}</b> ·{" "}
+          <b class="suspect">{count(totals.suspected)} suspected</b>
+          <span class="muted">
+            {totals.unlabelled > 0 && ` · ${count(totals.unlabelled)} with no label`}
+            {` · the model agrees with ${percent(totals.agreement)} of ${tags ? "tag sets" : "labels"}`}
+          </span>
+        </p>
+        <Progress session={session} />
+        <SaveState session={session} />
+        <span class="buttons">
+          {(["undo", "redo"] as const).map((kind) => (
+            <Button
+              key={kind}
+              icon={kind}
+              label={kind === "undo" ? "Undo" : "Redo"}
+              look="quiet"
+              disabled={!session.canDecide || !session.history.has(kind)}
+              onClick={() => step(session, kind)}
+            />
+          ))}
+          <Button
+            icon="help"
+            label="Help"
+            look="quiet"
+            onClick={() => {
+              session.dialog.value = { kind: "help" };
+            }}
+          />
+        </span>
+      </div>
+      <div class="line small muted">
+        <ErrorsLeft session={session} />
+        <span class="push clip" title={`In ${status.folder}`}>
+          {status.revision ? "File:" : "Saves to"} {status.file}
+        </span>
+        <span class="clip">
+          · Reviewer:{" "}
+          <button
+            type="button"
+            class="link"
+            title="Change the name"
+            onClick={() => {
+              session.dialog.value = { kind: "reviewer" };
+            }}
+          >
+            {status.reviewer}
+          </button>
+        </span>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,92 @@
+import { plural } from "../../format";
+import { Button } from "../../ui/Button";
+import { Notice } from "../../ui/Notice";
+import type { Session } from "../state/session";
+
+const DISCONNECTED = {
+  lost: "The kernel has stopped, so no more decisions can be made. Run the notebook again to go on.",
+  offline: `The server cannot be reached, so no decisions can be made until it is back. If it has
+    stopped, start it and reload the page.`,
+};
+
+/** Shown beside the decision buttons, where the reviewer is looking. */
+export function Trouble({ session }: { session: Session }) {
+  const { outbox, bridge } = session;
+  const connection = bridge.connection.value;
+  const unsaved = outbox.items.value.map((item) => item.description).join("; ");
+  if (connection === "lost" || connection === "offline") {
+    return (
+      <Notice tone="error">
+        {DISCONNECTED[connection]}{" "}
+        {unsaved ? <b>Not saved: {unsaved}.</b> : "Every decision was saved."}
+      </Notice>
+    );
+  }
+  if (outbox.error) {
+    return (
+      <Notice tone="error">
+        <div class="line">
+          <p>
+            <b>Not saved: {unsaved}.</b> {outbox.error}
+          </p>
+          <Button onClick={() => outbox.retry()}>Try again</Button>
+          <Button onClick={() => outbox.discard()}>Discard</Button>
+        </div>
+      </Notice>
+    );
+  }
+  return session.error.value ? <Notice tone="error">{session.error.value}</Notice> : null;
+}
+
+function Unmatched({ session }: { session: Session }) {
+  const { total, waiting, files, cause } = session.status.unmatched;
+  if (total === 0) return null;
+  const [is, matches] = total === 1 ? ["is", "matches"] : ["are", "match"];
+  const state = waiting
+    ? `may be about this data, and ${is} not applied yet`
+    : `${matches} no row of this data`;
+  const look = () => {
+    session.dialog.value = { kind: "adopt" };
+  };
+  return (
+    <Notice tone={waiting || cause ? "warning" : "info"}>
+      {plural(total, "saved decision")} in {files.join(" and ")} {state}. {cause}
+      {waiting > 0 ? (
+        <button type="button" class="link" onClick={look}>
+          Look at {plural(waiting, "likely pair")}
+        </button>
+      ) : (
+        <>
+          Nothing is lost: see <code>review.unmatched</code>.
+        </>
+      )}
+    </Notice>
+  );
+}
+
+export function Notices({ session }: { session: Session }) {
+  const { warnings, caveat, conflicts } = session.status;
+  const listConflicts = () => {
+    session.ask("select", { scope: "all" });
+    session.ask("change", { decision: "conflict" });
+  };
+  return (
+    <>
+      {warnings.map((warning) => (
+        <Notice key={warning} tone="warning">
+          {warning}
+        </Notice>
+      ))}
+      {caveat && <Notice>{caveat}</Notice>}
+      <Unmatched session={session} />
+      {conflicts > 0 && (
+        <Notice tone="warning">
+          Reviewers disagree on {plural(conflicts, "row")}. Decide each again to settle it.{" "}
+          <button type="button" class="link" onClick={listConflicts}>
+            List the conflicts
+          </button>
+        </Notice>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,48 @@
+import { count } from "../../format";
+import { type Cell, cellName } from "../../joint/joint";
+import type { Setup } from "../../protocol";
+import { Icon } from "../../ui/Icon";
+import { rove } from "../../ui/roving";
+
+interface Props {
+  setup: Setup;
+  selected: Cell | null;
+  onSelect(cell: Record<keyof Cell, number>): void;
+}
+
+export function ConfusedPairs({ setup: { classes, pairs = [] }, selected, onSelect }: Props) {
+  const most = pairs[0]?.[2] ?? 1;
+  return (
+    <div class="pairs">
+      <h3 class="muted small">Most confused: given → likely</h3>
+      {pairs.length === 0 && <p class="empty">No row lies off the diagonal.</p>}
+      <ol
+        aria-label="Most confused pairs"
+        onKeyDown={(e) => rove(e, { ArrowDown: 1, ArrowUp: -1 })}
+      >
+        {pairs.map(([given, likely, rows], rank) => {
+          const name = cellName(classes[given] ?? "", classes[likely] ?? "", rows);
+          return (
+            <li key={rank}>
+              <button
+                type="button"
+                title={name}
+                aria-label={name}
+                aria-pressed={selected?.given === given && selected.likely === likely}
+                tabIndex={rank === 0 ? 0 : -1}
+                onClick={() => onSelect({ given, likely })}
+              >
+                <span class="heat" style={{ "--level": rows / most }}>
+                  {count(rows)}
+                </span>
+                <span class="clip">{classes[given]}</span>
+                <Icon name="change" />
+                <span class="clip">{classes[likely]}</span>
+              </button>
+            </li>
+          );
+        })}
+      </ol>
+    </div>
+  );
+}

@@ -1,0 +1,107 @@
+/** For multi-label data, in place of the matrix: each tag's suspected rows. */
+
+import { useState } from "preact/hooks";
+import { count, plural } from "../../format";
+import type { Setup } from "../../protocol";
+import { rove } from "../../ui/roving";
+import { Segmented } from "../../ui/Segmented";
+import { Select } from "../../ui/Select";
+import type { Session } from "../state/session";
+
+const ORDERS = [
+  ["suspects", "All suspects"],
+  ["missing", "Missing"],
+  ["extra", "Extra"],
+  ["rows", "Rows"],
+  ["name", "Name"],
+] as const;
+
+const SIDES = ["missing", "extra"] as const;
+const STEPS = { ArrowRight: 1, ArrowLeft: -1, ArrowDown: 3, ArrowUp: -3 };
+
+function choices(names: string[], current: string): [string, string][] {
+  return [...new Set([...names, current])].map((name) => [name, name.replaceAll("_", " ")]);
+}
+
+export function TagOverview({ session }: { session: Session }) {
+  const { classes } = session.setup;
+  const { counts, sizes, scores, aggregators } = session.setup.tags as NonNullable<Setup["tags"]>;
+  const { score, aggregator, query } = session.listing;
+  const [order, setOrder] = useState<(typeof ORDERS)[number][0]>("suspects");
+  const most = Math.max(1, ...counts.flat());
+
+  const weight = (tag: number) => {
+    const [missing = 0, extra = 0] = counts[tag] ?? [];
+    return { suspects: missing + extra, missing, extra, rows: sizes[tag] ?? 0, name: 0 }[order];
+  };
+  const tags = [...classes.keys()].sort(
+    (a, b) => weight(b) - weight(a) || String(classes[a]).localeCompare(String(classes[b])),
+  );
+  const behaviour = (tag: number, given: number | null) => ({
+    "aria-pressed": query.tag === tag && query.given === given,
+    tabIndex: tag === tags[0] && given === null ? 0 : -1,
+    onClick: () => session.ask("select", { scope: "tag", tag, given }),
+  });
+
+  const counter = (tag: number, side: number) => {
+    const rows = counts[tag]?.[side] ?? 0;
+    const decided = session.snapshot.value.decidedTags?.[tag]?.[side] ?? 0;
+    const name = `${classes[tag]} probably ${SIDES[side]}: ${plural(rows, "row")}`;
+    return (
+      <button
+        type="button"
+        class={rows ? "heat" : "heat muted"}
+        title={name}
+        aria-label={name}
+        style={{ "--level": rows / most }}
+        {...behaviour(tag, side)}
+      >
+        {side ? "−" : "+"}
+        {count(rows)}
+        {decided > 0 && <i class="reviewed" style={{ "--share": decided / rows }} />}
+      </button>
+    );
+  };
+  return (
+    <div class="panel stack">
+      <div class="line">
+        <h2>{plural(classes.length, "tag")}</h2>
+        <span class="muted small">+ probably missing, − probably extra</span>
+        <span class="muted small push">Sort by</span>
+        <Segmented label="Sort the tags by" options={ORDERS} value={order} onChange={setOrder} />
+      </div>
+      <ul class="tag-list" aria-label="Tags" onKeyDown={(event) => rove(event, STEPS)}>
+        {tags.map((tag) => (
+          <li key={tag}>
+            <button
+              type="button"
+              title={`${classes[tag]}: on ${plural(sizes[tag] ?? 0, "row")}`}
+              {...behaviour(tag, null)}
+            >
+              <span class="clip">{classes[tag]}</span>
+              <span class="muted small">{count(sizes[tag] ?? 0)}</span>
+            </button>
+            {counter(tag, 0)}
+            {counter(tag, 1)}
+          </li>
+        ))}
+      </ul>
+      <div class="line small scoring">
+        <span class="muted">Score each tag by</span>
+        <Select
+          label="Scorer"
+          options={choices(scores, score)}
+          value={score}
+          onChange={(name) => session.ask("rescore", { score: name })}
+        />
+        <span class="muted">and each row by the</span>
+        <Select
+          label="Aggregator"
+          options={choices(aggregators, aggregator ?? "")}
+          value={aggregator ?? ""}
+          onChange={(name) => session.ask("rescore", { aggregator: name })}
+        />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,267 @@
+/** One view's state: what the kernel last said, and the cursor, picks and drafts of the page. */
+
+import { batch, computed, effect, signal } from "@preact/signals";
+import type { Bridge, Method, Params, Result } from "../../bridge";
+import type {
+  Decision,
+  ErrorsLeft,
+  Query,
+  Row,
+  Seen,
+  Setup,
+  Snapshot,
+  Verdict,
+} from "../../protocol";
+import { Outbox } from "./outbox";
+import { RowCache } from "./rowCache";
+import { UndoHistory } from "./undoHistory";
+
+/** The requests that are answered with a snapshot. */
+type Asking = { [M in Method]: Result<M> extends Snapshot ? M : never }[Method];
+type Asked<M extends Asking> = Omit<Params<M>, "seen">;
+
+/** The rows that a decision is for: some that are on screen, or those that the kernel counted. */
+export type Target = { rows: Row[] } | { offer: string; count: number };
+
+export type OpenDialog =
+  | { kind: "help" | "spot_check" | "adopt" | "reviewer" }
+  | { kind: "class"; target: Target; note?: string }
+  | { kind: "bulk"; target: Target; note?: string; decision?: Decision; label?: number[] };
+
+/** Any message makes the host redraw its kernel status, so the rows get to paint first. */
+const DETAILS_DELAY_MS = 90;
+const AHEAD_DELAY_MS = 400;
+const PAUSE_MS = 700;
+
+export class Session {
+  readonly bridge: Bridge;
+  readonly cache: RowCache;
+  readonly outbox = new Outbox((method, params, onSaved) => this.#request(method, params, onSaved));
+  readonly history = new UndoHistory();
+  readonly snapshot;
+  readonly #setup;
+  readonly errorsLeft = signal<ErrorsLeft | null>(null);
+  readonly error = signal<string | null>(null);
+  /** An offset in the listing; one past the last row at the end of the list. */
+  readonly cursor = signal(0);
+  readonly picked = signal(new Map<number, Row>());
+  readonly draft = signal<{ row: Row; text: string } | null>(null);
+  readonly dialog = signal<OpenDialog | null>(null);
+  readonly pageStart = computed(() => {
+    const offset = Math.max(0, Math.min(this.cursor.value, this.listing.total - 1));
+    return offset - (offset % this.setup.pageSize);
+  });
+  /** How many replies are due that may replace the list, move the cursor or open a dialog. */
+  readonly #awaited = signal(0);
+  readonly #version = computed(() => this.listing.version);
+  readonly #revision = computed(() => this.status.revision);
+
+  static async open(bridge: Bridge): Promise<Session> {
+    const seen = { reportVersion: -1, listingVersion: -1, positions: [], window: null };
+    return new Session(bridge, await bridge.request("open", { seen }));
+  }
+
+  private constructor(bridge: Bridge, first: Snapshot) {
+    this.bridge = bridge;
+    this.#setup = signal(first.setup as Setup);
+    this.cache = new RowCache(bridge);
+    this.snapshot = signal(first);
+    this.#show(first);
+  }
+
+  get setup(): Setup {
+    return this.#setup.value;
+  }
+
+  get status() {
+    return this.snapshot.value.status;
+  }
+
+  get listing() {
+    return this.snapshot.value.listing;
+  }
+
+  get query() {
+    return this.listing.query as Required<Query>;
+  }
+
+  get current(): Row | undefined {
+    return this.cache.rows.value.get(this.cursor.value);
+  }
+
+  get isSpotCheck(): boolean {
+    return this.query.scope === "spot_check";
+  }
+
+  get isAtEnd(): boolean {
+    return this.listing.total > 0 && this.cursor.value >= this.listing.total;
+  }
+
+  get hasUnsaved(): boolean {
+    return this.outbox.items.value.length > 0 || this.draft.value !== null;
+  }
+
+  get canDecide(): boolean {
+    return this.bridge.isConnected && !this.outbox.error;
+  }
+
+  /** Whether a reply is due that may put another row under the cursor. */
+  get isUnsettled(): boolean {
+    return this.canDecide && (this.#awaited.value > 0 || this.outbox.isUnforeseen);
+  }
+
+  /** Whether a key would decide the row that the reviewer means. */
+  get isReady(): boolean {
+    return this.canDecide && !this.isUnsettled;
+  }
+
+  /** How many listed rows still need a decision, once the pending ones are saved. */
+  get waiting(): number {
+    const waits = (verdict?: Verdict | null) =>
+      Number(this.query.decision === "conflict" ? Boolean(verdict?.rivals?.length) : !verdict);
+    let { waiting } = this.listing;
+    for (const row of this.cache.rows.value.values()) {
+      waiting += waits(this.verdict(row)) - waits(this.cache.verdicts.value.get(row.position));
+    }
+    return waiting;
+  }
+
+  verdict(row: Row): Verdict | null {
+    return this.verdictAt(row.position);
+  }
+
+  verdictAt(position: number): Verdict | null {
+    const pending = this.outbox.pending(position);
+    return pending === undefined ? (this.cache.verdicts.value.get(position) ?? null) : pending;
+  }
+
+  /** Keeps the view up to date. Returns the way to stop. */
+  follow(): () => void {
+    const stops = [
+      this.bridge.on("changed", () => this.sync()),
+      effect(() => {
+        if (this.outbox.items.value.length === 0) this.history.reconcile(this.status.next);
+      }),
+      effect(() => this.#loadRows()),
+      effect(() => this.#loadErrorsLeft()),
+    ];
+    this.sync();
+    return () => {
+      for (const stop of stops) stop();
+    };
+  }
+
+  sync(): void {
+    this.#request("sync", {}).catch(this.fail);
+  }
+
+  /** Asks for something that the kernel answers with a snapshot. Deciding waits for it. */
+  ask<M extends Asking>(method: M, params: Asked<M>): void {
+    this.error.value = null;
+    this.#awaiting(this.#request(method, params)).catch(this.fail);
+  }
+
+  /** Has the kernel set the list's undecided rows aside under this name, and count them. */
+  countOffer(offer: string): Promise<number> {
+    const { version } = this.listing;
+    return this.#awaiting(this.bridge.request("offer", { offer, version }));
+  }
+
+  moveTo(offset: number): void {
+    this.advanceTo(Math.min(offset, this.listing.total - 1));
+  }
+
+  /** As `moveTo`, but past the last row lies the end of the list. */
+  advanceTo(offset: number): void {
+    this.cursor.value = Math.max(0, Math.min(offset, this.listing.total));
+  }
+
+  pick(rows: Row[], isPicked: boolean): void {
+    const picked = new Map(this.picked.value);
+    for (const row of rows) {
+      if (isPicked) picked.set(row.position, row);
+      else picked.delete(row.position);
+    }
+    this.picked.value = picked;
+  }
+
+  fail = (error: Error): void => {
+    this.error.value = error.message;
+  };
+
+  #awaiting<Value>(reply: Promise<Value>): Promise<Value> {
+    this.#awaited.value = this.#awaited.peek() + 1;
+    return reply.finally(() => this.#awaited.value--);
+  }
+
+  async #request(method: Asking, params: object, onReply?: () => void): Promise<void> {
+    const { joint } = this.snapshot.peek();
+    const seen: Seen = {
+      reportVersion: this.#setup.peek().reportVersion,
+      listingVersion: this.cache.version,
+      positions: this.cache.positions,
+      window: joint ? [joint.given, joint.likely] : null,
+    };
+    const snapshot = await this.bridge.request(method, { ...params, seen });
+    const moved = this.snapshot.peek().joint;
+    // A reply to an older request must not put back a window that has since been moved.
+    const isStale = method !== "around" && String(moved?.given) !== String(joint?.given);
+    const { setup } = snapshot;
+    const isNewReport = setup && setup.reportVersion !== this.#setup.peek().reportVersion;
+    batch(() => {
+      if (isNewReport) this.#takeReport(setup);
+      this.#show(isStale && !isNewReport ? { ...snapshot, joint: moved } : snapshot);
+      onReply?.();
+    });
+  }
+
+  /** Drops all that came from the last report, or that names its classes. */
+  #takeReport(setup: Setup): void {
+    this.#setup.value = setup;
+    this.cache.reset(-1);
+    this.history.forget();
+    this.errorsLeft.value = null;
+    if ("target" in (this.dialog.peek() ?? {})) this.dialog.value = null;
+  }
+
+  #show(snapshot: Snapshot): void {
+    if (snapshot.listing.version !== this.cache.version) {
+      this.cache.reset(snapshot.listing.version);
+      this.picked.value = new Map();
+      this.cursor.value = 0;
+    }
+    this.snapshot.value = snapshot;
+    this.cache.addVerdicts(snapshot.verdicts);
+    if (snapshot.page) this.cache.addPage(snapshot.page);
+    if (snapshot.cursor !== null) this.advanceTo(snapshot.cursor);
+  }
+
+  #loadRows(): () => void {
+    const [start, size] = [this.pageStart.value, this.setup.pageSize];
+    this.#version.value;
+    const { total } = this.snapshot.peek().listing;
+    if (total === 0) return () => {};
+    this.cache.load(start, size, false).catch(this.fail);
+    const later = (task: () => Promise<void>, delay: number) =>
+      setTimeout(() => task().catch(this.fail), delay);
+    const timers = [
+      later(() => this.cache.load(start, size, true), DETAILS_DELAY_MS),
+      later(() => this.cache.loadAhead(start, size, total), AHEAD_DELAY_MS),
+    ];
+    return () => timers.forEach(clearTimeout);
+  }
+
+  #loadErrorsLeft(): () => void {
+    this.#version.value;
+    this.#revision.value;
+    this.#setup.value;
+    const show = (errorsLeft: ErrorsLeft) => {
+      this.errorsLeft.value = errorsLeft;
+    };
+    const timer = setTimeout(
+      () => this.bridge.request("errors_left", {}).then(show, this.fail),
+      PAUSE_MS,
+    );
+    return () => clearTimeout(timer);
+  }
+}

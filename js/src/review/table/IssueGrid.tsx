@@ -1,0 +1,136 @@
+import { focusHome } from "../../keyboard";
+import type { Row, Sort } from "../../protocol";
+import { Icon } from "../../ui/Icon";
+import { rove } from "../../ui/roving";
+import type { Session } from "../state/session";
+import { type TableColumn, tableColumns } from "./columns";
+
+const PICK_WIDTH = "30px";
+
+function Heading({ session, column }: { session: Session; column: TableColumn }) {
+  const { sort: sortedBy, descending } = session.query;
+  // A spot check keeps its random order.
+  const sort = session.isSpotCheck ? undefined : column.sort;
+  const isSorted = sort === sortedBy;
+  const sortBy = (by: Sort) =>
+    session.ask("change", {
+      sort: by,
+      descending: isSorted ? !descending : by === "error_probability",
+    });
+  return (
+    <th
+      scope="col"
+      class={column.isNumeric ? "numeric" : undefined}
+      style={{ width: column.grows ? undefined : column.width }}
+      aria-sort={isSorted ? (descending ? "descending" : "ascending") : undefined}
+      onClick={() => sort === undefined || sortBy(sort)}
+    >
+      {sort === undefined ? (
+        column.title
+      ) : (
+        <button type="button" title={`Sort by ${column.title}`} tabIndex={sort === "row" ? 0 : -1}>
+          <span class="clip">{column.title}</span>
+          {isSorted && <Icon name={descending ? "down" : "up"} />}
+        </button>
+      )}
+    </th>
+  );
+}
+
+function rowsBetween(session: Session, first: number, second: number): Row[] {
+  const [from, to] = [Math.min(first, second), Math.max(first, second)];
+  return [...session.cache.rows.value]
+    .filter(([at]) => at >= from && at <= to)
+    .map(([, row]) => row);
+}
+
+function Pick({ session, rows, label }: { session: Session; rows: Row[]; label: string }) {
+  if (session.isSpotCheck) return null;
+  const isPicked = rows.length > 0 && rows.every((row) => session.picked.value.has(row.position));
+  // Not on change: by then the click has moved the cursor, and the redraw has reset the box.
+  return (
+    <input
+      type="checkbox"
+      aria-label={label}
+      tabIndex={-1}
+      checked={isPicked}
+      onClick={() => session.pick(rows, !isPicked)}
+    />
+  );
+}
+
+export function IssueGrid({ session }: { session: Session }) {
+  const { total } = session.listing;
+  const start = session.pageStart.value;
+  const size = Math.min(session.setup.pageSize, total - start);
+  const columns = tableColumns(session);
+
+  const line = (offset: number) => {
+    const row = session.cache.rows.value.get(offset);
+    const click = (event: MouseEvent) => {
+      if (event.shiftKey && !session.isSpotCheck) {
+        session.pick(rowsBetween(session, session.cursor.value, offset), true);
+      }
+      session.moveTo(offset);
+    };
+    return (
+      <tr
+        key={offset - start}
+        id={`row-${offset}`}
+        class={offset === session.cursor.value ? "current" : undefined}
+        aria-rowindex={offset + 2}
+        aria-selected={row && session.picked.value.has(row.position)}
+        onClick={click}
+      >
+        <td role="gridcell">
+          {row && <Pick session={session} rows={[row]} label={`Pick row ${row.name}`} />}
+        </td>
+        {columns.map((column, index) => (
+          <td key={index} role="gridcell" class={column.isNumeric ? "numeric" : undefined}>
+            {row ? column.cell(row, offset) : index === 0 && "…"}
+          </td>
+        ))}
+      </tr>
+    );
+  };
+
+  // The grid itself keeps the focus after a click, so that the keys go on working.
+  const keepFocus = (event: MouseEvent) => {
+    if (!event.shiftKey && !(event.target as Element).closest("button, input")) return;
+    event.preventDefault();
+    focusHome(event.target as Element);
+  };
+  return (
+    <table
+      role="grid"
+      aria-label="Label issues"
+      aria-multiselectable="true"
+      aria-rowcount={total + 1}
+      aria-activedescendant={
+        session.cursor.value < total ? `row-${session.cursor.value}` : undefined
+      }
+      tabIndex={0}
+      data-home
+      style={{
+        minWidth: `calc(${[PICK_WIDTH, ...columns.map(({ width }) => width)].join(" + ")})`,
+      }}
+      onMouseDown={keepFocus}
+    >
+      <thead onKeyDown={(event) => rove(event, { ArrowRight: 1, ArrowLeft: -1 })}>
+        <tr aria-rowindex={1}>
+          <th scope="col" style={{ width: PICK_WIDTH }}>
+            <Pick
+              session={session}
+              rows={rowsBetween(session, start, start + size - 1)}
+              label="Pick this page"
+            />
+          </th>
+          {columns.map((column, index) => (
+            <Heading key={index} session={session} column={column} />
+          ))}
+        </tr>
+      </thead>
+      <tbody>{Array.from({ length: size }, (_, index) => line(start + index))}</tbody>
+    </table>
+  );
+}

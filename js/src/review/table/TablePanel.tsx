@@ -1,0 +1,113 @@
+import { count, plural } from "../../format";
+import { Button } from "../../ui/Button";
+import { offerBulk } from "../actions/deciding";
+import { firstUndecided, type NextStep, nextList } from "../actions/nextStep";
+import type { Session } from "../state/session";
+import { IssueGrid } from "./IssueGrid";
+import { Toolbar } from "./Toolbar";
+
+function Link({ name, take }: NextStep) {
+  return (
+    <button type="button" class="link" onClick={take}>
+      {name}
+    </button>
+  );
+}
+
+function busyText(session: Session): string {
+  const unsaved = session.outbox.items.value.length;
+  if (session.isUnsettled) return "The kernel is busy. Deciding resumes when it answers.";
+  return `The kernel is busy.${unsaved ? ` ${plural(unsaved, "decision")} pending.` : ""}`;
+}
+
+/** The one thing most worth saying about what to do next. */
+function Advice({ session }: { session: Session }) {
+  const { waiting, total, query } = session.listing;
+  const row = session.current;
+  const unsaved = session.outbox.items.value.length;
+  if (session.bridge.connection.value === "slow")
+    return <span class="busy">{busyText(session)}</span>;
+  if (session.isAtEnd || !session.canDecide) return null;
+  if (waiting === 0 && (total > 0 || query.scope === "suspected")) {
+    return (
+      <span>
+        {total > 0 && <span class="muted">All decided. </span>}
+        <Link {...nextList(session)} />
+      </span>
+    );
+  }
+  if (session.errorsLeft.value?.hasBetterOrder) {
+    const reorder = () => {
+      session.errorsLeft.value = null;
+      session.ask("reorder", {});
+    };
+    return <Link name="Reorder by what your decisions have taught" take={reorder} />;
+  }
+  if (row && session.verdict(row) && !unsaved) return <Link {...firstUndecided(session)} />;
+  // On a laptop the buttons that name the keys start out below the fold.
+  return total > 0 && session.status.decided === 0 ? (
+    <span class="muted">
+      Click a row, then <kbd>A</kbd> to accept, <kbd>R</kbd> to reject or <kbd>?</kbd> for more
+    </span>
+  ) : null;
+}
+
+function Footer({ session }: { session: Session }) {
+  const { total, waiting } = session.listing;
+  const [start, size] = [session.pageStart.value, session.setup.pageSize];
+  const picked = session.picked.value.size;
+  return (
+    <div class="line small footer">
+      {!session.isSpotCheck && (picked > 0 || waiting > 0) && (
+        <Button
+          look={picked ? "primary" : undefined}
+          disabled={!session.isReady}
+          onClick={() => offerBulk(session)}
+        >
+          {picked ? `Decide ${count(picked)} picked…` : `Decide all ${count(waiting)}…`}
+        </Button>
+      )}
+      <Advice session={session} />
+      {total > 0 && (
+        <span class="line push muted">
+          {count(start + 1)}–{count(Math.min(start + size, total))} of {count(total)}
+          <span>
+            <Button
+              icon="left"
+              label="Previous page"
+              look="quiet"
+              disabled={start === 0}
+              onClick={() => session.moveTo(start - size)}
+            />
+            <Button
+              icon="right"
+              label="Next page"
+              look="quiet"
+              disabled={start + size >= total}
+              onClick={() => session.moveTo(start + size)}
+            />
+          </span>
+        </span>
+      )}
+    </div>
+  );
+}
+
+export function TablePanel({ session }: { session: Session }) {
+  const { total, query } = session.listing;
+  const { totals, pageSize } = session.setup;
+  const advice =
+    query.scope === "suspected" && totals.suspected === 0
+      ? "No row is flagged. Look past the flagged rows, or run a spot check."
+      : "No rows here. Choose another cell, or widen the filters.";
+  return (
+    <div class="panel issues">
+      <Toolbar session={session} />
+      <div class="scroller" style={{ "--rows": Math.min(pageSize, totals.rows) }}>
+        <IssueGrid session={session} />
+        {total === 0 && <p class="empty">{advice}</p>}
+      </div>
+      <Footer session={session} />
+    </div>
+  );
+}

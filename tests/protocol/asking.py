@@ -1,0 +1,20 @@
+"""Speak to a service as the page does."""
+
+from itertools import count
+from typing import get_type_hints
+
+from clwidgets.protocol.shapes import check
+
+NUMBERS = count(1)
+NOTHING_SEEN = {"reportVersion": -1, "listingVersion": -1, "positions": [], "window": None}
+
+
+def ask(service, method, **params):
+    """The reply to one request. Arrays hide their contents from mypy, so its shape is checked."""
+    replies = []
+    request = {"view": "v", "id": next(NUMBERS), "after": 0, "method": method, "params": params}
+    service.answer(request, replies.append)
+    (reply,) = replies
+    if "result" in reply:
+        check(reply["result"], get_type_hints(getattr(service, method))["return"], method)
+    return reply
