@@ -34,7 +34,8 @@ def browser():
 
 @pytest.fixture(scope="package")
 def lab(browser, tmp_path_factory):
-    with jupyter(tmp_path_factory.mktemp("lab")) as server:
+    saving = {"@jupyter-widgets/jupyterlab-manager:plugin": {"saveState": True}}
+    with jupyter(tmp_path_factory.mktemp("lab"), settings=saving) as server:
         yield server
 
 
@@ -47,23 +48,30 @@ def open_notebook(lab, browser):
 
 @pytest.fixture(scope="module")
 def laptop(lab, browser):
-    """One notebook for a whole file, on a laptop's screen. Its first cell shows `review`."""
-    cells = ["review", "print('\\n' * 60)"]
+    """One notebook for a whole file, on a laptop's screen. Its first cell shows `shown`."""
+    cells = ["shown", "print('\\n' * 60)"]
     with lab.open(browser, cells, width=1366, height=768, run=False) as notebook:
         notebook.execute(SETUP)
         yield notebook
 
 
 @pytest.fixture
-def show_review(laptop):
-    """`show_review(code)` shows the `review` that the code makes, in an empty folder."""
+def show(laptop, tmp_path):
+    """`show(code, name)` shows the `name` that the code makes, in an empty folder."""
 
-    def show(code="review = review_of(pets, p)"):
-        laptop.execute(f"import os; os.chdir({tempfile.mkdtemp(dir=laptop.folder)!r})\n{code}")
+    def show(code, name):
+        laptop.folder = Path(tempfile.mkdtemp(dir=tmp_path))
+        start = f"import os; os.chdir({str(laptop.folder)!r}); pets, p = make_pets(300)"
+        laptop.execute(f"{start}\n{code}\nshown = {name}")
         laptop.run_all()
-        return Screen(laptop.page).start()
+        return laptop.page
 
     return show
+
+
+@pytest.fixture
+def show_review(show):
+    return lambda code="review = review_of(pets, p)": Screen(show(code, "review")).start()
 
 
 @pytest.fixture

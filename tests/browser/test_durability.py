@@ -12,23 +12,22 @@ from tests.browser.reviews import LISTED, REVIEW, SETUP, Screen, on_disk
 BUSY_UNTIL_RELEASED = "import os\nwhile not os.path.exists('release'): time.sleep(0.05)"
 
 
-def test_a_busy_kernel_shows_decisions_as_pending_then_lands_each_once(open_notebook):
-    notebook = open_notebook(SETUP, REVIEW)
-    screen = Screen(notebook.page).start()
+def test_a_busy_kernel_shows_decisions_as_pending_then_lands_each_once(show_review, laptop):
+    screen = show_review()
     screen.expect_text("rough estimate")
-    listed = notebook.value(LISTED)
-    notebook.start(BUSY_UNTIL_RELEASED)
+    listed = laptop.value(LISTED)
+    laptop.start(BUSY_UNTIL_RELEASED)
     screen.press(*"arx" * 4)
     screen.expect_current(listed[12])
     expect(screen.status).to_have_text("Saving")
     expect(screen.rows.first).to_contain_text("pending")
     screen.expect_text("The kernel is busy. 12 decisions pending.")
-    assert not list(notebook.folder.glob("*.db"))
+    assert not list(laptop.folder.glob("*.db"))
 
-    (notebook.folder / "release").touch()
+    (laptop.folder / "release").touch()
     screen.expect_saved(12)
     kinds = ["accept", "reject", "exclude"] * 4
-    assert on_disk(notebook.folder) == list(zip(listed[:12], kinds, strict=True))
+    assert on_disk(laptop.folder) == list(zip(listed[:12], kinds, strict=True))
 
 
 def test_after_kill_9_the_saved_are_there_and_the_unsaved_are_named(open_notebook):
@@ -52,16 +51,15 @@ def test_after_kill_9_the_saved_are_there_and_the_unsaved_are_named(open_noteboo
     assert on_disk(notebook.folder) == [(listed[0], "accept"), (listed[1], "reject")]
 
 
-def test_a_failed_save_is_said_and_can_be_tried_again(open_notebook):
-    notebook = open_notebook(SETUP, REVIEW)
-    screen = Screen(notebook.page).start()
+def test_a_failed_save_is_said_and_can_be_tried_again(show_review, laptop):
+    screen = show_review()
     screen.press("a")
     screen.expect_saved(1)
-    moved = (notebook.folder / "pet.review.db").rename(notebook.folder / "moved")
+    moved = (laptop.folder / "pet.review.db").rename(laptop.folder / "moved")
     screen.press("r")
     expect(screen.widget.get_by_role("alert")).to_contain_text(re.compile("Not saved.*moved"))
     expect(screen.status).to_have_text("Failed")
-    moved.rename(notebook.folder / "pet.review.db")
+    moved.rename(laptop.folder / "pet.review.db")
     screen.button("Try again").click()
     screen.expect_saved(2)
 
@@ -75,7 +73,9 @@ def test_two_views_a_reload_a_rerun_and_a_second_kernel(open_notebook):
     expect(second.rows.first).to_contain_text("changed to")
 
     page.evaluate("jupyterapp.commands.execute('docmanager:save')")
-    assert "seen on day" not in (notebook.folder / "test.ipynb").read_text(encoding="utf-8")
+    saved = (notebook.folder / "test.ipynb").read_text(encoding="utf-8")
+    assert '"_kind": "review"' in saved
+    assert "seen on day" not in saved
     page.reload()
     notebook.wait_for_kernel()
     first.expect_saved(1)
@@ -94,8 +94,8 @@ def test_two_views_a_reload_a_rerun_and_a_second_kernel(open_notebook):
 
 
 def test_a_missed_start_up_deadline_is_recovered_from(open_notebook):
-    slow = "from clwidgets.widgets.base import Widget\n"
-    slow += "Widget._esm = 'await new Promise(done => setTimeout(done, 2500));' + Widget._esm"
+    slow = """for kind in (clw.ReviewWidget, clw.NoiseMatrixEditor):
+    kind._esm = 'await new Promise(done => setTimeout(done, 2500));' + kind._esm"""
     editor = "editor = clw.NoiseMatrixEditor(['a', 'b'])\neditor.value = 0.25\neditor"
     notebook = open_notebook(SETUP, slow, REVIEW, editor)
     screen = Screen(notebook.page, notebook.page.locator(".clwidgets").first)

@@ -30,38 +30,37 @@ def expect_column(notebook, true, percents):
     pytest.fail(f"Python has {shares}")
 
 
-def test_cells_by_typing_keys_and_dragging(open_notebook):
-    notebook = open_notebook(EDITOR)
-    page, before = notebook.page, notebook.cells()
+def test_cells_by_typing_keys_and_dragging(show, laptop):
+    page, before = show(EDITOR, "editor"), laptop.cells()
     cell(page, 1, 0).click()
     page.keyboard.type("22,5%\n")
-    expect_column(notebook, 1, [22.5, 77.5, 0, 0])
-    assert notebook.value("seen[-1].new[0][1]") == 0.225
+    expect_column(laptop, 1, [22.5, 77.5, 0, 0])
+    assert laptop.value("seen[-1].new[0][1]") == 0.225
 
     for key in ("Control+ArrowDown", "Control+ArrowDown", "Shift+ArrowUp", "ArrowDown"):
         page.keyboard.press(key)
-    expect_column(notebook, 1, [22.5, 68.5, 9, 0])
+    expect_column(laptop, 1, [22.5, 68.5, 9, 0])
 
     page.keyboard.type("95\n")
-    expect_column(notebook, 1, [22.5, 0, 77.5, 0])
+    expect_column(laptop, 1, [22.5, 0, 77.5, 0])
     expect(page.get_by_text("this cell stops at 77.5%")).to_be_visible()
     page.keyboard.type("axdd\n-5\n")
     expect(page.get_by_text("Type a percentage")).to_be_visible()
     page.keyboard.press("Control+z")
-    expect_column(notebook, 1, [22.5, 68.5, 9, 0])
+    expect_column(laptop, 1, [22.5, 68.5, 9, 0])
 
     box = cell(page, 0, 1).bounding_box()
     page.mouse.move(box["x"] + 9, box["y"] + 9)
     page.mouse.down()
     page.mouse.move(box["x"] + 9, box["y"] + 9 - 60, steps=10)
     page.mouse.up()
-    expect_column(notebook, 0, [60, 20, 10, 10])
+    expect_column(laptop, 0, [60, 20, 10, 10])
     page.get_by_role("button", name="Undo", exact=True).click()
-    expect_column(notebook, 0, [80, 0, 10, 10])
+    expect_column(laptop, 0, [80, 0, 10, 10])
 
     cell(page, 0, 0).fill("50")
-    expect_column(notebook, 0, [50, 0, 25, 25])
-    assert notebook.cells() == before
+    expect_column(laptop, 0, [50, 0, 25, 25])
+    assert laptop.cells() == before
 
 
 def test_presets_undo_and_changes_from_python(open_notebook):

@@ -2,11 +2,13 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.reviews import LISTED, REVIEW, SETUP, Screen, needs_ipywidgets_8, on_disk
 
 
+@pytest.mark.main_path
 def test_click_sort_accept_reject_restart_and_find_both(open_notebook):
     notebook = open_notebook(SETUP, REVIEW)
     screen = Screen(notebook.page)
@@ -40,10 +42,9 @@ def test_click_sort_accept_reject_restart_and_find_both(open_notebook):
     assert [(cell["cell_type"], cell["source"]) for cell in notebook.cells()] == cells
 
 
-def test_the_matrix_explains_and_lists_by_mouse_and_keyboard(open_notebook):
-    notebook = open_notebook(SETUP, REVIEW)
-    screen = Screen(notebook.page)
-    joint = notebook.value("review.report.confident_joint.to_numpy().tolist()")
+def test_the_matrix_explains_and_lists_by_mouse_and_keyboard(show_review, laptop):
+    screen = show_review()
+    joint = laptop.value("review.report.confident_joint.to_numpy().tolist()")
     diagonal = screen.matrix.get_by_role("gridcell", name="given bird, likely bird")
 
     diagonal.click()
@@ -53,38 +54,38 @@ def test_the_matrix_explains_and_lists_by_mouse_and_keyboard(open_notebook):
     screen.expect_text(f"· {joint[0][0]} rows")
     screen.press("ArrowDown", "Enter")
     screen.expect_text("Given cat, likely bird")
-    assert len(notebook.value(LISTED)) == joint[1][0]
+    assert len(laptop.value(LISTED)) == joint[1][0]
     screen.matrix.get_by_role("rowheader", name="dog").click()
     screen.expect_text(f"· {sum(joint[2])} rows")
     screen.matrix.get_by_role("columnheader", name="cat").click()
     screen.expect_text(f"· {sum(line[1] for line in joint)} rows")
     screen.button("in no cell").click()
-    screen.expect_text(f"· {notebook.value('len(review.report.uncounted)')} rows")
+    screen.expect_text(f"· {laptop.value('len(review.report.uncounted)')} rows")
 
     screen.button("Estimate").click()
-    expect(diagonal).to_have_text(notebook.value("str(review.report.calibrated_joint.iloc[0, 0])"))
+    expect(diagonal).to_have_text(laptop.value("str(review.report.calibrated_joint.iloc[0, 0])"))
     screen.button("%").click()
     expect(diagonal).to_contain_text("%")
 
 
-def test_every_decision_by_keyboard_alone(open_notebook, serious_findings):
-    notebook = open_notebook(SETUP, REVIEW)
-    screen, keyboard = Screen(notebook.page), notebook.page.keyboard
-    listed = notebook.value(LISTED)
-    other = notebook.value(f"other_than(pets['pet'][{listed[2]}])")
+def test_every_decision_by_keyboard_alone(show, laptop, serious_findings):
+    page = show("review = review_of(pets, p)", "review")
+    screen, keyboard = Screen(page), page.keyboard
+    listed = laptop.value(LISTED)
+    other = laptop.value(f"other_than(pets['pet'][{listed[2]}])")
     screen.table.focus()
 
     screen.press("a", "n")
     keyboard.type("a rare axolotl")
     screen.press("Enter", "r", "l")
-    assert serious_findings(notebook.page) == []
+    assert serious_findings(laptop.page) == []
     keyboard.type(other[:2])
     screen.press("Enter", "x", "u")
     screen.expect_saved(5)
     kinds = ["accept", "reject", "relabel", "exclude", "unsure"]
-    assert on_disk(notebook.folder) == list(zip(listed[:5], kinds, strict=True))
-    assert notebook.value("review.history['note'][1]") == "a rare axolotl"
-    assert notebook.value(f"review.labels[{listed[2]}]") == other
+    assert on_disk(laptop.folder) == list(zip(listed[:5], kinds, strict=True))
+    assert laptop.value("review.history['note'][1]") == "a rare axolotl"
+    assert laptop.value(f"review.labels[{listed[2]}]") == other
     expect(screen.matrix.locator(".reviewed").first).to_be_visible()
 
     screen.press("Control+z")
@@ -101,21 +102,20 @@ def test_every_decision_by_keyboard_alone(open_notebook, serious_findings):
     keyboard.type("p120")
     screen.expect_names([120])
     screen.expect_saved(5)
-    assert len(notebook.cells()) == 2
+    assert len(laptop.cells()) == 2
 
-    assert serious_findings(notebook.page) == []
+    assert serious_findings(laptop.page) == []
     light = screen.widget.locator(".root").evaluate("e => getComputedStyle(e).color")
-    notebook.set_theme("Dark")
+    laptop.set_theme("Dark")
     try:
         expect(screen.widget.locator(".root")).not_to_have_css("color", light)
-        assert serious_findings(notebook.page) == []
+        assert serious_findings(laptop.page) == []
     finally:
-        notebook.set_theme("Light")
+        laptop.set_theme("Light")
 
 
-def test_no_row_is_decided_unseen(open_notebook):
-    notebook = open_notebook(SETUP, REVIEW, "print('\\n' * 150)")
-    screen, keyboard = Screen(notebook.page).start(), notebook.page.keyboard
+def test_no_row_is_decided_unseen(show_review, laptop):
+    screen, keyboard = show_review(), laptop.page.keyboard
     for _ in range(6):
         keyboard.down("a")
     keyboard.up("a")
@@ -127,20 +127,19 @@ def test_no_row_is_decided_unseen(open_notebook):
     keyboard.up("Enter")
     screen.expect_saved(3)
 
-    notebook.page.locator(".jp-WindowedPanel-outer").evaluate("e => e.scrollTop = e.scrollHeight")
+    laptop.page.locator(".jp-WindowedPanel-outer").evaluate("e => e.scrollTop = e.scrollHeight")
     expect(screen.detail).not_to_be_in_viewport()
     screen.press("r")
     expect(screen.table).to_be_in_viewport()
-    assert notebook.value("len(review.history)") == 3
+    assert laptop.value("len(review.history)") == 3
 
 
-def test_bulk_decisions_show_their_count_and_take_one_undo(open_notebook):
-    notebook = open_notebook(SETUP, REVIEW)
-    screen = Screen(notebook.page).start()
-    listed = notebook.value(LISTED)
+def test_bulk_decisions_show_their_count_and_take_one_undo(show_review, laptop):
+    screen = show_review()
+    listed = laptop.value(LISTED)
     screen.press("Space", "Shift+ArrowDown", "Shift+ArrowDown", "r")
     expect(screen.dialog).to_contain_text("Decide 3 picked rows")
-    assert notebook.value("len(review.decisions)") == 0
+    assert laptop.value("len(review.decisions)") == 0
     screen.press("Enter")
     screen.expect_saved(3)
 
@@ -148,7 +147,7 @@ def test_bulk_decisions_show_their_count_and_take_one_undo(open_notebook):
     expect(screen.dialog).to_contain_text(f"Decide {len(listed) - 3} undecided rows")
     screen.button("Accept the suggestions").click()
     screen.expect_saved(len(listed))
-    assert notebook.value("review.history['bulk'].all().item()")
+    assert laptop.value("review.history['bulk'].all().item()")
     screen.widget.get_by_label("Decision", exact=True).select_option(label="Kept")
     screen.expect_names(listed[:3])
     screen.button("Go on past the flagged rows").click()
@@ -201,13 +200,11 @@ def render(row):
 review = review_of(pets, p, images="photo", render=render)
 review.filter("all")
 review.sort("row")
-review
 """
 
 
-def test_the_detail_shows_pictures_and_keeps_text_as_text(open_notebook):
-    notebook = open_notebook(SETUP, ITEMS)
-    screen = Screen(notebook.page).start()
+def test_the_detail_shows_pictures_and_keeps_text_as_text(show_review, laptop):
+    screen = show_review(ITEMS)
     expect(screen.detail.locator("em")).to_have_text("marked up")
     expect(screen.detail.get_by_role("img", name="Row 0")).to_have_js_property("naturalWidth", 300)
     expect(screen.rows.first.get_by_role("img")).to_have_js_property("naturalWidth", 64)
@@ -218,15 +215,14 @@ def test_the_detail_shows_pictures_and_keeps_text_as_text(open_notebook):
     screen.press("j")
     expect(screen.detail).to_contain_text("render= raised ZeroDivisionError")
     expect(screen.rows.first).to_contain_text("<img src=x")
-    assert notebook.page.evaluate("window.ran") is None
+    assert laptop.page.evaluate("window.ran") is None
 
 
-def test_the_queue_offers_a_new_order_and_a_spot_check_is_blind(open_notebook):
-    weak = "p = 0.5 * p + 0.5 * np.random.default_rng(0).dirichlet([0.4] * 3, 300)\n"
-    notebook = open_notebook(SETUP, weak + REVIEW)
-    screen = Screen(notebook.page).start()
+def test_the_queue_offers_a_new_order_and_a_spot_check_is_blind(show_review, laptop):
+    weak = "p = 0.5 * p + 0.5 * np.random.default_rng(0).dirichlet([0.4] * 3, 300)"
+    screen = show_review(f"{weak}\nreview = review_of(pets, p)")
     screen.expect_text("rough estimate")
-    notebook.execute("review.filter('all')")
+    laptop.execute("review.filter('all')")
     screen.expect_text("· 300 rows")
     listed = screen.names()
     screen.press(*"rrarrrar")
@@ -235,7 +231,7 @@ def test_the_queue_offers_a_new_order_and_a_spot_check_is_blind(open_notebook):
     expect(screen.button("Reorder")).to_be_visible()
     assert screen.names() == listed
     screen.button("Reorder").click()
-    queued = notebook.value("review.queue(3).index.tolist()")
+    queued = laptop.value("review.queue(3).index.tolist()")
     for row in queued:
         screen.expect_current(row)
         screen.press("u")
@@ -246,7 +242,7 @@ def test_the_queue_offers_a_new_order_and_a_spot_check_is_blind(open_notebook):
     screen.expect_text("A random sample")
     expect(screen.widget.get_by_text(re.compile("Suggested|Change to|threshold"))).to_have_count(0)
     screen.press("a")
-    for row in notebook.value(LISTED):
+    for row in laptop.value(LISTED):
         screen.expect_current(row)
         screen.press("r")
     screen.expect_text("95% interval, 50 checked")
@@ -260,13 +256,11 @@ given[:100] += 1
 p = np.full((8000, 1000), 1e-4, dtype="float32")
 p[np.arange(8000), true] = 0.9001
 review = clw.Review(clw.find_issues(y=[f"kind {c:03}" for c in given], y_proba=p))
-review
 """
 
 
-def test_a_thousand_classes_stay_clickable(open_notebook, serious_findings):
-    notebook = open_notebook(SETUP, THOUSAND)
-    screen, keyboard = Screen(notebook.page), notebook.page.keyboard
+def test_a_thousand_classes_stay_clickable(show_review, laptop, serious_findings):
+    screen, keyboard = show_review(THOUSAND), laptop.page.keyboard
     name = "given kind 030, likely kind 700: 4 rows"
     expect(screen.widget.get_by_role("listitem").first.get_by_label(name)).to_be_visible()
     screen.widget.get_by_role("combobox", name="Find a class").fill("555")
@@ -278,7 +272,7 @@ def test_a_thousand_classes_stay_clickable(open_notebook, serious_findings):
     expect(screen.matrix.get_by_role("gridcell", selected=True)).to_have_accessible_name(name)
     screen.button("Zoom in").click()
     screen.expect_text("333 classes around the selection")
-    assert serious_findings(notebook.page) == []
+    assert serious_findings(laptop.page) == []
 
     screen.start().press("l")
     keyboard.type("987")
@@ -317,3 +311,23 @@ def test_a_toggled_tag_is_there_after_a_restart(open_notebook, serious_findings)
     after = "review.report.rescored(aggregator='mean').rows.nsmallest(10, 'label_quality').index"
     screen.expect_names(notebook.value(f"{after}.tolist()"))
     assert screen.names() != before
+
+
+def test_the_page_follows_a_new_report_with_other_classes(show_review, laptop):
+    screen = show_review()
+    screen.press("l")
+    expect(screen.dialog.get_by_role("option", name="dog")).to_be_visible()
+    laptop.execute(
+        """two = pets["pet"].replace({"cat": "mammal", "dog": "mammal"})
+merged = pd.DataFrame({"bird": p["bird"], "mammal": 1 - p["bird"]})
+other = review_of(pets.assign(pet=two), merged, "other.db").session
+with review.session.working() as session:
+    vars(session).update(vars(other), listeners=session.listeners, report_version=1)
+    session.listing.reorder()"""
+    )
+    expect(screen.matrix.get_by_role("rowheader")).to_have_text(["bird", "mammal"])
+    expect(screen.dialog).to_have_count(0)
+    screen.expect_names(laptop.value(LISTED)[:10])
+    screen.start().press("a")
+    expect(screen.rows.first).to_contain_text(re.compile("changed to (bird|mammal)"))
+    screen.expect_saved(1)
