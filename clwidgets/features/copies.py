@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints
+from clwidgets.features.roles import could_be_id
 from clwidgets.inputs.tables.containers import is_sparse
 
 # Features identify an item if a row can expect fewer twins than this by chance alone.
@@ -27,7 +28,7 @@ def group_copies(features: Any, n_numbered: int | None = None) -> Ints | None:
     """
     if isinstance(features, pd.DataFrame):
         numbered = features.iloc[:n_numbered]
-        features = features.loc[:, [not _is_id(column) for _, column in numbered.items()]]
+        features = features.loc[:, [not could_be_id(column) for _, column in numbered.items()]]
     groups = _number_rows(features)
     _, firsts, sizes = np.unique(groups, return_index=True, return_counts=True)
     if len(firsts) == len(groups) or not _identify_items(features, firsts, sizes):
@@ -35,15 +36,6 @@ def group_copies(features: Any, n_numbered: int | None = None) -> Ints | None:
     # So many identical rows are a default, such as a blank, and would unbalance the folds.
     is_crowd = (sizes > max(20, len(groups) / 20))[groups]
     return np.where(is_crowd, len(sizes) + np.arange(len(groups)), groups)
-
-
-def _is_id(column: pd.Series) -> bool:
-    """A serial number or key, by which copies of one item differ."""
-    if column.dtype.kind == "M" or not column.is_unique:
-        return False
-    if column.dtype.kind == "f":
-        return bool((column % 1 == 0).all())
-    return not column.astype(str).str.contains(" ").any()
 
 
 def _number_rows(features: Any) -> Ints:

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Mask
 from clwidgets.errors import InputError
+from clwidgets.features.encoding import Features, fit_features
 from clwidgets.inputs.tables.containers import is_sparse
 from clwidgets.inputs.tables.data import Data
 from clwidgets.inputs.tables.hugging_face import class_names
@@ -16,23 +17,35 @@ from clwidgets.inputs.tables.tidy import tidy_texts
 from clwidgets.inputs.targets.classes import by_name
 from clwidgets.inputs.targets.labels import Labels
 from clwidgets.inputs.targets.tags import Tags
-from clwidgets.models.default_model import prepare_features, prepared_model
 
 CALIBRATION_FOLDS = 3
 
 
-def model_and_features(
+class PreparedModel(NamedTuple):
+    """A classifier that is ready to be fitted to codes, and what it reads."""
+
+    estimator: Any
+    X: Any
+    features: Features | None = None
+    """Where X came from, if the estimator is the default model."""
+
+
+def prepare_model(
     estimator: Any,
     data: Data,
     labels: Labels | Tags,
     seed: int | None,
     typical: Mask | None = None,
-) -> tuple[Any, Any]:
-    """The estimator or else the default model, ready to be fitted to codes, and what it reads."""
+) -> PreparedModel:
+    """The user's estimator, or else the default model."""
     if estimator is None:
-        return prepared_model(seed), prepare_features(data.features(), typical)
+        from clwidgets.models.default_model import DefaultModel
+
+        features = fit_features(data, typical)
+        model = DefaultModel(features.transformer.n_dense_, seed)
+        return PreparedModel(model, features.matrix, features)
     model = weighted_by_code(seeded(estimator, seed), labels)
-    return model, features_for(model, data, typical)
+    return PreparedModel(model, features_for(model, data, typical))
 
 
 @contextmanager
@@ -114,7 +127,7 @@ def features_for(estimator: Any, data: Data, typical: Mask | None = None) -> Any
     if hasattr(first, "build_analyzer") and isinstance(features, pd.DataFrame):
         return tidy_texts(features.iloc[:, 0]) if features.shape[1] == 1 else features
     if hasattr(first, "predict") and not _can_read(first, features):
-        return prepare_features(data.features(), typical)
+        return fit_features(data, typical).matrix
     if isinstance(features, pd.DataFrame):
         return features.set_axis(range(features.shape[1]), axis=1) if _odd(features) else features
     return features.reshape(len(features), -1) if isinstance(features, np.ndarray) else features

@@ -1,6 +1,6 @@
 """Probabilities for a task that came without them."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -9,16 +9,19 @@ import pandas as pd
 from clwidgets.core.arrays import Ints, Mask
 from clwidgets.errors import InputError
 from clwidgets.features.copies import group_copies
+from clwidgets.features.encoding import Features
 from clwidgets.features.label_leakage import warn_of_label_leakage
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.tables.containers import is_sparse, take_rows
+from clwidgets.inputs.targets.labels import Labels
 from clwidgets.inputs.targets.tags import Tags
 from clwidgets.inputs.task import Task
 from clwidgets.inputs.wording import counted, listed
-from clwidgets.models.cross_validation import OutOfSample, cross_validate
+from clwidgets.models.cross_validation import cross_validate
 from clwidgets.models.estimators import (
+    PreparedModel,
     explaining_failure,
-    model_and_features,
+    prepare_model,
     with_probabilities,
 )
 from clwidgets.models.tag_cross_validation import cross_validate_tags
@@ -33,6 +36,8 @@ class Predictions:
     checkable: Mask | None = None
     too_small: Ints = field(default_factory=lambda: np.empty(0, dtype=np.intp))
     warnings: tuple[str, ...] = ()
+    features: Features | None = None
+    """What the default model read, if it was used."""
 
 
 def predict(task: Task, estimator: Any, *, random_state: int | None, **options: Any) -> Predictions:
@@ -45,27 +50,32 @@ def predict(task: Task, estimator: Any, *, random_state: int | None, **options: 
     if is_blank.all():
         raise InputError("Every feature of X is empty, so a model has nothing to learn from.")
     groups = _group_labelled_copies(tidy, labels.labelled) if task.groups is None else task.groups
-    are_tags = isinstance(labels, Tags)
-    model, features = model_and_features(
-        estimator, task.data, labels, random_state, labels.labelled
-    )
-    options |= {"groups": groups, "random_state": random_state}
+    model = prepare_model(estimator, task.data, labels, random_state, labels.labelled)
     with explaining_failure(estimator):
-        if are_tags:
-            options["is_multilabel"] = estimator is None
-            result = cross_validate_tags(model, features, labels.codes, labels.labelled, **options)
-        else:
-            model = with_probabilities(model)
-            result = cross_validate(model, features, labels.codes, len(labels.classes), **options)
-    warnings = [] if are_tags else warn_of_label_leakage(tidy, labels.codes, labels.classes)
-    warnings += _warn_of_unchecked(task, result, is_blank)
-    return Predictions(
-        Probabilities(result.probabilities),
-        groups,
-        result.checkable & ~is_blank,
-        result.too_small,
-        tuple(warnings),
-    )
+        predictions = cross_predict(model, labels, groups, random_state=random_state, **options)
+    warnings, expected = [], labels.labelled
+    if not isinstance(labels, Tags):
+        warnings = warn_of_label_leakage(tidy, labels.codes, labels.classes)
+        expected = expected & ~np.isin(labels.codes, predictions.too_small)
+    checkable = np.where(is_blank, False, np.asarray(predictions.checkable))
+    warnings += _warn_of_unchecked(task.data.index, expected, checkable, is_blank)
+    return replace(predictions, checkable=checkable, warnings=tuple(warnings))
+
+
+def cross_predict(
+    model: PreparedModel, labels: Labels | Tags, groups: Ints | None, **options: Any
+) -> Predictions:
+    """Out-of-sample probabilities, with the options of `cross_validate`."""
+    estimator, X, features = model
+    options["groups"] = groups
+    if isinstance(labels, Tags):
+        options["is_multilabel"] = features is not None
+        result = cross_validate_tags(estimator, X, labels.codes, labels.labelled, **options)
+    else:
+        estimator = with_probabilities(estimator)
+        result = cross_validate(estimator, X, labels.codes, len(labels.classes), **options)
+    values, checkable, too_small = result
+    return Predictions(Probabilities(values), groups, checkable, too_small, features=features)
 
 
 def _group_labelled_copies(features: Any, labelled: Mask) -> Ints | None:
@@ -89,12 +99,10 @@ def _blank_rows(features: Any) -> Mask:
     return gaps.all(axis=tuple(range(1, gaps.ndim)))
 
 
-def _warn_of_unchecked(task: Task, result: OutOfSample, is_blank: Mask) -> list[str]:
-    labels, index = task.labels, task.data.index
-    expected = labels.labelled
-    if not isinstance(labels, Tags):
-        expected = expected & ~np.isin(labels.codes, result.too_small)
-    if not (result.checkable & ~is_blank).any():
+def _warn_of_unchecked(
+    index: pd.Index, expected: Mask, checkable: Mask, is_blank: Mask
+) -> list[str]:
+    if not checkable.any():
         raise InputError(
             "No row was predicted by a model that had seen its class. Each class must be in "
             "several groups and folds: check groups=, and shuffle in cv= if the rows are sorted."
@@ -102,7 +110,7 @@ def _warn_of_unchecked(task: Task, result: OutOfSample, is_blank: Mask) -> list[
     reasons = {
         "every feature is empty": expected & is_blank,
         "no fold both held the row out and trained on its class; check cv= and groups=": (
-            expected & ~is_blank & ~result.checkable
+            expected & ~is_blank & ~checkable
         ),
     }
     return [

@@ -18,7 +18,6 @@ from clwidgets.core.joint import class_sizes
 from clwidgets.errors import InputError, LabelWarning
 from clwidgets.features.copies import group_copies
 from clwidgets.inputs.alignment import shared_index
-from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.tables.containers import take_rows
 from clwidgets.inputs.tables.data import Data, read_data
 from clwidgets.inputs.targets.labels import Labels, read_labels
@@ -26,9 +25,8 @@ from clwidgets.inputs.task import Task, read_groups
 from clwidgets.inputs.wording import check_choice
 from clwidgets.issues.find import METHODS, report_on_labels
 from clwidgets.issues.report import Report
-from clwidgets.models.cross_validation import cross_validate
-from clwidgets.models.estimators import seeded, weighted_by_code, with_probabilities
-from clwidgets.models.predicting import Predictions
+from clwidgets.models.estimators import PreparedModel, seeded, weighted_by_code
+from clwidgets.models.predicting import cross_predict
 from clwidgets.models.weights import (
     fit_weighted,
     routing_by_keyword,
@@ -113,19 +111,16 @@ class CleanClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         index, labels = shared_index(X=X, y=y, groups=groups), read_labels(y)
         groups = group_copies(read_data(X).features()) if groups is None else read_groups(groups)
         keyword = weight_parameter(model)
-        values, checkable, too_small = cross_validate(
-            with_probabilities(weighted_by_code(model, labels)),
-            X,
-            labels.codes,
-            len(labels.classes),
+        predictions = cross_predict(
+            PreparedModel(weighted_by_code(model, labels), X),
+            labels,
+            groups,
             cv=_within_reach(self.cv, labels),
-            groups=groups,
             n_jobs=self.n_jobs,
             random_state=self.random_state,
             fit_params={keyword: weights} if keyword and weights is not None else None,
         )
         task = Task(Data(index), labels, None, groups, False, labels.warnings)
-        predictions = Predictions(Probabilities(values), groups, checkable, too_small)
         return report_on_labels(task, predictions, self.method, "normalized_margin")
 
     def predict(self, X: Any) -> Any:

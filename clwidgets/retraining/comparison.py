@@ -14,7 +14,7 @@ from clwidgets.inputs.tables.data import Data
 from clwidgets.inputs.tables.held_out import read_held_out
 from clwidgets.inputs.wording import counted
 from clwidgets.issues.report import Report
-from clwidgets.models.estimators import explaining_failure, model_and_features
+from clwidgets.models.estimators import PreparedModel, explaining_failure, prepare_model
 from clwidgets.models.folds import Fold, make_folds
 from clwidgets.models.progress import progress_bar
 from clwidgets.models.tag_cross_validation import cross_validate_tags
@@ -168,7 +168,8 @@ def _fit_and_score(
 ) -> list[Mask]:
     """For each version of the labels and of the rows to train on, the tested rows got right."""
     is_reviewed = np.arange(len(split.data.index)) < len(report.data.index)
-    model, features = model_and_features(estimator, split.data, report.labels, _SEED, is_reviewed)
+    model = prepare_model(estimator, split.data, report.labels, _SEED, is_reviewed)
+    predict = _predict_tags if report.is_multilabel else predict_held_out
     right: list[Mask] = []
     with progress_bar("Comparing") as progress, explaining_failure(estimator):
         for codes, is_usable in versions:
@@ -177,19 +178,18 @@ def _fit_and_score(
                 fold = train[is_usable[train]], test
                 if not len(fold[0]):
                     raise InputError("Too few rows are left to train on. Exclude fewer.")
-                predicted = _predict(model, features, codes, fold, is_default=estimator is None)
+                predicted = predict(model, codes, fold)
                 right.append(~_differ(predicted, split.answers[test]))
     return np.split(np.concatenate(right), len(versions))
 
 
-def _predict(model: Any, features: Any, codes: Any, fold: Fold, *, is_default: bool) -> Any:
-    if codes.ndim == 1:
-        return predict_held_out(model, features, codes, fold)
+def _predict_tags(model: PreparedModel, codes: Any, fold: Fold) -> Mask:
     # The rows of a test set come after those that `codes` covers.
     tags = np.pad(codes, [(0, max(0, fold[1].max() + 1 - len(codes))), (0, 0)])
     everyone = np.ones(len(tags), dtype=bool)
+    estimator, X, features = model
     result = cross_validate_tags(
-        model, features, tags, everyone, cv=[fold], is_multilabel=is_default
+        estimator, X, tags, everyone, cv=[fold], is_multilabel=features is not None
     )
     return result.probabilities[fold[1]] > 0.5
 

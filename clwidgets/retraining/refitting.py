@@ -1,7 +1,5 @@
 """Prune, reweight and fit again."""
 
-from typing import Any
-
 import numpy as np
 
 from clwidgets.core.arrays import Floats, Ints
@@ -9,7 +7,7 @@ from clwidgets.core.joint import class_weights
 from clwidgets.core.pruning import spare_last_rows
 from clwidgets.inputs.tables.containers import take_rows
 from clwidgets.issues.report import Report
-from clwidgets.models.estimators import renamed_classes
+from clwidgets.models.estimators import PreparedModel, renamed_classes
 from clwidgets.models.folds import Fold
 from clwidgets.models.weights import fit_weighted
 
@@ -23,7 +21,7 @@ def cleaned_rows(report: Report) -> tuple[Ints, Floats]:
 
 
 def predict_held_out(
-    model: Any, features: Any, codes: Ints, fold: Fold, weights: Floats | None = None
+    model: PreparedModel, codes: Ints, fold: Fold, weights: Floats | None = None
 ) -> Ints:
     """The codes that a model trained on one side of the fold gives the other side.
 
@@ -33,6 +31,6 @@ def predict_held_out(
     known, targets = np.unique(codes[train], return_inverse=True)
     if len(known) == 1:
         return np.repeat(known, len(test))
-    model = renamed_classes(model, known.tolist())
-    fitted = fit_weighted(model, take_rows(features, train), targets, weights)
-    return known[np.ravel(fitted.predict(take_rows(features, test)))]
+    estimator = renamed_classes(model.estimator, known.tolist())
+    fitted = fit_weighted(estimator, take_rows(model.X, train), targets, weights)
+    return known[np.ravel(fitted.predict(take_rows(model.X, test)))]

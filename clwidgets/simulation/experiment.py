@@ -13,7 +13,6 @@ from clwidgets.core.pruning import rows_by_class
 from clwidgets.errors import InputError
 from clwidgets.features.copies import group_copies
 from clwidgets.inputs.noise_matrix import read_share
-from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.tables.containers import take_rows
 from clwidgets.inputs.tables.data import Data, read_data
 from clwidgets.inputs.targets.labels import Labels
@@ -21,10 +20,10 @@ from clwidgets.inputs.task import Task
 from clwidgets.inputs.wording import check_choice
 from clwidgets.issues.find import METHODS, report_on_labels
 from clwidgets.issues.report import Report
-from clwidgets.models.cross_validation import Progress, cross_validate
-from clwidgets.models.estimators import explaining_failure, model_and_features, with_probabilities
+from clwidgets.models.cross_validation import Progress
+from clwidgets.models.estimators import PreparedModel, explaining_failure, prepare_model
 from clwidgets.models.folds import Fold
-from clwidgets.models.predicting import Predictions
+from clwidgets.models.predicting import cross_predict
 from clwidgets.models.weights import weights_warning
 from clwidgets.retraining.refitting import cleaned_rows, predict_held_out
 from clwidgets.simulation.trial import Trial
@@ -103,24 +102,16 @@ class Experiment:
     def _test(self, codes: Ints, train: Ints, weights: Floats | None = None) -> Mask:
         """Which test rows a model trained on these rows gets right."""
         test = self.split[1]
-        predicted = predict_held_out(self.model, self.features, codes, (train, test), weights)
+        model = PreparedModel(self.model, self.features)
+        predicted = predict_held_out(model, codes, (train, test), weights)
         return predicted == self.task.labels.codes[test]
 
     def _find_issues(self, noisy: Ints, progress: Progress) -> Report:
         labels, groups = self._as_labels(noisy), self._groups(self.split[0])
-        values, checkable, too_small = cross_validate(
-            with_probabilities(self.model),
-            take_rows(self.features, self.split[0]),
-            noisy,
-            len(labels.classes),
-            cv=self.cv,
-            groups=groups,
-            n_jobs=self.n_jobs,
-            random_state=self.seed,
-            progress=progress,
-        )
+        model = PreparedModel(self.model, take_rows(self.features, self.split[0]))
+        options = {"cv": self.cv, "n_jobs": self.n_jobs, "random_state": self.seed}
+        predictions = cross_predict(model, labels, groups, progress=progress, **options)
         task = replace(self.task, data=self.training_data, labels=labels, groups=groups)
-        predictions = Predictions(Probabilities(values), groups, checkable, too_small)
         return report_on_labels(task, predictions, self.method, "normalized_margin")
 
     def _as_labels(self, codes: Ints) -> Labels:
@@ -148,7 +139,7 @@ def set_up(
     if read_share(test_size, "test_size") == 1:
         raise InputError("test_size=1 leaves no row to train on. Try 0.3.")
     check_choice("method", method, METHODS)
-    model, features = model_and_features(estimator, task.data, task.labels, seed)
+    model, features, _ = prepare_model(estimator, task.data, task.labels, seed)
     task = replace(
         task,
         groups=group_copies(task.data.features()) if task.groups is None else task.groups,

@@ -10,9 +10,9 @@ import pandas as pd
 
 from clwidgets.core.arrays import Floats, Ints
 from clwidgets.errors import InputError
+from clwidgets.features.encoding import fit_features
 from clwidgets.inputs.tables.data import Data
 from clwidgets.inputs.wording import did_you_mean
-from clwidgets.models.default_model import prepare_features
 
 COMPONENTS = ("principal component 1", "principal component 2")
 # Among more features than this, such as pixels, no two say much on their own.
@@ -71,7 +71,7 @@ class Coordinates:
     def _components(self) -> Floats:
         from sklearn.decomposition import PCA
 
-        matrix = prepare_features(self._data.features())
+        matrix = fit_features(self._data, None).matrix
         if min(matrix.shape) > 2:
             return PCA(2, random_state=0).fit_transform(matrix)
         columns = matrix.toarray() if hasattr(matrix, "toarray") else matrix

@@ -1,8 +1,9 @@
 """Features as people save them, made into features as a model needs them."""
 
 import re
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -17,6 +18,8 @@ DECORATION = r"[\s'’$€£¥%]"
 UNIT = r"\d([^\d.,)-]{1,6})$"
 POINT_DECIMAL = r"[-+]?(?:(?:\d+|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 DATE = re.compile(r"(?:\w+,? )?(?:\d{1,4}|[A-Za-z]{3,9})[-/. ]+\w{1,9}[-/., ]+\d{1,4}(?:[ T,].*)?")
+
+Parser: TypeAlias = Callable[[pd.Series], pd.Series]
 
 
 def tidy_texts(texts: pd.Series) -> list[str]:
@@ -37,23 +40,41 @@ def tidy_array(array: Any) -> Any:
 
 def tidy_table(table: pd.DataFrame) -> pd.DataFrame:
     """Columns of floats, dates and text under unique names, less those that are empty."""
-    columns: dict[str, pd.Series] = {}
-    for name, column in _flat_columns(table.reset_index(drop=True)):
-        while name in columns:
-            name += "'"
-        columns[name] = _tidy_column(column)
-    filled = {name: column for name, column in columns.items() if column.notna().any()}
+    tidy = {name: infer_parser(column)(column) for name, column in flat_columns(table).items()}
+    filled = {name: column for name, column in tidy.items() if column.notna().any()}
     return pd.DataFrame(filled, index=pd.RangeIndex(len(table)))
 
 
-def _flat_columns(table: pd.DataFrame) -> Iterator[tuple[str, pd.Series]]:
-    """The columns, with one that holds a vector in each cell spread over as many."""
-    for name, column in table.items():
+def flat_columns(table: pd.DataFrame) -> dict[str, pd.Series]:
+    """The columns under unique names. One with a vector in each cell is spread over as many."""
+    columns: dict[str, pd.Series] = {}
+    for name, column in table.reset_index(drop=True).items():
+        parts = {str(name): column}
         if column.dtype == object and _holds_vectors(cells := column.dropna()):
             spread = pd.DataFrame([np.ravel(cell) for cell in cells], cells.index)
-            yield from ((f"{name}[{n}]", part) for n, part in spread.reindex(table.index).items())
-        else:
-            yield str(name), column
+            parts = {f"{name}[{n}]": part for n, part in spread.reindex(column.index).items()}
+        for key, part in parts.items():
+            while key in columns:
+                key += "'"
+            columns[key] = _with_plain_dtype(part)
+    return columns
+
+
+def infer_parser(column: pd.Series) -> Parser:
+    """A function that reads this column, and any new rows of it, by one convention."""
+    if column.dtype.kind in "fM":
+        return _as_dates if column.dtype.kind == "M" else _as_numbers
+    texts = _stripped(column)
+    values = texts[~texts.str.casefold().isin(PLACEHOLDERS)]
+    sample = values.iloc[:: len(values) // 500 + 1]
+    # A Categorical of numbers is the user's way to say that they are not quantities.
+    if len(sample) and not isinstance(column.dtype, pd.CategoricalDtype):
+        for infer in (_infer_number_parser, _infer_date_parser):
+            if infer(sample)(sample).notna().mean() >= MOSTLY:
+                return infer(values)
+    counts = texts.value_counts()
+    spellings = join_spellings(counts.to_dict())[0] if len(counts) <= 1000 else {}
+    return partial(_as_words, spellings=spellings)
 
 
 def _holds_vectors(cells: pd.Series) -> bool:
@@ -64,57 +85,63 @@ def _holds_vectors(cells: pd.Series) -> bool:
     return is_numeric and cells.map(len).nunique() == 1
 
 
-def _tidy_column(column: pd.Series) -> pd.Series:
+def _with_plain_dtype(column: pd.Series) -> pd.Series:
     if column.dtype == object:
-        column = column.infer_objects()
+        is_boolean = pd.api.types.infer_dtype(column) == "boolean"
+        column = column.astype("boolean") if is_boolean else column.infer_objects()
     if isinstance(column.dtype, pd.PeriodDtype):
         return column.dt.to_timestamp()
     if column.dtype.kind == "m":
         return column.dt.total_seconds()
-    if column.dtype.kind == "M":
-        return column
-    if column.dtype.kind in "fiub":
-        return column.astype(float).replace([np.inf, -np.inf], np.nan)
-    texts = column.astype(object).dropna().map(lambda value: str(value).strip()).astype(object)
-    # A Categorical of numbers is the user's way to say that they are not quantities.
-    is_category = isinstance(column.dtype, pd.CategoricalDtype)
-    parsed = None if is_category else _parse(texts)
-    if parsed is None:
-        parsed = _one_spelling(texts[texts != ""]).astype("category" if is_category else object)
-    return parsed.reindex(column.index)
+    return column.astype(float) if column.dtype.kind in "fiub" else column
 
 
-def _one_spelling(texts: pd.Series) -> pd.Series:
-    counts = texts.value_counts()
-    joins = join_spellings(counts.to_dict())[0] if len(counts) <= 1000 else {}
-    return texts.map(lambda text: joins.get(text, text)) if joins else texts
+def _stripped(column: pd.Series) -> pd.Series:
+    texts = column.astype(object).dropna().map(_as_text).astype(object)
+    return texts[texts != ""]
 
 
-def _parse(texts: pd.Series) -> pd.Series | None:
-    """The texts as numbers or dates, if that is what they are."""
-    texts = texts[~texts.str.casefold().isin(PLACEHOLDERS)]
-    sample = texts.iloc[:: len(texts) // 500 + 1]
-    for parse in (_as_numbers, _as_dates):
-        if len(sample) and parse(sample).notna().mean() >= MOSTLY:
-            return parse(texts)
-    return None
+def _as_text(value: Any) -> str:
+    """A gap turns a column of whole numbers into floats, which must not rename them."""
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value).strip()
 
 
-def _as_numbers(texts: pd.Series) -> pd.Series:
+def _as_words(column: pd.Series, spellings: dict[str, str]) -> pd.Series:
+    texts = _stripped(column).map(lambda text: spellings.get(text, text))
+    return texts.astype(object).reindex(column.index)
+
+
+def _infer_number_parser(texts: pd.Series) -> Parser:
     """Read 1,234.5 or 1.234,5, whichever more of the column follows, less its usual unit."""
-    bare = texts.str.normalize("NFKC").str.replace(DECORATION, "", regex=True).str.replace("−", "-")
-    for unit in bare.str.extract(UNIT, expand=False).mode().head(1):
-        bare = bare.str.removesuffix(unit)
+    unit = "".join(_undecorated(texts).str.extract(UNIT, expand=False).mode().head(1))
+    parsers = [partial(_as_numbers, unit=unit, decimal=mark) for mark in ".,"]
+    return max(parsers, key=lambda parse: parse(texts).count())
+
+
+def _undecorated(texts: pd.Series) -> pd.Series:
+    return texts.str.normalize("NFKC").str.replace(DECORATION, "", regex=True).str.replace("−", "-")
+
+
+def _as_numbers(column: pd.Series, unit: str = "", decimal: str = ".") -> pd.Series:
+    if column.dtype.kind == "f":
+        return column.where(np.isfinite(column))
+    bare = _undecorated(_stripped(column)).str.removesuffix(unit)
     bare = bare.str.replace(r"^\((.*)\)$|^(.*)-$", r"-\1\2", regex=True)
-    readings = [bare, bare.str.translate(str.maketrans(".,", ",."))]
-    valid = [r.str.replace(",", "").where(r.str.fullmatch(POINT_DECIMAL)) for r in readings]
-    return max(valid, key=pd.Series.count).astype(float)
+    if decimal == ",":
+        bare = bare.str.translate(str.maketrans(".,", ",."))
+    numbers = bare.str.replace(",", "").where(bare.str.fullmatch(POINT_DECIMAL)).astype(float)
+    return _as_numbers(numbers.reindex(column.index))
 
 
-def _as_dates(texts: pd.Series) -> pd.Series:
+def _infer_date_parser(texts: pd.Series) -> Parser:
     """Read the month first, unless the column has a date that can only start with its day."""
-    dates = texts.where(texts.str.fullmatch(DATE))
     leading = texts.str.extract(r"^(\d\d?)[-/.]\d", expand=False).astype(float)
-    is_day_first = bool(leading.max() > 12)
-    parsed = pd.to_datetime(dates, errors="coerce", dayfirst=is_day_first, utc=True, format="mixed")
-    return parsed.dt.tz_localize(None)
+    return partial(_as_dates, is_day_first=bool(leading.max() > 12))
+
+
+def _as_dates(column: pd.Series, is_day_first: bool = False) -> pd.Series:
+    if column.dtype.kind != "M":
+        texts = _stripped(column)
+        column = texts[texts.str.fullmatch(DATE).astype(bool)].reindex(column.index)
+    dates = pd.to_datetime(column, errors="coerce", dayfirst=is_day_first, utc=True, format="mixed")
+    return dates.dt.tz_localize(None)

@@ -1,0 +1,51 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.datasets import make_blobs
+from sklearn.linear_model import LogisticRegression
+
+import clwidgets as clw
+from clwidgets.inputs.task import read_task
+from clwidgets.models.default_model import DefaultModel
+from clwidgets.models.predicting import predict
+from tests.cases import base_case, find
+
+CASE = base_case()
+
+
+def test_predictions_hold_the_features_of_the_default_model_only():
+    task = read_task(CASE.X, CASE.y)
+    features = predict(task, None, random_state=0, cv=2).features
+    np.testing.assert_array_equal(features.transformer.transform(CASE.X), features.matrix)
+    assert predict(task, LogisticRegression(), random_state=0).features is None
+
+
+def test_the_weight_goes_to_the_learner_that_suits_the_data():
+    X = np.random.default_rng(0).normal(size=(900, 6))
+    linear, *trees, _ = DefaultModel(6).fit(X, np.sin(4 * X[:, 0]) > 0).blend_
+    assert linear < sum(trees)
+    X, y = make_blobs(900, 64, centers=30, cluster_std=11, random_state=0)
+    linear, *trees, _ = DefaultModel(64).fit(X, y).blend_
+    assert linear > sum(trees)
+
+
+@pytest.mark.parametrize("telling", ["text", "number"])
+def test_a_useless_column_does_not_drown_a_telling_one(telling):
+    useless = np.random.default_rng(0).permutation(CASE.truth)
+    said, measured = (CASE.truth, useless) if telling == "text" else (useless, CASE.truth)
+    texts = [f"item {n} {['sings', 'purrs', 'barks'][code]}" for n, code in enumerate(said)]
+    table = pd.DataFrame({"text": texts, "number": measured + np.linspace(0, 0.5, 300)})
+    assert find(table, CASE.y, cv=3, method="posterior").evaluate(CASE.truth).f1 > 0.9
+
+
+def test_a_row_with_no_weight_teaches_nothing():
+    y = np.where(np.arange(300) % 3, (CASE.truth + 1) % 3, CASE.truth)
+    model = DefaultModel(3).fit(CASE.X, y, sample_weight=(y == CASE.truth) * 1.0)
+    assert (model.predict(CASE.X) == CASE.truth).mean() > 0.9
+
+
+@pytest.mark.filterwarnings("ignore::clwidgets.LabelWarning")
+@pytest.mark.parametrize("X", [[[0], [1], [8], [9]], ["a cat", "one cat", "a dog", "one dog"]])
+@pytest.mark.parametrize("y", [[0, 0, 1, 1], [["a"], ["a"], ["b"], ["b"]]])
+def test_four_rows_are_enough(X, y):
+    assert clw.find_issues(X, y, cv=2).rows["label_quality"].between(0, 1).all()
