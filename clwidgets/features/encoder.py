@@ -33,7 +33,7 @@ class FeatureEncoder(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None
     Attributes
     ----------
     roles_ : each column's `Role`, for a table or texts. An "id" or "empty" column is not read.
-    n_dense_ : how many of the matrix's columns, from the first, are not words or sparse input
+    n_dense_ : how many of the matrix's columns, from the first, are dense: all but the words
     """
 
     def fit(self, X: Any, y: Any = None, typical: Mask | None = None) -> Self:
@@ -72,13 +72,15 @@ class FeatureEncoder(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None
     def _fit_pipeline(self, sample: Any) -> None:
         if self.roles_:
             self.pipeline_ = pipelines.for_table(sample, self.roles_).fit(sample)
-            spans = getattr(self.pipeline_, "output_indices_", {"number": slice(0)})
-            self.n_dense_ = max(span.stop for role, span in spans.items() if role != "text")
         elif self.is_sparse_:
-            self.pipeline_, self.n_dense_ = pipelines.for_sparse(sample).fit(sample), 0
+            self.pipeline_ = pipelines.for_sparse(sample).fit(sample)
         else:
             self.pipeline_ = pipelines.for_images() if sample.ndim > 2 else pipelines.for_numbers()
             self.n_dense_ = self.pipeline_.fit_transform(sample).shape[1]
+            return
+        # With no column to read, scikit-learn sets no indices.
+        spans = getattr(self.pipeline_, "output_indices_", {"number": slice(0)})
+        self.n_dense_ = max(span.stop for role, span in spans.items() if role != "text")
 
     def _read_table(self, data: Data) -> pd.DataFrame:
         if data.frame is None:

@@ -1,5 +1,6 @@
 """An unfitted scikit-learn transformer for each kind of tidy features."""
 
+from operator import methodcaller
 from typing import Any
 
 import numpy as np
@@ -42,10 +43,17 @@ def for_images() -> Any:
 
 
 def for_sparse(sample: Any) -> Any:
-    """Rows of unit length. Columns are put on one scale only if some value dwarfs the rest."""
-    sizes = np.abs(sample.data[sample.data != 0].astype(float))
+    """A column that nearly every row fills is a number; the rest are treated as counts of words.
+
+    Those are put on one scale only if some value dwarfs the others.
+    """
+    is_number = sample.getnnz(axis=0) > 0.9 * sample.shape[0]
+    sizes = np.abs(sample.data[(sample.data != 0) & ~is_number[sample.indices]])
     is_uneven = len(sizes) and sizes.max() > 100 * np.median(sizes)
-    return make_pipeline(MaxAbsScaler() if is_uneven else "passthrough", Normalizer())
+    numbers = make_pipeline(FunctionTransformer(methodcaller("toarray")), for_numbers())
+    words = make_pipeline(MaxAbsScaler() if is_uneven else "passthrough", Normalizer())
+    parts = [("number", numbers, is_number), ("text", words, ~is_number)]
+    return ColumnTransformer(parts, sparse_threshold=1)
 
 
 def for_table(sample: pd.DataFrame, roles: dict[str, Role]) -> Any:

@@ -66,7 +66,7 @@ class DefaultModel(ClassifierMixin, BaseEstimator):
         first = np.s_[: 2 * MAX_DENSE_ROWS]
         fits = DENSE_LEARNERS if dense.shape[1] else ()
         self.dense_predictors_ = [
-            f(dense[first], targets[first], weights[first], seed) for f in fits
+            fit(dense[first], targets[first], weights[first], seed) for fit in fits
         ]
         self.word_predictor_ = fit_linear(words, targets, weights, seed) if words.shape[1] else None
 

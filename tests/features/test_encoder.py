@@ -76,6 +76,13 @@ def test_each_column_has_a_role_and_words_come_last():
     assert not after[:, n:].any()
 
 
+def test_a_full_column_of_a_sparse_matrix_is_a_number():
+    X = sparse.hstack([FORMS["wide sparse"], 1000.0 + N[:, None]], "csr")
+    features, words = (fit_features(read_data(each), None) for each in (X, FORMS["wide sparse"]))
+    assert (features.transformer.n_dense_, words.transformer.n_dense_) == (1, 0)
+    np.testing.assert_allclose(dense(features.matrix[:, 1:]), dense(words.matrix), atol=1e-6)
+
+
 def test_new_rows_may_come_typed_reordered_and_with_other_columns():
     transformer = FeatureEncoder().fit(TABLE)
     typed = {"note": TEXTS[0], "weight": 1234, "seen": pd.Timestamp("2024-03-01"), "sex": "Male"}
