@@ -28,7 +28,7 @@ from benchmarks.measure import best_time, print_table, time_in_a_new_process
 
 NOISY = [f"noise{rate}_sparsity{sparsity}" for rate in (20, 40) for sparsity in ("00", "60")]
 SCORES = "self_confidence", "normalized_margin"
-Row = tuple[str, str, str, str, str]
+Row = tuple[str, str, str, str]
 
 
 class Run(NamedTuple):
@@ -62,20 +62,20 @@ def cifar(folder: Path, name: str) -> Run:
     return Run(labels, arrays["pred_probs"].astype(float), truth)
 
 
-def compared(data: str, measure: str, peer: float, ours: float, aim: str = "") -> Row:
-    return data, measure, f"{peer:.3f}", f"{ours:.3f}", aim
+def compared(data: str, measure: str, peer: float, ours: float) -> Row:
+    return data, measure, f"{peer:.3f}", f"{ours:.3f}"
 
 
 def added_noise(folder: Path) -> Iterator[Row]:
-    groups = [("20 and 40% noise, mean of four", NOISY, ("0.89", "0.84"))]
-    groups += [("70% noise", ["noise70_sparsity00"], ("", ""))]
-    for title, names, aims in groups:
+    groups = [("20 and 40% noise, mean of four", NOISY)]
+    groups += [("70% noise", ["noise70_sparsity00"])]
+    for title, names in groups:
         figures = np.mean([_figures(cifar(folder, name)) for name in names], axis=0)
-        for measure, (peer, ours), aim in zip(("AP", "F1"), figures, aims, strict=True):
-            yield compared(f"CIFAR-10, {title}", measure, peer, ours, aim)
+        for measure, (peer, ours) in zip(("AP", "F1"), figures, strict=True):
+            yield compared(f"CIFAR-10, {title}", measure, peer, ours)
     run = cifar(folder, "noise00_sparsity00")
     flagged = f"{run.peer_flags().sum():,}", f"{len(run.report().issues):,}"
-    yield "CIFAR-10, no added noise", "rows flagged", *flagged, "under 1,000"
+    yield "CIFAR-10, no added noise", "rows flagged", *flagged
 
 
 def _figures(run: Run) -> list[list[float]]:
@@ -90,7 +90,7 @@ def _figures(run: Run) -> list[list[float]]:
 def human_noise(folder: Path) -> Iterator[Row]:
     title, run = "CIFAR-10N, crowd majority", cifar(folder, "human_majority")
     precisions, f1s = _figures(run)
-    yield compared(title, "AP", *precisions, "0.73")
+    yield compared(title, "AP", *precisions)
     yield compared(title, "F1", *f1s)
     with new_review(run.report()) as review:
         for _ in range(10):
@@ -98,7 +98,7 @@ def human_noise(folder: Path) -> Iterator[Row]:
         order = review.queue(len(run.labels)).index
     peer = average_precision_score(run.is_wrong[order], run.peer_doubt()[order])
     ours = average_precision_score(run.is_wrong[order], -np.arange(len(order)))
-    yield compared(title, "AP on the rest after 500 decisions", peer, ours, "level")
+    yield compared(title, "AP on the rest after 500 decisions", peer, ours)
 
 
 @contextmanager
@@ -127,8 +127,8 @@ def spot_checks(folder: Path) -> Iterator[Row]:
             left = review.remaining()
         n_held += left.low <= run.is_wrong.sum() - run.is_wrong[rows].sum() <= left.high
         widths.append((left.high - left.low) / len(run.labels))
-    yield title, "intervals that hold the truth", "none", str(n_held), "92"
-    yield title, "widest, as a share of the rows", "none", f"{max(widths):.1%}", "under 10%"
+    yield title, "intervals that hold the truth", "none", str(n_held)
+    yield title, "widest, as a share of the rows", "none", f"{max(widths):.1%}"
 
 
 def validated(folder: Path) -> Iterator[Row]:
@@ -138,7 +138,7 @@ def validated(folder: Path) -> Iterator[Row]:
         doubts = [*map(run.peer_doubt, SCORES), run.report().error_probability.to_numpy()]
         is_wrong, rows = arrays["checked_is_wrong"], arrays["checked_rows"]
         *peer, ours = (average_precision_score(is_wrong, doubt[rows]) for doubt in doubts)
-        yield compared(title, "AP among crowd-checked rows", max(peer), ours, "within 0.02")
+        yield compared(title, "AP among crowd-checked rows", max(peer), ours)
 
 
 def small_tables(folder: Path) -> Iterator[Row]:
@@ -153,7 +153,7 @@ def small_tables(folder: Path) -> Iterator[Row]:
             ours = clw.find_issues(X, y, method="posterior").rows.is_issue
             f1s.append([f1_score(y != truth, flags) for flags in (peer, ours)])
     title = "digits, wine, breast cancer; 10% noise, 3 seeds; default models"
-    yield compared(title, "F1", *np.mean(f1s, axis=0), "0.88")
+    yield compared(title, "F1", *np.mean(f1s, axis=0))
 
 
 def banking(folder: Path) -> Iterator[Row]:
@@ -173,23 +173,23 @@ def banking(folder: Path) -> Iterator[Row]:
     report = clw.find_issues(table.assign(category=y), "category", method="posterior")
     title = "banking77; 10% noise; default model, cleanlab on TF-IDF"
     ours = average_precision_score(run.is_wrong, report.error_probability)
-    yield compared(title, "AP", run.peer_precision(), ours, "0.96")
+    yield compared(title, "AP", run.peer_precision(), ours)
     flags = run.peer_flags(), report.rows.is_issue
     yield compared(title, "F1", *(f1_score(run.is_wrong, each) for each in flags))
 
 
-def waits(folder: Path) -> Iterator[tuple[str, str, str]]:
+def waits(folder: Path) -> Iterator[tuple[str, str]]:
     run = cifar(folder, NOISY[0])
     seconds = best_time(lambda: run.report().error_probability)
-    yield "`error_probability`, 50,000 rows of 10 classes", f"{seconds:.1f}", "3"
+    yield "`error_probability`, 50,000 rows of 10 classes", f"{seconds:.1f}"
     path = str(folder / "banking77_train.csv")
     scripts = [
-        ("digits", "from sklearn.datasets import load_digits; X = load_digits(return_X_y=True)", 5),
-        ("banking77", f"import pandas; X = pandas.read_csv({path!r}), 'category'", 20),
+        ("digits", "from sklearn.datasets import load_digits; X = load_digits(return_X_y=True)"),
+        ("banking77", f"import pandas; X = pandas.read_csv({path!r}), 'category'"),
     ]
-    for name, setup, limit in scripts:
+    for name, setup in scripts:
         seconds = time_in_a_new_process("import clwidgets; clwidgets.find_issues(*X)", setup)
-        yield f"the first `find_issues` on {name}", f"{seconds:.1f}", str(limit)
+        yield f"the first `find_issues` on {name}", f"{seconds:.1f}"
 
 
 def main() -> None:
@@ -199,10 +199,10 @@ def main() -> None:
     warnings.simplefilter("ignore")
     parts = added_noise, human_noise, validated, small_tables, banking, spot_checks
     rows = (row for part in parts for row in part(folder))
-    print_table(["data", "measure", "cleanlab", "clwidgets", "aim"], rows)
+    print_table(["data", "measure", "cleanlab", "clwidgets"], rows)
     print("AP is average precision: of `error_probability`, and of the better of cleanlab's two")
     print('rankings on each file. Flags come from `method="posterior"` and cleanlab\'s default.\n')
-    print_table(["wait", "seconds", "limit"], waits(folder))
+    print_table(["wait", "seconds"], waits(folder))
 
 
 if __name__ == "__main__":
