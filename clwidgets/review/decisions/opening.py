@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+from clwidgets.errors import ReviewFileError
 from clwidgets.review.decisions.unmatched import Unmatched
 from clwidgets.review.identity.row_keys import Table
 from clwidgets.review.identity.tracks import Tracks
@@ -15,8 +16,15 @@ from clwidgets.review.storage.review_file import read_log
 def choose_file(folder: Path, table: Table) -> tuple[Path, Log, Tracks, list[Unmatched]]:
     """The one in the folder that surely is, or else a free name; and what the others hold."""
     taken, free = default_files(folder, table.label_name)
-    files = [(path, log := read_log(path), Tracks(log, table)) for path in taken]
+    files, errors = [], []
+    for path in taken:
+        try:
+            files.append((path, log := read_log(path), Tracks(log, table)))
+        except ReviewFileError as error:
+            errors.append(error)
     ours = [file for file in files if any(match.is_same for match in file[2].matches)]
+    if errors and not ours:
+        raise errors[0]  # It may be the one.
     ours.sort(key=lambda file: not any(match.is_identical for match in file[2].matches))
     chosen, doubts = ours[0] if ours else (free, Log(), Tracks(Log(), table)), []
     for path, log, tracks in files:

@@ -147,6 +147,12 @@ def test_a_file_that_cannot_be_read_is_refused_and_left_as_it_was(review, pets, 
     assert list(path.parent.iterdir()) == [path]
 
 
+def test_an_unreadable_neighbour_does_not_block_the_file_that_is_about_this_data(review, pets, p):
+    review.accept(0)
+    Path("pet-2.review.db").write_text("not a database")
+    assert list(outcomes(review_of(pets, p))) == [0]
+
+
 def test_a_file_that_goes_missing_stops_the_work_and_the_decisions_stay_readable(review):
     review.accept(0)
     path = review.path
