@@ -2,6 +2,7 @@
 
 import doctest
 import importlib
+import inspect
 import pkgutil
 import re
 from pathlib import Path
@@ -35,8 +36,9 @@ def execute(notebook, folder):
 def test_a_page_runs_from_top_to_bottom(page, tmp_path):
     cells = [*([READERS_TABLE] if page.name == "README.md" else []), *examples(page)]
     notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
-    execute(notebook, tmp_path)
-    assert all(cell.execution_count for cell in notebook.cells)
+    printed = [output.get("text", "") for output in execute(notebook, tmp_path)]
+    # A reader should meet no warning but those that the product means to give.
+    assert set(re.findall(r"\b\w+Warning(?=:)", "".join(printed))) <= {"LabelWarning"}
 
 
 @pytest.mark.notebook
@@ -62,5 +64,15 @@ def test_docstring_examples():
 
 def test_the_api_page_names_everything_public():
     page = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
-    members = [name for name in dir(clwidgets.Review) if not name.startswith("_")]
-    assert [name for name in [*clwidgets.__all__, *members] if name not in page] == []
+    named = set(re.findall(r"(?:^|`)(\w+)[`(.]", page, re.M))
+    members = {name for name in dir(clwidgets.Review) if not name.startswith("_")}
+    assert {*clwidgets.__all__, *members} - named == set()
+
+
+@pytest.mark.parametrize("function", [clwidgets.find_issues, clwidgets.Review])
+def test_the_api_page_gives_the_true_signature(function):
+    page = " ".join((ROOT / "docs" / "api.md").read_text(encoding="utf-8").split())
+    signature = inspect.signature(function)
+    kept = [p for p in signature.parameters.values() if p.kind is not p.VAR_KEYWORD]
+    bare = inspect.Signature([p.replace(annotation=p.empty) for p in kept])
+    assert f"{function.__name__}{bare}".replace("'", '"') in page
