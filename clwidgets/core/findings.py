@@ -1,9 +1,11 @@
-"""What the method finds in single-label data, as plain arrays."""
+"""What the method finds, as plain arrays."""
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clwidgets.core.arrays import Floats, Ints, Mask, freeze
 from clwidgets.core.joint import calibrate
@@ -11,16 +13,17 @@ from clwidgets.core.joint import calibrate
 
 @dataclass(frozen=True, eq=False)
 class Findings:
-    """Read-only arrays over N rows and K classes. A code of -1 means none."""
+    """Read-only arrays over N rows and K classes. A code of -1 means none.
+
+    Each tag is a problem of two classes, absent and present, and so adds an axis.
+    """
 
     likely: Ints
     """(N,) The column of the joint that counts the row."""
-    suggested: Ints
+    suggested: NDArray[Any]
     """(N,) The label that accepting would give the row."""
-    top: Ints
-    """(N,) The most probable class of each labelled row that the model predicted."""
     agrees: Mask
-    """(N,) Whether the given label is more probable than any other."""
+    """(N,) Whether the model favours the given label over any other."""
     quality: Floats
     """(N,) NaN where the row is unscored."""
     is_issue: Mask
@@ -30,6 +33,8 @@ class Findings:
     """(K, K) The confident joint."""
     sizes: Ints
     """(K,) The rows given each label."""
+    top: Ints
+    """(N,) The most probable class, or the lowest-scoring tag, of each row that was predicted."""
 
     def __post_init__(self) -> None:
         freeze(*vars(self).values())
@@ -40,6 +45,23 @@ class Findings:
 
     @cached_property
     def calibrated(self) -> Ints:
-        calibrated = calibrate(self.counts, self.sizes)
+        k = self.sizes.shape[-1]
+        joints = map(calibrate, self.counts.reshape(-1, k, k), self.sizes.reshape(-1, k))
+        calibrated = np.reshape(list(joints), self.counts.shape)
         freeze(calibrated)
         return calibrated
+
+
+@dataclass(frozen=True, eq=False)
+class TagFindings(Findings):
+    """`likely` and `suggested` are (N, K), `thresholds` and `sizes` (K, 2), `counts` (K, 2, 2)."""
+
+    flagged: Mask
+    """(N, K) The suspected pairs, which `suggested` has toggled."""
+    is_checked: Mask
+    """(K,) False for a tag that the model cannot speak for. It is neither flagged nor scored."""
+
+    @property
+    def driver(self) -> Ints:
+        """(N,) The tag that gives the row its quality."""
+        return self.top

@@ -18,15 +18,15 @@ from clwidgets.inputs.tables.containers import as_pandas
 from clwidgets.inputs.tables.data import Data, read_data
 from clwidgets.inputs.tables.hugging_face import class_names, image_columns
 from clwidgets.inputs.targets.class_order import check_enough
-from clwidgets.inputs.targets.labels import Labels, as_column, read_labels
-from clwidgets.inputs.targets.tags import Tags, holds_tags, read_tags
+from clwidgets.inputs.targets.labels import as_column, read_labels
+from clwidgets.inputs.targets.tags import holds_tags, read_tags
+from clwidgets.inputs.targets.target import Target
 
 
 @dataclass(frozen=True, eq=False)
 class Task:
     data: Data
-    labels: Any
-    """`Labels`, or `Tags` for multi-label data."""
+    labels: Target
     probabilities: Probabilities | None
     groups: Ints | None
     is_order_assumed: bool
@@ -58,8 +58,7 @@ def read_task(
     if table is None:
         data, warnings = hide_from_model(data, repeats)
         return Task(data, labels, None, groups, False, (*labels.warnings, *warnings))
-    are_tags = isinstance(labels, Tags)
-    probabilities = read_probabilities(table, labels.classes, index, are_tags=are_tags)
+    probabilities = read_probabilities(table, labels.classes, index, type(labels))
     is_order_assumed = classes is None and table.order_by_name(labels.classes) is None
     return Task(data, labels, probabilities, groups, is_order_assumed, labels.warnings)
 
@@ -78,7 +77,7 @@ def check_seed(random_state: Any) -> None:
         raise InputError(f"random_state must be a whole number or None, not {random_state!r}.")
 
 
-def _read_labels_or_tags(y: Any, classes: Any, table: ProbabilityTable | None) -> Labels | Tags:
+def _read_labels_or_tags(y: Any, classes: Any, table: ProbabilityTable | None) -> Target:
     if holds_tags(y):
         return read_tags(y, classes, columns=table.headers if table else None)
     labels = read_labels(y, classes, columns=table.class_headers if table else None)

@@ -1,17 +1,14 @@
 """Score a report's flags against labels that are known to be true."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Mask
-from clwidgets.errors import InputError
 from clwidgets.inputs.alignment import shared_index
-
-if TYPE_CHECKING:
-    from clwidgets.issues.report import Report
+from clwidgets.inputs.targets.target import Target, differs
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,21 +31,9 @@ class Evaluation:
         )
 
 
-def evaluate(report: "Report", y_true: Any) -> Evaluation:
-    frame = report.data.frame
-    if isinstance(y_true, str):
-        if frame is None or y_true not in frame.columns:
-            raise InputError(f"X has no column {y_true!r}. Pass one true label for each row.")
-        y_true = frame[y_true]
-    truth, known, is_wrong = against_truth(report.data.index, report.labels, y_true, "report")
-    positions = report.issue_positions
-    table = report.issues.assign(
-        true_label=truth.decode(truth.codes[positions]), true_issue=is_wrong[positions]
-    )
-    return _score(is_wrong[known], report.findings.is_issue[known], table)
-
-
-def against_truth(index: pd.Index, labels: Any, y_true: Any, name: str) -> tuple[Any, Mask, Mask]:
+def against_truth(
+    index: pd.Index, labels: Target, y_true: Any, name: str
+) -> tuple[Target, Mask, Mask]:
     """The true labels, the rows that have both labels, and those where the two differ.
 
     `name` is what an error calls the owner of `index`.
@@ -56,10 +41,10 @@ def against_truth(index: pd.Index, labels: Any, y_true: Any, name: str) -> tuple
     shared_index(**{name: pd.Series(index=index, dtype=float)}, y_true=y_true)
     truth = labels.read_alike(y_true)
     known = labels.labelled & truth.labelled
-    return truth, known, known & labels.differs_from(truth)
+    return truth, known, known & differs(labels.codes, truth.codes)
 
 
-def _score(is_wrong: Mask, is_flagged: Mask, table: pd.DataFrame) -> Evaluation:
+def score_flags(is_wrong: Mask, is_flagged: Mask, table: pd.DataFrame) -> Evaluation:
     counts = np.bincount(2 * is_wrong + is_flagged, minlength=4).reshape(2, 2)
     (_, false_alarms), (missed, found) = counts.tolist()
     axes = (pd.Index([False, True], name=name) for name in ("true_issue", "flagged"))

@@ -134,7 +134,7 @@ def _choose_conclusion(
     """Check the options before any model is fitted."""
     if isinstance(task.labels, Tags):
         check_choice("method for tags", method, TAG_METHODS)
-        return partial(_report_on_tags, task, method=method, scorer=read_scorer(score, aggregator))
+        return partial(_report_on_tags, task, task.labels, method, read_scorer(score, aggregator))
     check_choice("method", method, METHODS)
     check_choice("score", score, SCORES)
     if aggregator is not None:
@@ -161,9 +161,9 @@ def report_on_labels(task: Task, predictions: Predictions, method: str, score: s
 
 
 def _report_on_tags(
-    task: Task, predictions: Predictions, method: str, scorer: MultilabelScorer
+    task: Task, tags: Tags, method: str, scorer: MultilabelScorer, predictions: Predictions
 ) -> Report:
-    tags, probabilities = task.labels, predictions.probabilities
+    probabilities = predictions.probabilities
     checkable = tags.labelled if predictions.checkable is None else predictions.checkable
     histogram = tag_histogram(probabilities, tags, checkable)
     if task.is_order_assumed and not tags.is_matrix:

@@ -10,11 +10,14 @@ import pandas as pd
 
 from clwidgets.core import joint
 from clwidgets.core.arrays import Ints, Mask
+from clwidgets.core.findings import Findings
 from clwidgets.core.scores import worst_first
+from clwidgets.errors import InputError
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.tables.data import Data
+from clwidgets.inputs.targets.target import Codes, Target
 from clwidgets.inputs.wording import counted
-from clwidgets.issues.evaluation import Evaluation, evaluate
+from clwidgets.issues.evaluation import Evaluation, against_truth, score_flags
 
 if TYPE_CHECKING:
     from clwidgets.core.posterior.error_model import ErrorModel
@@ -33,13 +36,12 @@ class Report:
     """
 
     is_multilabel: ClassVar[bool] = False
+    _agreed_on: ClassVar[str] = "labels"
 
     data: Data
-    labels: Any
-    """`Labels`, or `Tags` for multi-label data."""
+    labels: Target
     probabilities: Probabilities
-    findings: Any
-    """`Findings`, or `TagFindings` for multi-label data."""
+    findings: Findings
     method: str
     score: str
     groups: Ints | None = None
@@ -67,13 +69,12 @@ class Report:
     def headline(self) -> str:
         """The counts in one line."""
         n_unlabelled = np.count_nonzero(~self.labels.labelled)
-        unit = "rows" if self.is_multilabel else "labels"
         parts = [
             counted(len(self.data.index), "row"),
-            counted(len(self.classes), "tag" if self.is_multilabel else "class"),
+            counted(len(self.classes), self.labels.noun),
             f"{np.count_nonzero(self.findings.is_issue):,} suspected",
             *([f"{n_unlabelled:,} with no label"] if n_unlabelled else []),
-            f"the model agrees with {self.agreement:.1%} of {unit}",
+            f"the model agrees with {self.agreement:.1%} of {self._agreed_on}",
         ]
         return " · ".join(parts)
 
@@ -173,9 +174,23 @@ class Report:
 
     def evaluate(self, y_true: Any) -> Evaluation:
         """Compare the flags with known true labels, one for each row; missing where unknown."""
-        return evaluate(self, y_true)
+        if isinstance(y_true, str):
+            if self.data.frame is None or y_true not in self.data.frame.columns:
+                raise InputError(f"X has no column {y_true!r}. Pass one true label for each row.")
+            y_true = self.data.frame[y_true]
+        truth, known, is_wrong = against_truth(self.data.index, self.labels, y_true, "report")
+        positions = self.issue_positions
+        table = self.issues.assign(
+            true_label=truth.decode(truth.codes[positions]), true_issue=is_wrong[positions]
+        )
+        return score_flags(is_wrong[known], self.findings.is_issue[known], table)
 
-    def revised(self, findings: Any, warnings: tuple[str, ...]) -> Self:
+    def accepted(self, positions: Ints) -> Codes:
+        """What accepting gives these rows. One with no suggestion keeps its label."""
+        suggested = self.findings.suggested[positions]
+        return np.where(suggested < 0, self.labels.codes[positions], suggested)
+
+    def revised(self, findings: Findings, warnings: tuple[str, ...]) -> Self:
         """This report with other flags and warnings. The error model depends on neither."""
         report = replace(self, findings=findings, _warnings=warnings)
         if "error_model" in vars(self):

@@ -6,10 +6,10 @@ import numpy as np
 
 from clwidgets.core.arrays import Ints, Mask
 from clwidgets.core.audit import error_bounds
+from clwidgets.inputs.targets.target import differs
 from clwidgets.issues.report import Report
 from clwidgets.review.decisions.state import State
 from clwidgets.review.decisions.store import DecisionStore
-from clwidgets.review.label_codec import differs
 from clwidgets.review.queue import ReviewQueue
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Floats, Ints, Mask
+from clwidgets.core.findings import TagFindings
 from clwidgets.errors import InputError
 from clwidgets.issues.report import Report
 from clwidgets.review.columns import contains, own_columns, sort_order
@@ -93,6 +94,15 @@ class Listing:
             self._forget("_cells_in_order")
         self._set(self.query, **changes)
 
+    def take_over(self, old: "Listing") -> None:
+        """Keep to its query, unless that names classes by codes that have since changed."""
+        names_classes = {old.query.given, old.query.likely, old.query.tag, old.query.label} != {
+            None
+        }
+        has_same_codes = self.report.classes[: len(old.report.classes)] == old.report.classes
+        self.version = old.version
+        self._set(old.query if has_same_codes or not names_classes else self.query)
+
     def reorder(self) -> None:
         """Sort by the probabilities that the decisions so far have refined."""
         self._forget("probability")
@@ -152,7 +162,7 @@ class Listing:
                 return self.report.is_uncounted
             case "unlabelled":
                 return ~labels.labelled
-            case "tag":
+            case "tag" if isinstance(findings, TagFindings):
                 flagged, given = findings.flagged[:, query.tag], labels.codes[:, query.tag]
                 return flagged if query.given is None else flagged & (given == query.given)
         return np.ones(len(labels.codes), bool)
@@ -160,7 +170,7 @@ class Listing:
     def _filters(self) -> list[Mask]:
         query, masks = self.query, []
         if query.label is not None:
-            masks.append(self._store.codec.holds(self.report.labels.codes, query.label))
+            masks.append(self.report.labels.has_any([query.label]))
         if query.decision is not None:
             masks.append(self._with_decision(query.decision))
         if term := query.search.strip():
@@ -183,10 +193,7 @@ class Listing:
             for column in [*levels, *(column for _, column in self.columns.items())]:
                 found |= contains(column, term)
             classes = np.flatnonzero(contains(pd.Series(labels.classes), term))
-            is_tags = self.report.is_multilabel
-            found |= (
-                labels.codes[:, classes].any(axis=1) if is_tags else np.isin(labels.codes, classes)
-            )
+            found |= labels.has_any(classes)
             self._found = term, found
         return self._found[1]
 

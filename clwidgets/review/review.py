@@ -103,7 +103,7 @@ class Review:
 
     def relabel(self, rows: Any, label: Any, *, note: str | None = None) -> None:
         """Give another class, or for multi-label data another list of tags."""
-        self._decide(rows, "relabel", note, self.session.store.codec.encode(label))
+        self._decide(rows, "relabel", note, self.report.labels.encode(label))
 
     def exclude(self, rows: Any, *, note: str | None = None) -> None:
         """Leave the rows out of the corrected data."""
@@ -119,7 +119,7 @@ class Review:
             raise InputError("toggle() is for multi-label data. Use relabel(rows, label).")
         with self.session.working() as session:
             positions = session.positions(rows)
-            codes = session.store.state.codes[positions] ^ session.store.codec.encode([tag])
+            codes = session.store.state.codes[positions] ^ self.report.labels.encode([tag])
             session.decide(positions, "relabel", codes, note=note)
 
     def note(self, rows: Any, text: str) -> None:

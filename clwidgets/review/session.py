@@ -15,6 +15,7 @@ from clwidgets.core.arrays import Ints
 from clwidgets.core.audit import draw_sample
 from clwidgets.errors import InputError
 from clwidgets.issues.report import Report
+from clwidgets.issues.tags.report import MultilabelReport
 from clwidgets.review.decisions.store import DecisionStore, storable
 from clwidgets.review.errors_left import ErrorsLeft
 from clwidgets.review.listing import Listing
@@ -25,15 +26,15 @@ _LONGEST_NOTE, _LONGEST_NAME = 2_000, 100
 
 
 class ReviewSession:
+    """The one owner of the report. Its parts are built afresh for each version of it."""
+
     def __init__(self, report: Report, path: Path | None, id: Any, reviewer: str | None) -> None:
-        self.report, self.report_version = report, 0
-        """Whatever is worked out from the report must be dropped when its version rises."""
+        self.report_version = 0
+        """Whatever is worked out from the report must be dropped when this rises."""
         self.login = None if reviewer else storable(_login_name())
         """The reviewer's default name, unless one was chosen."""
         self.store = DecisionStore(report, path, id, self.login or storable(str(reviewer)))
-        self.queue = ReviewQueue(report, self.store)
-        self.errors_left = ErrorsLeft(report, self.store, self.queue)
-        self.listing = Listing(report, self.store, self.queue, self.errors_left)
+        self._build_on(report)
         self.listeners: list[Callable[[], None]] = []
         self._lock = RLock()
 
@@ -67,8 +68,7 @@ class ReviewSession:
             return
         given = self.report.labels.codes[positions]
         if decision == "accept" and codes is None:
-            codes = self.report.findings.suggested[positions]
-            codes = codes if self.report.is_multilabel else np.where(codes < 0, given, codes)
+            codes = self.report.accepted(positions)
         self.store.decide(
             positions,
             decision,
@@ -112,12 +112,26 @@ class ReviewSession:
         return len(sample) / len(population)
 
     def rescore(self, **choices: Any) -> None:
-        report: Any = self.report
-        if not report.is_multilabel:
+        if not isinstance(self.report, MultilabelReport):
             raise InputError("Only multi-label data has an aggregator. Pass score= to find_issues.")
-        self.report = self.listing.report = report.rescored(**choices)
-        self.report_version += 1
+        self.replace_report(self.report.rescored(**choices))
         self.listing.change(sort="label_quality", descending=False)
+
+    def replace_report(self, report: Report) -> None:
+        """Go on with another report on the same rows. Its classes and suggestions may differ."""
+        if not report.data.index.equals(self.report.data.index):
+            raise InputError("A review cannot change its rows. Open a new one on this data.")
+        old = self.listing
+        self.store.replace_report(report)
+        self._build_on(report)
+        self.listing.take_over(old)
+        self.report_version += 1
+
+    def _build_on(self, report: Report) -> None:
+        self.report = report
+        self.queue = ReviewQueue(report, self.store)
+        self.errors_left = ErrorsLeft(report, self.store, self.queue)
+        self.listing = Listing(report, self.store, self.queue, self.errors_left)
 
 
 def _checked_note(text: object) -> str:

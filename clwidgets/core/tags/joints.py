@@ -1,53 +1,9 @@
 """The method for tags: each is a two-class problem, absent (0) against present (1)."""
 
-from dataclasses import dataclass
-from functools import cached_property
-
 import numpy as np
 
-from clwidgets.core.arrays import Floats, Ints, Mask, freeze
-from clwidgets.core.joint import calibrate
+from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.core.scores import SCORES, adjust_to_thresholds, confidence_weighted_entropy
-
-
-@dataclass(frozen=True, eq=False)
-class TagFindings:
-    """Read-only arrays over N rows and K tags."""
-
-    likely: Ints
-    """(N, K) The column of the tag's joint that counts the pair, or -1."""
-    flagged: Mask
-    """(N, K) The suspected pairs."""
-    suggested: Mask
-    """(N, K) The given tags, with the flagged ones toggled."""
-    driver: Ints
-    """(N,) The lowest-scoring tag; -1 where the row is unscored."""
-    agrees: Mask
-    """(N,) Whether the model favours every one of the row's given values."""
-    quality: Floats
-    """(N,) NaN where the row is unscored."""
-    is_issue: Mask
-    thresholds: Floats
-    """(K, 2) NaN where no row has that value."""
-    counts: Ints
-    """(K, 2, 2) The confident joint of each tag."""
-    sizes: Ints
-    """(K, 2) The labelled rows without and with each tag."""
-    is_checked: Mask
-    """(K,) False for a tag that the model cannot speak for. It is neither flagged nor scored."""
-
-    def __post_init__(self) -> None:
-        freeze(*vars(self).values())
-
-    @property
-    def agreement(self) -> float:
-        return float(np.count_nonzero(self.agrees) / np.count_nonzero(self.driver >= 0))
-
-    @cached_property
-    def calibrated(self) -> Ints:
-        calibrated = np.array(list(map(calibrate, self.counts, self.sizes)))
-        freeze(calibrated)
-        return calibrated
 
 
 def given_probabilities(block: Floats, tags: Mask) -> Floats:

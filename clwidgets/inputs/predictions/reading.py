@@ -14,6 +14,7 @@ from clwidgets.inputs.predictions.dask_arrays import in_whole_rows, with_known_s
 from clwidgets.inputs.predictions.probabilities import Probabilities, row_checksums
 from clwidgets.inputs.tables.containers import as_pandas, is_dask, is_sparse
 from clwidgets.inputs.targets.class_order import match_headers
+from clwidgets.inputs.targets.target import Target
 from clwidgets.inputs.wording import counted, listed
 
 # Up to this size a copy costs little, and puts the report beyond the reach of later edits.
@@ -90,14 +91,14 @@ def _headers_of(y_proba: Any) -> list[Any]:
 
 
 def read_probabilities(
-    table: ProbabilityTable, classes: Sequence[Any], index: pd.Index, *, are_tags: bool = False
+    table: ProbabilityTable, classes: Sequence[Any], index: pd.Index, kind: type[Target]
 ) -> Probabilities:
     """Check every value. The rows of single-label probabilities must also sum to 1."""
-    n_columns = len(table.headers if are_tags else table.class_headers)
+    n_columns = len(table.class_headers if kind.is_exclusive else table.headers)
     if n_columns != len(classes):
         raise InputError(
             f"y_proba has {counted(len(table.headers), 'column')} for "
-            f"{counted(len(classes), 'tag' if are_tags else 'class')} ({listed(classes, 8)}). "
+            f"{counted(len(classes), kind.noun)} ({listed(classes, 8)}). "
             "It needs one column for each."
         )
     order = table.order_by_name(classes)
@@ -107,7 +108,7 @@ def read_probabilities(
     elif order is not None and (order == np.arange(len(order))).all():
         order = None
     probabilities = Probabilities(table.values, order, is_vector)
-    is_bad, checksums = probabilities.map(partial(_inspect, must_sum_to_one=not are_tags))
+    is_bad, checksums = probabilities.map(partial(_inspect, must_sum_to_one=kind.is_exclusive))
     if is_bad.any():
         bad = np.flatnonzero(is_bad)
         rows = Probabilities(table.values).take(bad[:200])

@@ -1,4 +1,4 @@
-"""One label for each row, as codes, with the way back to the user's own values."""
+"""One label for each row."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -24,22 +24,17 @@ from clwidgets.inputs.targets.classes import (
     MAX_CLASSES,
     by_name,
     check_class_count,
-    code_of,
     codes_among,
     is_missing,
 )
+from clwidgets.inputs.targets.target import Target
 from clwidgets.inputs.wording import listed, plain
 
 
 @dataclass(frozen=True, eq=False)
-class Labels:
-    classes: list[Any]
-    codes: Ints
-    """(N,) Each row's number in `classes`, or -1 where it has no label."""
-    name: str | None
-    original: Any
-    """y as it came in."""
-    warnings: tuple[str, ...] = ()
+class Labels(Target):
+    noun = "class"
+    is_exclusive = True
 
     @cached_property
     def labelled(self) -> Mask:
@@ -47,11 +42,19 @@ class Labels:
         freeze(labelled)
         return labelled
 
-    def code_of(self, value: Any) -> int:
-        return code_of(value, self._codes_by_class, names=self._class_names)
+    def encode(self, label: Any) -> int:
+        return self.code_of(label)
+
+    def members(self, codes: Any) -> list[int]:
+        return [int(codes)] if codes >= 0 else []
+
+    def from_members(self, members: Sequence[int]) -> int:
+        return members[0] if members else -1
+
+    def has_any(self, members: Sequence[int] | Ints) -> Mask:
+        return np.isin(self.codes, members)
 
     def decode(self, codes: Any) -> Any:
-        """The classes with these codes, as an array with a missing value for -1."""
         codes = np.asarray(codes, dtype=np.intp)
         values = pd.Series(self.classes)
         has_gaps = codes.min(initial=0) < 0
@@ -61,14 +64,20 @@ class Labels:
         return pd.api.extensions.take(array, codes, allow_fill=True) if has_gaps else array[codes]
 
     def rewritten(self, positions: Any, codes: Any) -> Any:
-        """y in the form that came in, with only these rows changed."""
         values = [self.classes[code] if code >= 0 else None for code in np.asarray(codes).tolist()]
         return with_values(self.original, positions, values)
 
+    def as_series(self, positions: Ints, codes: Ints) -> pd.Series:
+        """Rows that were not changed keep their spelling."""
+        return as_column(self.rewritten(positions, codes), "y")
+
+    def as_columns(self, y: Any) -> list[pd.Series]:
+        return [as_column(y, "y")]
+
     def read_alike(self, y: Any) -> "Labels":
-        """Other labels for the same rows, under the same codes. New classes come last."""
+        """New classes come last."""
         raw_codes, values, _ = _factorize(as_column(y, "y_true"))
-        values = [by_name(value, self._class_names) for value in values]
+        values = [by_name(value, self.stored_names) for value in values]
         spelt = match_headers(values, self.classes)
         values = [spelt.get(number, value) for number, value in enumerate(values)]
         new = [v for v in values if not is_missing(v) and v not in self._codes_by_class]
@@ -79,17 +88,6 @@ class Labels:
             )
         classes = self.classes + new
         return Labels(classes, _recode(raw_codes, values, classes), self.name, y)
-
-    def differs_from(self, other: "Labels") -> Mask:
-        return self.codes != other.codes
-
-    @cached_property
-    def _class_names(self) -> list[str]:
-        return class_names(self.original)
-
-    @cached_property
-    def _codes_by_class(self) -> dict[Any, int]:
-        return {value: code for code, value in enumerate(self.classes)}
 
 
 def read_labels(y: Any, classes: Any = None, *, columns: Sequence[Any] | None = None) -> Labels:
@@ -108,7 +106,7 @@ def read_labels(y: Any, classes: Any = None, *, columns: Sequence[Any] | None = 
     )
     codes = _recode(raw_codes, [joins.get(value, value) for value in values], classes)
     name = None if column.name is None else str(column.name)
-    return Labels(classes, codes, name, original, warnings)
+    return Labels(classes, codes, name, original, warnings=warnings)
 
 
 def as_column(values: Any, name: str) -> pd.Series:

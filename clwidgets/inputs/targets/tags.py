@@ -1,16 +1,15 @@
-"""Several tags for each row, as a mask, with the way back to the form that came in."""
+"""Several tags for each row."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain, compress, islice
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from clwidgets.core.arrays import Mask, freeze
+from clwidgets.core.arrays import Ints, Mask, freeze
 from clwidgets.errors import InputError
 from clwidgets.inputs.tables.containers import (
     as_pandas,
@@ -24,49 +23,59 @@ from clwidgets.inputs.tables.hugging_face import class_names
 from clwidgets.inputs.targets.class_order import settle_classes
 from clwidgets.inputs.targets.classes import (
     check_class_count,
-    code_of,
     codes_among,
     is_missing,
     read_classes,
 )
 from clwidgets.inputs.targets.indicators import read_indicators, with_indicators
+from clwidgets.inputs.targets.target import Target
 from clwidgets.inputs.wording import counted, listed, plain
 
 COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
 
 
 @dataclass(frozen=True, eq=False)
-class Tags:
-    classes: list[Any]
-    """The names of the tags."""
-    codes: Mask
-    """(N, K) Which tags each row has."""
-    labelled: Mask
-    """(N,) False for a row whose tags are missing, which is not the same as having none."""
-    name: str | None
-    original: Any
-    """y as it came in."""
+class Tags(Target):
+    noun = "tag"
+    is_exclusive = False
+
+    _labelled: Mask
     is_matrix: bool
     """Whether y has a column for each tag, rather than a list of tags in each row."""
     joins: dict[Any, Any]
     """The tag that each rare spelling stands for."""
-    warnings: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        freeze(self.codes, self.labelled)
+        freeze(self.codes, self._labelled)
 
-    def code_of(self, tag: Any) -> int:
-        return code_of(tag, self._codes_by_tag, "tag", class_names(self.original))
+    @property
+    def labelled(self) -> Mask:
+        return self._labelled
+
+    def encode(self, label: Any) -> Mask:
+        if not pd.api.types.is_list_like(label):
+            raise InputError(
+                f"Pass the row's whole list of tags, such as [{label!r}]. "
+                "To add or remove one tag, use toggle()."
+            )
+        return self.from_members([self.code_of(tag) for tag in label])
+
+    def members(self, codes: Any) -> list[int]:
+        return np.flatnonzero(codes).tolist()
+
+    def from_members(self, members: Sequence[int]) -> Mask:
+        return np.isin(np.arange(len(self.classes)), members)
+
+    def has_any(self, members: Sequence[int] | Ints) -> Mask:
+        return np.asarray(self.codes[:, members].any(axis=1))
 
     def decode(self, masks: Any) -> Any:
-        """An object array with the list of tags in each row of `masks` (n, K)."""
         rows, codes = np.nonzero(np.reshape(masks, (-1, len(self.classes))))
         names = map(self.classes.__getitem__, codes.tolist())
         sizes = np.bincount(rows, minlength=np.size(masks) // len(self.classes)).tolist()
         return np.fromiter((list(islice(names, size)) for size in sizes), object, len(sizes))
 
     def rewritten(self, positions: Any, masks: Any) -> Any:
-        """y in the form that came in, with only these rows changed."""
         positions = np.asarray(positions, dtype=np.intp)
         masks = np.asarray(masks, dtype=bool).reshape(len(positions), len(self.classes))
         if self.is_matrix:
@@ -76,15 +85,23 @@ class Tags:
         values = [self._in_style_of(rows[position], tags) for position, tags in edits]
         return with_values(self.original, positions, values)
 
+    def as_series(self, positions: Ints, masks: Mask) -> pd.Series:
+        codes, labelled = self.codes.copy(), self.labelled.copy()
+        codes[positions], labelled[positions] = masks, True
+        return pd.Series(self.decode(codes), name=self.name).where(labelled, None)
+
+    def as_columns(self, y: Any) -> list[pd.Series]:
+        y = y.toarray() if is_sparse(y) else as_pandas(y)
+        if getattr(y, "ndim", 1) == 1:
+            return [y if isinstance(y, pd.Series) else pd.Series(list(y))]
+        frame = y if isinstance(y, pd.DataFrame) else pd.DataFrame(y, columns=self.classes)
+        return [column for _, column in frame.items()]
+
     def read_alike(self, y: Any) -> "Tags":
-        """Other tags for the same rows, under the same codes."""
         if not holds_tags(y):
             raise InputError("y_true must hold each row's tags, as lists or as a 0/1 matrix.")
         is_named = isinstance(y, pd.DataFrame) and set(y.columns) == set(self.classes)
         return read_tags(y[self.classes] if is_named else y, self.classes)
-
-    def differs_from(self, other: "Tags") -> Mask:
-        return (self.codes != other.codes).any(axis=1)
 
     def _in_style_of(self, old: Any, tags: list[Any]) -> Any:
         """The tags in the row's own kind of collection, those that stay first and as they were."""
@@ -94,10 +111,6 @@ class Tags:
         present = [self.joins.get(tag, tag) for tag in kept]
         new = kept + [tag for tag in tags if tag not in present]
         return np.array(new, dtype=object) if isinstance(old, np.ndarray) else type(old)(new)
-
-    @cached_property
-    def _codes_by_tag(self) -> dict[Any, int]:
-        return {tag: code for code, tag in enumerate(self.classes)}
 
 
 def holds_tags(y: Any) -> bool:
@@ -132,7 +145,7 @@ def read_tags(y: Any, classes: Any = None, *, columns: Sequence[Any] | None = No
     labelled = np.array([tags is not None for tags in lists])
     name = values.columns[0] if isinstance(values, pd.DataFrame) else getattr(values, "name", None)
     name = None if name is None else str(name)
-    return Tags(classes, codes, labelled, name, original, False, joins, warnings)
+    return Tags(classes, codes, name, original, labelled, False, joins, warnings=warnings)
 
 
 def _as_rows(y: Any, limit: int | None = None) -> list[Any]:
@@ -176,7 +189,7 @@ def _from_matrix(values: Any, original: Any, classes: Any) -> Tags:
             f"({listed(headers)}), but it is {listed(names)}."
         )
     name = getattr(values, "name", None) if isinstance(values, pd.Series) else None
-    return Tags(names, codes, labelled, name and str(name), original, True, {})
+    return Tags(names, codes, name and str(name), original, labelled, True, {})
 
 
 def _with_own_rows(container: Any, rows: list[Any]) -> Any:

@@ -7,7 +7,7 @@ import numpy as np
 from clwidgets.core.arrays import Ints
 from clwidgets.core.findings import Findings
 from clwidgets.core.joint import class_sizes
-from clwidgets.inputs.targets.labels import Labels
+from clwidgets.inputs.targets.target import Target
 from clwidgets.inputs.wording import joined, listed
 
 AGREES_WITH_EVERY_LABEL = (
@@ -17,7 +17,7 @@ AGREES_WITH_EVERY_LABEL = (
 )
 
 
-def diagnose(findings: Findings, labels: Labels, too_small: Ints) -> list[str]:
+def diagnose(findings: Findings, labels: Target, too_small: Ints) -> list[str]:
     predicted = class_sizes(findings.top, len(labels.classes))
     of_the_model = _warn_of_model(findings, labels, predicted)
     # Under a model that knows nothing every class loses rows, which would only repeat the warning.
@@ -25,7 +25,7 @@ def diagnose(findings: Findings, labels: Labels, too_small: Ints) -> list[str]:
     return of_the_model + _warn_of_unknown(findings, labels, predicted, too_small) + of_losses
 
 
-def _warn_of_model(findings: Findings, labels: Labels, predicted: Ints) -> list[str]:
+def _warn_of_model(findings: Findings, labels: Target, predicted: Ints) -> list[str]:
     n_rows, n_agreeing = predicted.sum(), np.count_nonzero(findings.agrees)
     if n_agreeing == n_rows:
         return [AGREES_WITH_EVERY_LABEL]
@@ -62,7 +62,7 @@ def _beats_chance(n_agreeing: Any, given: Ints, predicted: Ints) -> bool:
 
 
 def _warn_of_unknown(
-    findings: Findings, labels: Labels, predicted: Ints, too_small: Ints
+    findings: Findings, labels: Target, predicted: Ints, too_small: Ints
 ) -> list[str]:
     """One warning for all the classes that the model cannot speak for."""
     unpredicted = np.setdiff1d(np.flatnonzero((predicted == 0) & (findings.sizes > 0)), too_small)
@@ -84,7 +84,7 @@ def _warn_of_unknown(
     return [" ".join([*found, advice])] if found else []
 
 
-def _warn_of_losses(findings: Findings, labels: Labels) -> list[str]:
+def _warn_of_losses(findings: Findings, labels: Target) -> list[str]:
     sizes = findings.sizes
     flagged = class_sizes(labels.codes[findings.is_issue], len(sizes))
     share = flagged / np.maximum(sizes, 1)

@@ -51,7 +51,7 @@ def compute_findings(
     if len(withheld := _unrecognised_rows(codes, rows.top, counts, sizes)):
         quality[withheld], is_issue[withheld], suggested[withheld] = np.nan, False, codes[withheld]
     findings = Findings(
-        likely, suggested, rows.top, agrees, quality, is_issue, thresholds, counts, sizes
+        likely, suggested, agrees, quality, is_issue, thresholds, counts, sizes, rows.top
     )
     if method == "confident_joint":
         return findings

@@ -3,7 +3,7 @@
 import numpy as np
 
 from clwidgets.core.arrays import Floats, Ints, Mask
-from clwidgets.core.tags.joints import TagFindings
+from clwidgets.core.findings import TagFindings
 from clwidgets.core.tags.noise import can_measure_noise, overall_skill
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.predictions.reading import SUM_TOLERANCE

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from clwidgets.core.arrays import CODE, Floats, Ints, Mask
+from clwidgets.core.findings import TagFindings
 from clwidgets.core.joint import pass_marks
 from clwidgets.core.tags import noise as tag_noise
 from clwidgets.core.tags.joints import (
-    TagFindings,
     count_tag_pairs,
     given_probabilities,
     likely_values,
@@ -56,7 +56,7 @@ def compute_tag_findings(
         likely=likely,
         flagged=flagged,
         suggested=tags.codes ^ flagged,
-        driver=driver,
+        top=driver,
         agrees=agrees & checkable,
         quality=quality,
         is_issue=flagged.any(axis=1),
@@ -72,7 +72,7 @@ def rescore(
 ) -> TagFindings:
     is_scored = findings.driver >= 0
     quality, driver = _score_rows(probabilities, tags, scorer, is_scored, findings.is_checked)
-    return replace(findings, quality=quality, driver=driver)
+    return replace(findings, quality=quality, top=driver)
 
 
 def with_flagged_rows(findings: TagFindings, is_issue: Mask, tags: Tags) -> TagFindings:

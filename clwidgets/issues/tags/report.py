@@ -2,17 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, Self
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints
+from clwidgets.core.findings import TagFindings
 from clwidgets.core.tags.joints import count_flags, given_probabilities
 from clwidgets.errors import InputError
+from clwidgets.inputs.targets.tags import Tags
 from clwidgets.issues.report import Report
 from clwidgets.issues.tags.flagging import rescore
 from clwidgets.issues.tags.scoring import MultilabelScorer, read_scorer
+
+if TYPE_CHECKING:
+    from clwidgets.core.posterior.error_model import ErrorModel
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,7 +36,10 @@ class MultilabelReport(Report):
     """
 
     is_multilabel: ClassVar[bool] = True
+    _agreed_on: ClassVar[str] = "rows"
 
+    labels: Tags
+    findings: TagFindings
     scorer: MultilabelScorer = field(default_factory=MultilabelScorer)
 
     @property
@@ -62,6 +71,12 @@ class MultilabelReport(Report):
         missing, extra = count_flags(self.findings.flagged, self.labels.codes).T
         columns = {"rows": self.findings.sizes[:, 1], "missing": missing, "extra": extra}
         return pd.DataFrame(columns, self._axis("tag"))
+
+    @cached_property
+    def error_model(self) -> "ErrorModel":
+        from clwidgets.issues.error_fitting import fit_tag_error_model
+
+        return fit_tag_error_model(self.probabilities, self.labels, self.findings)
 
     def cell(self, given: Any, likely: Any, tag: Any = None) -> pd.DataFrame:
         """The rows that one cell of a tag's joint counts. `given` and `likely` are 0 or 1."""

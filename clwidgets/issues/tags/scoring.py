@@ -18,7 +18,7 @@ from clwidgets.core.tags.joints import tag_scores, tag_thresholds, threshold_sum
 from clwidgets.errors import InputError
 from clwidgets.inputs.predictions.reading import read_probabilities, read_table
 from clwidgets.inputs.predictions.tag_matrices import read_tag_block, read_tag_matrices
-from clwidgets.inputs.targets.labels import read_labels
+from clwidgets.inputs.targets.labels import Labels, read_labels
 from clwidgets.inputs.wording import check_choice
 from clwidgets.issues.tags.aggregator import Aggregator
 
@@ -48,7 +48,7 @@ class ClassLabelScorer(Enum):
         codes = read_labels(labels, classes).codes
         if len(codes) != len(table.values) or codes.min(initial=0) < 0:
             raise InputError(f"Each of the {len(table.values):,} rows of pred_probs needs a label.")
-        probabilities = read_probabilities(table, classes, pd.RangeIndex(len(codes)))
+        probabilities = read_probabilities(table, classes, pd.RangeIndex(len(codes)), Labels)
         values = probabilities.take(np.arange(len(codes)))
         if self.adjusts(kwargs):
             thresholds = class_thresholds(margins(values, codes).given, codes, len(classes))

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints, Mask
+from clwidgets.inputs.targets.target import Target, differs
 from clwidgets.review.decisions.conflicts import find_rivals, outcomes_of
 from clwidgets.review.decisions.notes import standing_notes
-from clwidgets.review.label_codec import LabelCodec, differs
+from clwidgets.review.label_codec import LabelCodec
 from clwidgets.review.storage.log import Log, last_of_each
 from clwidgets.review.storage.records import ACCEPT, EXCLUDE, RELABEL, UNDECIDED, UNSURE, Entries
 
@@ -16,7 +17,7 @@ from clwidgets.review.storage.records import ACCEPT, EXCLUDE, RELABEL, UNDECIDED
 class State:
     """Arrays over the N rows. An action is named by its number in the log; -1 is none."""
 
-    def __init__(self, labels: Any, codec: LabelCodec) -> None:
+    def __init__(self, labels: Target, codec: LabelCodec) -> None:
         self._given, self._labelled, self._codec = labels.codes, labels.labelled, codec
         n_rows = len(labels.codes)
         self.codes = labels.codes.copy()

@@ -14,7 +14,7 @@ from clwidgets.issues.report import Report
 from clwidgets.review.decisions.opening import choose_file
 from clwidgets.review.decisions.state import State
 from clwidgets.review.decisions.unmatched import Unmatched
-from clwidgets.review.identity.row_keys import Table
+from clwidgets.review.identity.row_keys import RowKeys, Table
 from clwidgets.review.identity.tracks import Tracks
 from clwidgets.review.label_codec import LabelCodec
 from clwidgets.review.storage import review_file
@@ -35,11 +35,11 @@ from clwidgets.review.storage.undo_stack import UndoStack
 class DecisionStore:
     """Not thread-safe: `ReviewSession` holds the lock."""
 
+    _keys: RowKeys
+
     def __init__(self, report: Report, path: Path | None, id: Any, reviewer: str) -> None:
-        self._index, self._labels = report.data.index, report.labels
-        self._suggested = report.findings.suggested
-        self.codec = LabelCodec(report.labels)
-        self._table = Table(report, self.codec, id)
+        self._index, self._id = report.data.index, id
+        self._read(report)
         self._folder = None if path else Path.cwd()
         self._doubts: list[Unmatched] = []
         self._open(path, reviewer)
@@ -69,6 +69,13 @@ class DecisionStore:
         with review_file.reading(self.path) as file:
             if file:
                 self._absorb(file.read(self.log))
+
+    def replace_report(self, report: Report) -> None:
+        self._suggested = report.findings.suggested
+        if report.labels is not self._labels:
+            self._read(report)
+            self._keys = self._table.keys(self._keys.recipe)
+            self._replay(Tracks(self.log, self._table))
 
     def mark_seen(self, positions: Any, revision: Any = None) -> None:
         """The reviewer has been shown these rows' decisions, as they stood at that revision."""
@@ -153,6 +160,11 @@ class DecisionStore:
         version = self.log.versions[self.log.actions[action].version]
         is_found = (self.entry_positions[self.log.span(action)] >= 0).all()
         return is_found and self._table.keys(version.recipe).version.digest == version.digest
+
+    def _read(self, report: Report) -> None:
+        self._labels, self._suggested = report.labels, report.findings.suggested
+        self.codec = LabelCodec(report.labels)
+        self._table = Table(report, self.codec, self._id)
 
     def _open(
         self, path: Path | None, reviewer: str, *, was_written_meanwhile: bool = False

@@ -2,19 +2,15 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from clwidgets.inputs.tables import hugging_face
 from clwidgets.inputs.tables.containers import (
     as_list,
     as_narwhals,
-    as_pandas,
     is_foreign_table,
-    is_sparse,
     with_column,
 )
-from clwidgets.inputs.targets.labels import as_column
 from clwidgets.issues.report import Report
 from clwidgets.review.columns import own_columns
 from clwidgets.review.decisions.state import State
@@ -22,12 +18,9 @@ from clwidgets.review.export.rows import kept_rows
 
 
 def corrected_labels(report: Report, state: State) -> pd.Series:
-    """Every row's label, on the user's index. Rows that were not changed keep their spelling."""
-    labels, index = report.labels, report.data.index
-    if not report.is_multilabel:
-        return as_column(_rewritten(report, state), "y").set_axis(index)
-    tags = pd.Series(labels.decode(state.codes), index, name=labels.name)
-    return tags.where(labels.labelled | np.isin(np.arange(len(index)), state.changed), None)
+    """Every row's label, on the user's index."""
+    changed = state.changed
+    return report.labels.as_series(changed, state.codes[changed]).set_axis(report.data.index)
 
 
 def corrected_data(report: Report, state: State) -> Any:
@@ -57,14 +50,7 @@ def _rewritten(report: Report, state: State) -> Any:
 
 def _label_columns(y: Any, report: Report, taken: list[Any]) -> dict[Any, pd.Series]:
     """y as columns, under the names that they have in the data or else under free ones."""
-    y = as_pandas(y)
-    if report.is_multilabel and not isinstance(y, pd.Series | pd.DataFrame):
-        y = y.toarray() if is_sparse(y) else y
-        is_matrix = getattr(y, "ndim", 1) == 2
-        y = pd.DataFrame(y, columns=report.classes) if is_matrix else pd.Series(list(y))
-    columns = (
-        [column for _, column in y.items()] if isinstance(y, pd.DataFrame) else [as_column(y, "y")]
-    )
+    columns = report.labels.as_columns(y)
     if len(report.data.label_columns) == len(columns):
         return dict(zip(report.data.label_columns, columns, strict=True))
     names = ["label" if column.name is None else column.name for column in columns]

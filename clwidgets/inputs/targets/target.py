@@ -1,0 +1,94 @@
+"""What one label a row and several tags a row have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, ClassVar, Self, TypeAlias
+
+import pandas as pd
+from numpy.typing import NDArray
+
+from clwidgets.core.arrays import Ints, Mask
+from clwidgets.inputs.tables.hugging_face import class_names
+from clwidgets.inputs.targets.classes import code_of
+
+Codes: TypeAlias = NDArray[Any]
+"""Some rows' labels: (n,) numbers of classes, with -1 for none, or (n, K) masks of tags."""
+
+
+@dataclass(frozen=True, eq=False)
+class Target(ABC):
+    """The rows' labels as codes, with the way back to the user's own values.
+
+    A label's members are the classes that make it up: none or one, or any number of tags.
+    """
+
+    noun: ClassVar[str]
+    is_exclusive: ClassVar[bool]
+    """Whether a row has one class at most, so that its probabilities sum to 1."""
+
+    classes: list[Any]
+    codes: Codes
+    name: str | None
+    original: Any
+    """y as it came in."""
+    warnings: tuple[str, ...] = field(default=(), kw_only=True)
+
+    @property
+    @abstractmethod
+    def labelled(self) -> Mask:
+        """(N,) False where the label is missing, which is not the same as having no tags."""
+
+    @abstractmethod
+    def encode(self, label: Any) -> Any:
+        """The codes for one label as the user writes it."""
+
+    @abstractmethod
+    def decode(self, codes: Codes) -> Any:
+        """An array with the user's value for each row."""
+
+    @abstractmethod
+    def members(self, codes: Any) -> list[int]:
+        """Those of one row's label."""
+
+    @abstractmethod
+    def from_members(self, members: Sequence[int]) -> Any:
+        """The codes for one row."""
+
+    @abstractmethod
+    def has_any(self, members: Sequence[int] | Ints) -> Mask:
+        """(N,) Whether each row's label has one of these members."""
+
+    @abstractmethod
+    def rewritten(self, positions: Ints, codes: Codes) -> Any:
+        """y in the form that came in, with only these rows changed."""
+
+    @abstractmethod
+    def as_series(self, positions: Ints, codes: Codes) -> pd.Series:
+        """As `rewritten`, with one value a row."""
+
+    @abstractmethod
+    def as_columns(self, y: Any) -> list[pd.Series]:
+        """The result of `rewritten`, as it would stand in a table."""
+
+    @abstractmethod
+    def read_alike(self, y: Any) -> Self:
+        """Other labels for the same rows, under the same codes."""
+
+    def code_of(self, value: Any) -> int:
+        return code_of(value, self._codes_by_class, self.noun, self.stored_names)
+
+    @cached_property
+    def stored_names(self) -> list[str]:
+        """Those of a `ClassLabel`, whose numbers may stand for them."""
+        return class_names(self.original)
+
+    @cached_property
+    def _codes_by_class(self) -> dict[Any, int]:
+        return {value: code for code, value in enumerate(self.classes)}
+
+
+def differs(first: Codes, second: Codes) -> Mask:
+    """For each row, whether two arrays of codes give it another label."""
+    return (first != second).any(axis=tuple(range(1, first.ndim)))
