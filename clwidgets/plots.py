@@ -19,7 +19,7 @@ from clwidgets.errors import InputError
 from clwidgets.inputs.noise_matrix import classes_of, read_noise_matrix
 from clwidgets.inputs.tables.data import Data
 from clwidgets.inputs.targets.classes import read_classes
-from clwidgets.inputs.targets.labels import Labels
+from clwidgets.inputs.targets.target import Target
 from clwidgets.inputs.task import read_task
 from clwidgets.inputs.wording import check_choice
 from clwidgets.issues.evaluation import against_truth
@@ -198,7 +198,7 @@ def _heat_map(
 
 
 def _scatter(
-    ax: "Axes | None", data: Data, labels: Labels, features: Sequence[Any] | None
+    ax: "Axes | None", data: Data, labels: Target, features: Sequence[Any] | None
 ) -> tuple["Axes", Floats]:
     coordinates = Coordinates(data)
     across, up = coordinates.pair(features, labels.codes)

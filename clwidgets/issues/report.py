@@ -190,6 +190,11 @@ class Report:
         suggested = self.findings.suggested[positions]
         return np.where(suggested < 0, self.labels.codes[positions], suggested)
 
+    def classes_at_issue(self, position: int) -> list[int]:
+        """The codes that a reviewer of this row has to choose between."""
+        codes = self.labels.codes[position], self.findings.suggested[position]
+        return [int(code) for code in dict.fromkeys(codes) if code >= 0]
+
     def revised(self, findings: Findings, warnings: tuple[str, ...]) -> Self:
         """This report with other flags and warnings. The error model depends on neither."""
         report = replace(self, findings=findings, _warnings=warnings)

@@ -43,7 +43,7 @@ class Service:
         again. One that has been overtaken by its own repeat is dropped.
         """
         try:
-            check_fields(message, Request, "request")
+            check_fields(message, Request)
         except InputError as error:
             send({"error": to_text(error)})
             return
@@ -67,7 +67,7 @@ class Service:
             handler = getattr(type(self), method, None)
             if not hasattr(handler, "is_request"):
                 raise InputError(f"There is no request {method!r}. Reload the page.")
-            check_fields(params, handler, method)
+            check_fields(params, handler)
             return {"result": to_json(self._call(method, params))}
         except InputError as error:
             return {"error": to_text(error)}

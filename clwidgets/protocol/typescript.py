@@ -3,15 +3,15 @@
 import inspect
 import json
 import sys
-from types import NoneType
-from typing import Any, Literal, get_args, get_origin, get_type_hints, is_typeddict
+from types import NoneType, UnionType
+from typing import Any, Literal, Union, get_args, get_origin, get_type_hints, is_typeddict
 
 from clwidgets.protocol import messages
 from clwidgets.protocol.noise import messages as noise_messages
 from clwidgets.protocol.noise.lab import LabService
 from clwidgets.protocol.review import messages as review_messages
 from clwidgets.protocol.review.service import ReviewService
-from clwidgets.protocol.shapes import UNIONS, fields
+from clwidgets.protocol.shapes import fields
 
 _PLAIN = {bool: "boolean", int: "number", float: "number", str: "string", NoneType: "null"}
 _NAMED = {
@@ -53,7 +53,7 @@ def _spelt(hint: Any) -> str:
     if origin is Literal:
         return " | ".join(map(json.dumps, arguments))
     parts = [_type(argument) for argument in arguments]
-    if origin in UNIONS:
+    if origin in (Union, UnionType):
         return " | ".join(parts)
     if origin is list:
         return f"({parts[0]})[]" if "|" in parts[0] else f"{parts[0]}[]"

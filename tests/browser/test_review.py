@@ -320,10 +320,8 @@ def test_the_page_follows_a_new_report_with_other_classes(show_review, laptop):
     laptop.execute(
         """two = pets["pet"].replace({"cat": "mammal", "dog": "mammal"})
 merged = pd.DataFrame({"bird": p["bird"], "mammal": 1 - p["bird"]})
-other = review_of(pets.assign(pet=two), merged, "other.db").session
 with review.session.working() as session:
-    vars(session).update(vars(other), listeners=session.listeners, report_version=1)
-    session.listing.reorder()"""
+    session.replace_report(clw.find_issues(pets.assign(pet=two), "pet", y_proba=merged))"""
     )
     expect(screen.matrix.get_by_role("rowheader")).to_have_text(["bird", "mammal"])
     expect(screen.dialog).to_have_count(0)

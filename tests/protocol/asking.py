@@ -3,7 +3,7 @@
 from itertools import count
 from typing import get_type_hints
 
-from clwidgets.protocol.shapes import check
+import msgspec
 
 NUMBERS = count(1)
 NOTHING_SEEN = {"reportVersion": -1, "listingVersion": -1, "positions": [], "window": None}
@@ -16,5 +16,5 @@ def ask(service, method, **params):
     service.answer(request, replies.append)
     (reply,) = replies
     if "result" in reply:
-        check(reply["result"], get_type_hints(getattr(service, method))["return"], method)
+        msgspec.convert(reply["result"], get_type_hints(getattr(service, method))["return"])
     return reply

@@ -108,12 +108,12 @@ def test_a_bulk_decision_takes_the_rows_that_were_counted(review):
     ("changes", "error"),
     [
         ({"rows": [-1]}, "no row -1"),
-        ({"rows": ["0"]}, "decide.rows[0] must be int, not '0'"),
+        ({"rows": ["0"]}, "decide: Expected `int`, got `str` - at `$.rows[0]`"),
         ({"labels": [[9]]}, "no class 9"),
         ({"labels": [[0], [0]]}, "ValueError"),
-        ({"decision": "rejekt"}, "Did you mean 'reject'"),
-        ({"notes": ""}, "Did you mean 'note'"),
-        ({"seen": {}}, "decide.seen lacks 'reportVersion'"),
+        ({"decision": "rejekt"}, "Invalid enum value 'rejekt'"),
+        ({"notes": ""}, "unknown field `notes`"),
+        ({"seen": {}}, "missing required field `reportVersion`"),
         ({"classes_key": 0}, "classes have changed"),
     ],
 )
@@ -127,7 +127,7 @@ def test_only_a_whole_request_for_a_marked_method_is_served(review):
     page, replies = Page(review), []
     assert "no request 'announce_change'" in page.reply("announce_change")["error"]
     page.service.answer({"view": "w"}, replies.append)
-    assert replies == [{"error": "request lacks 'id'."}]
+    assert replies == [{"error": "Request: Object missing required field `id`."}]
 
 
 def test_a_new_report_brings_a_new_setup_and_new_examples():

@@ -89,6 +89,9 @@ class MultilabelReport(Report):
         is_given = self.labels.codes[:, code] == given
         return self._ranked(is_given & (self.findings.likely[:, code] == likely))
 
+    def classes_at_issue(self, position: int) -> list[int]:
+        return [int(tag) for tag in [self.findings.driver[position]] if tag >= 0]
+
     def rescored(self, score: Any = None, aggregator: Any = None) -> Self:
         """The same flags, ranked by another score or aggregator. Nothing is fitted again."""
         if aggregator is None and not isinstance(score, MultilabelScorer):

@@ -60,13 +60,11 @@ class Details:
 
     def _evidence(self, position: int, probabilities: Floats) -> list[Evidence]:
         report = self._session.report
-        findings, members = report.findings, self._session.store.codec.members
-        if report.is_multilabel:
-            thresholds = findings.thresholds[:, 1]
-            wanted = [*self._compared(position), *np.flatnonzero(findings.flagged[position])]
-        else:
-            thresholds = findings.thresholds
-            wanted = members(report.labels.codes[position]) + members(findings.suggested[position])
+        # For a tag, the threshold of "present".
+        thresholds = report.findings.thresholds.reshape(len(probabilities), -1)[:, -1]
+        given, suggested = report.labels.codes[position], report.findings.suggested[position]
+        changed = sorted({*report.labels.members(given)} ^ {*report.labels.members(suggested)})
+        wanted = [*report.classes_at_issue(position), *changed]
         likeliest = np.argsort(-probabilities, kind="stable")[:_BARS]
         codes = list(dict.fromkeys([*wanted, *likeliest]))[:_BARS]
         return [
@@ -76,13 +74,9 @@ class Details:
 
     def _compared(self, position: int) -> list[int]:
         """The classes to show examples of."""
-        report, members = self._session.report, self._session.store.codec.members
-        given = members(report.labels.codes[position])
-        if self._rows.is_blind:
-            return given[:2]
-        if report.is_multilabel:
-            return [int(code) for code in [report.findings.driver[position]] if code >= 0]
-        return list(dict.fromkeys(given + members(report.findings.suggested[position])))
+        report = self._session.report
+        given = report.labels.members(report.labels.codes[position])
+        return given[:2] if self._rows.is_blind else report.classes_at_issue(position)
 
     def _examples_of(self, code: int, besides: int) -> Examples:
         state = self._session.store.state
@@ -100,7 +94,7 @@ class Details:
         if code not in self._candidates:
             report = self._session.report
             quality = report.findings.quality
-            rows = np.flatnonzero(self._session.store.codec.holds(report.labels.codes, code))
+            rows = np.flatnonzero(report.labels.has_any([code]))
             rows = rows[~report.findings.is_issue[rows] & ~np.isnan(quality[rows])]
             if len(rows) > _CANDIDATES:
                 rows = rows[np.argpartition(-quality[rows], _CANDIDATES)[:_CANDIDATES]]

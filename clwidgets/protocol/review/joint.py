@@ -81,4 +81,5 @@ class JointPieces:
 
 
 def tag_counts(report: Report, positions: Any = slice(None)) -> TagCounts:
-    return count_flags(report.findings.flagged[positions], report.labels.codes[positions]).tolist()
+    given = report.labels.codes[positions]
+    return count_flags(report.findings.suggested[positions] != given, given).tolist()

@@ -105,6 +105,7 @@ class Opinion(TypedDict):
     errorProbability: float | None
     isIssue: bool
     driver: int
+    """For tags, the one that gives the row its quality."""
 
 
 class Row(TypedDict):

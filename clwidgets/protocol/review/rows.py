@@ -124,8 +124,8 @@ class Rows:
         return self.shown[:_MOST_COLUMNS]
 
     def _row(self, position: int, cells: list[str]) -> Row:
-        report, members = self._session.report, self._session.store.codec.members
-        findings = report.findings
+        report = self._session.report
+        findings, members = report.findings, report.labels.members
         row: Row = {
             "position": position,
             "name": self.name(position),
@@ -139,7 +139,7 @@ class Rows:
                 "quality": findings.quality[position],
                 "errorProbability": self._session.listing.probability[position],
                 "isIssue": findings.is_issue[position],
-                "driver": findings.driver[position] if report.is_multilabel else -1,
+                "driver": findings.top[position],
             }
         return row
 
@@ -151,7 +151,7 @@ class Rows:
         rivals = state.conflicts.get(position, ())
         return {
             "decision": DECISIONS[state.decision[position]],
-            "label": store.codec.members(state.codes[position]),
+            "label": self._session.report.labels.members(state.codes[position]),
             "asOf": store.revision,
             "rivals": [self._rival(entry) for entry in rivals],
         }
@@ -163,7 +163,7 @@ class Rows:
         return {
             "reviewer": to_text(action.reviewer, NAME_LENGTH),
             "decision": DECISIONS[entry["decision"]],
-            "label": store.codec.members(codes[0]),
+            "label": self._session.report.labels.members(codes[0]),
             "note": notes_of(store.log, np.array([entry]))[0] or "",
         }
 

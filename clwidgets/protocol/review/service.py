@@ -248,7 +248,7 @@ class ReviewService(Service):
 
     def _codes(self, label: Label) -> Any:
         _check_range("class", label, len(self._session.report.classes))
-        return self._session.store.codec.from_members(label)
+        return self._session.report.labels.from_members(label)
 
     def _snapshot(self, seen: Seen, cursor: int | None = None) -> Snapshot:
         self._is_watched = True

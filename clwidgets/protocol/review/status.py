@@ -23,7 +23,7 @@ def totals(session: ReviewSession) -> Totals:
         "rows": len(labelled),
         "suspected": int(np.count_nonzero(report.findings.is_issue)),
         "unlabelled": len(labelled) - n_labelled,
-        "uncounted": 0 if report.is_multilabel else n_labelled - report.findings.counts.sum(),
+        "uncounted": int(np.count_nonzero(report.is_uncounted)),
         "agreement": report.agreement,
     }
 
