@@ -153,7 +153,16 @@ def report_on_labels(task: Task, predictions: Predictions, method: str, score: s
     )
     if task.is_order_assumed:
         check_column_order(findings, labels.codes, labels.classes)
-    report = Report(task.data, labels, probabilities, findings, method, score, predictions.groups)
+    report = Report(
+        task.data,
+        labels,
+        probabilities,
+        findings,
+        method,
+        score,
+        predictions.groups,
+        predictions.features,
+    )
     if method == "posterior":
         findings = with_flags(findings, report.error_model.flags(), probabilities, labels.codes)
     found = diagnose(findings, labels, predictions.too_small)
@@ -173,7 +182,15 @@ def _report_on_tags(
     )
     score, groups = scorer.base_scorer.value, predictions.groups
     report = MultilabelReport(
-        task.data, tags, probabilities, findings, method, score, groups, scorer=scorer
+        task.data,
+        tags,
+        probabilities,
+        findings,
+        method,
+        score,
+        groups,
+        predictions.features,
+        scorer=scorer,
     )
     if method == "posterior":
         findings = with_flagged_rows(findings, report.error_model.flags(), tags)

@@ -13,6 +13,7 @@ from clwidgets.core.arrays import Ints, Mask
 from clwidgets.core.findings import Findings
 from clwidgets.core.scores import worst_first
 from clwidgets.errors import InputError
+from clwidgets.features.encoding import Features, fit_features
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.tables.data import Data
 from clwidgets.inputs.targets.target import Codes, Target
@@ -46,6 +47,7 @@ class Report:
     score: str
     groups: Ints | None = None
     """The groups that the folds kept together: the user's, or those of identical rows."""
+    _features: Features | None = None
     _warnings: tuple[str, ...] = ()
 
     @property
@@ -159,6 +161,13 @@ class Report:
     def inverse_noise_matrix(self) -> pd.DataFrame:
         """The estimated P(true | given). Each row sums to 1."""
         return self._matrix(self._estimate(joint.inverse_noise_matrix), "true")
+
+    @cached_property
+    def encoded(self) -> Features:
+        """X as the default model reads it. With another model, it is encoded on first use."""
+        if self.data.original is None:
+            raise InputError("This report has no X. Pass X to find_issues as well as y_proba.")
+        return self._features or fit_features(self.data, self.labels.labelled)
 
     @cached_property
     def error_model(self) -> "ErrorModel":

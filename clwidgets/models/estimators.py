@@ -15,8 +15,8 @@ from clwidgets.inputs.tables.data import Data
 from clwidgets.inputs.tables.hugging_face import class_names
 from clwidgets.inputs.tables.tidy import tidy_texts
 from clwidgets.inputs.targets.classes import by_name
-from clwidgets.inputs.targets.labels import Labels
 from clwidgets.inputs.targets.tags import Tags
+from clwidgets.inputs.targets.target import Target
 
 CALIBRATION_FOLDS = 3
 
@@ -33,7 +33,7 @@ class PreparedModel(NamedTuple):
 def prepare_model(
     estimator: Any,
     data: Data,
-    labels: Labels | Tags,
+    labels: Target,
     seed: int | None,
     typical: Mask | None = None,
 ) -> PreparedModel:
@@ -80,7 +80,7 @@ def seeded(estimator: Any, random_state: int | None) -> Any:
     return model.set_params(**dict.fromkeys(unset, random_state))
 
 
-def weighted_by_code(estimator: Any, labels: Labels | Tags) -> Any:
+def weighted_by_code(estimator: Any, labels: Target) -> Any:
     """An unfitted copy whose `class_weight` is for the codes. A tag's are 0 and 1 as it is."""
     if isinstance(labels, Tags):
         return renamed_classes(estimator, [0, 1])

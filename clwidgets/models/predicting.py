@@ -13,8 +13,8 @@ from clwidgets.features.encoding import Features
 from clwidgets.features.label_leakage import warn_of_label_leakage
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.tables.containers import is_sparse, take_rows
-from clwidgets.inputs.targets.labels import Labels
 from clwidgets.inputs.targets.tags import Tags
+from clwidgets.inputs.targets.target import Target
 from clwidgets.inputs.task import Task
 from clwidgets.inputs.wording import counted, listed
 from clwidgets.models.cross_validation import cross_validate
@@ -63,7 +63,7 @@ def predict(task: Task, estimator: Any, *, random_state: int | None, **options: 
 
 
 def cross_predict(
-    model: PreparedModel, labels: Labels | Tags, groups: Ints | None, **options: Any
+    model: PreparedModel, labels: Target, groups: Ints | None, **options: Any
 ) -> Predictions:
     """Out-of-sample probabilities, with the options of `cross_validate`."""
     estimator, X, features = model

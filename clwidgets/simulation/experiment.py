@@ -16,6 +16,7 @@ from clwidgets.inputs.noise_matrix import read_share
 from clwidgets.inputs.tables.containers import take_rows
 from clwidgets.inputs.tables.data import Data, read_data
 from clwidgets.inputs.targets.labels import Labels
+from clwidgets.inputs.targets.target import Target
 from clwidgets.inputs.task import Task
 from clwidgets.inputs.wording import check_choice
 from clwidgets.issues.find import METHODS, report_on_labels
@@ -66,7 +67,7 @@ class Experiment:
         return replace(rows, index=data.index[train])
 
     @cached_property
-    def true_labels(self) -> Labels:
+    def true_labels(self) -> Target:
         """Those of the training rows."""
         return self._as_labels(self.task.labels.codes[self.split[0]])
 
@@ -114,7 +115,7 @@ class Experiment:
         task = replace(self.task, data=self.training_data, labels=labels, groups=groups)
         return report_on_labels(task, predictions, self.method, "normalized_margin")
 
-    def _as_labels(self, codes: Ints) -> Labels:
+    def _as_labels(self, codes: Ints) -> Target:
         labels = self.task.labels
         series = pd.Series(labels.decode(codes), self.training_data.index, name=labels.name)
         return replace(labels, codes=codes, original=series)

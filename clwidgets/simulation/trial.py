@@ -9,7 +9,7 @@ import pandas as pd
 from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.core.joint import count_pairs
 from clwidgets.inputs.noise_matrix import named_matrix
-from clwidgets.inputs.targets.labels import Labels
+from clwidgets.inputs.targets.target import Target
 from clwidgets.issues.evaluation import Evaluation
 from clwidgets.issues.report import Report
 from clwidgets.retraining.comparison import Comparison
@@ -25,7 +25,7 @@ class Trial:
     matrix: Floats
     report: Report
     """On the training rows, with their noisy labels."""
-    truth: Labels
+    truth: Target
     right: dict[str, Mask]
     """For each of `TRAINING_LABELS`, the test rows that a model trained on them got right."""
     test_groups: Ints | None

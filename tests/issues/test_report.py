@@ -2,6 +2,7 @@ import dataclasses
 import pickle
 import subprocess
 import sys
+import warnings
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -114,3 +115,16 @@ def test_ready_made_probabilities_load_no_heavy_library():
         "print({'sklearn', 'skrub', 'scipy', 'matplotlib', 'dask', 'tqdm'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize("has_probabilities", [False, True])
+def test_the_report_keeps_features_that_can_read_new_rows(has_probabilities):
+    tickets, _ = clw.datasets.make_support_tickets(200)
+    p = np.random.default_rng(0).dirichlet(np.ones(5), 200) if has_probabilities else None
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", clw.LabelWarning)
+        report = clw.find_issues(tickets, "team", y_proba=p)
+    features = report.encoded
+    assert features is report.encoded
+    again = features.transformer.transform(tickets[:3])
+    assert abs(again - features.matrix[:3]).max() < 1e-6 < abs(again).max()
