@@ -11,7 +11,10 @@ export interface View {
 }
 
 /** Draws a view in a shadow root of its own, out of reach of the host's CSS. Returns the cleanup. */
-function mount(parent: HTMLElement, bridge: Bridge, view: View): () => void {
+function mount(parent: HTMLElement, model: Model, views: Record<string, View>): () => void {
+  const bridge = new Bridge(model);
+  const view = views[bridge.kind];
+  if (!view) throw new Error(`clwidgets has no view of kind ${bridge.kind}`);
   const host = parent.appendChild(document.createElement("div"));
   host.className = "clwidgets";
   // In an HBox a container that is sized by queries would otherwise shrink to nothing.
@@ -28,21 +31,11 @@ function mount(parent: HTMLElement, bridge: Bridge, view: View): () => void {
     render(null, root);
     for (const cleanup of cleanups) cleanup();
     host.remove();
+    bridge.close();
   };
 }
 
 /** What anywidget loads. `views` are by the `_kind` of the Python widget. */
 export function widget(views: Record<string, View>) {
-  return {
-    render({ model, el }: { model: Model; el: HTMLElement }): () => void {
-      const bridge = new Bridge(model);
-      const view = views[bridge.kind];
-      if (!view) throw new Error(`clwidgets has no view of kind ${bridge.kind}`);
-      const unmount = mount(el, bridge, view);
-      return () => {
-        unmount();
-        bridge.close();
-      };
-    },
-  };
+  return { render: ({ model, el }: { model: Model; el: HTMLElement }) => mount(el, model, views) };
 }

@@ -1,10 +1,5 @@
 /** What is really on screen: hosts put the widget inside boxes that scroll or clip it. */
 
-export interface Span {
-  top: number;
-  bottom: number;
-}
-
 /** Layout is in fractions of a pixel, and scrolling in whole ones. */
 const ROUNDING = 1;
 
@@ -14,7 +9,7 @@ function parentOf(element: Element): Element | null {
 }
 
 /** The part of the window's height through which this element can be seen. */
-export function opening(element: Element): Span {
+export function opening(element: Element): { top: number; bottom: number } {
   let [top, bottom] = [0, innerHeight];
   // The body's overflow belongs to the window.
   for (let box = parentOf(element); box && box !== document.body; box = parentOf(box)) {

@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import type { Joint } from "../protocol";
+import { MOVES, moveFocus, type Place } from "../ui/roving";
 import { below, type Point, Tooltip } from "../ui/Tooltip";
 import { type Cell, cellMeaning, cellName, cellText, figuresAt, type Measure } from "./joint";
 
@@ -10,16 +11,6 @@ interface Props {
   selected: Cell | null;
   onSelect(cell: Cell): void;
 }
-
-/** A place in the grid. Row -1 and column -1 hold the class names. */
-type Place = [row: number, column: number];
-
-const STEPS: Record<string, Place> = {
-  ArrowUp: [-1, 0],
-  ArrowDown: [1, 0],
-  ArrowLeft: [0, -1],
-  ArrowRight: [0, 1],
-};
 
 /** The diagonal and the rest each get their own scale, or the diagonal would drown the rest. */
 function peaks(joint: Joint, measure: Measure): { diagonal: number; off: number } {
@@ -40,6 +31,7 @@ export function JointGrid({ classes, joint, measure, selected, onSelect }: Props
   const name = (code: number | null | undefined) => classes[code ?? -1] ?? "";
   const peak = peaks(joint, measure);
 
+  // Row -1 and column -1 hold the class names.
   const cellAt = ([row, column]: Place): Cell => ({
     given: joint.given[row] ?? null,
     likely: joint.likely[column] ?? null,
@@ -70,11 +62,9 @@ export function JointGrid({ classes, joint, measure, selected, onSelect }: Props
   };
 
   const onKeyDown = (event: KeyboardEvent) => {
-    const step = STEPS[event.key];
-    if (step) {
-      const next = `[data-place="${focus[0] + step[0]},${focus[1] + step[1]}"]`;
-      (event.currentTarget as Element).querySelector<HTMLElement>(next)?.focus();
-    } else if (event.key === "Enter" || event.key === " ") onSelect(cellAt(focus));
+    const move = MOVES[event.key];
+    if (move) moveFocus(event.target as Element, focus, move);
+    else if (event.key === "Enter" || event.key === " ") onSelect(cellAt(focus));
     else return setTip(null);
     event.preventDefault();
     event.stopPropagation();
@@ -87,8 +77,8 @@ export function JointGrid({ classes, joint, measure, selected, onSelect }: Props
       <td
         key={likely}
         role="gridcell"
-        class={side}
-        aria-label={cellName(name(given), name(likely), figures.counts)}
+        class={`cell ${side}`}
+        aria-label={cellName(classes, [given, likely, figures.counts])}
         style={{ "--level": (figures[measure] / (peak[side] || 1)) ** 0.7 }}
         {...behaviour([row, column])}
       >

@@ -1,7 +1,7 @@
 /** The cells of the confident joint, and what they mean in words. */
 
 import { compact, count, percent, plural } from "../format";
-import type { Joint } from "../protocol";
+import type { Confusion, Joint } from "../protocol";
 
 /** One cell, or with one side null a whole row or column. */
 export interface Cell {
@@ -39,8 +39,8 @@ export function cellText(figures: Figures, measure: Measure): string {
   return measure === "percent" ? percent(figures.percent) : compact(figures[measure]);
 }
 
-export function cellName(given: string, likely: string, rows: number): string {
-  return `given ${given}, likely ${likely}: ${plural(rows, "row")}`;
+export function cellName(classes: string[], [given, likely, rows]: Confusion): string {
+  return `given ${classes[given]}, likely ${classes[likely]}: ${plural(rows, "row")}`;
 }
 
 export function cellMeaning(given: string, likely: string, figures: Figures): string {

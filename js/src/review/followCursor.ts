@@ -32,11 +32,10 @@ export function FollowCursor({ session, view }: Props) {
       const isInside = event.composedPath().includes(view.current as HTMLElement);
       isByKey.current = isInside && event.type === "keydown";
     };
-    const types = ["keydown", "pointerdown", "wheel"];
-    for (const type of types) addEventListener(type, note, { capture: true, passive: true });
-    return () => {
-      for (const type of types) removeEventListener(type, note, true);
-    };
+    const listening = new AbortController();
+    const options = { capture: true, passive: true, signal: listening.signal };
+    for (const type of ["keydown", "pointerdown", "wheel"]) addEventListener(type, note, options);
+    return () => listening.abort();
   }, []);
 
   // A reply can add a line above the table, and push out a row that was at the edge.

@@ -25,12 +25,13 @@ type Layout = (props: { session: Session }) => ComponentChildren;
 const Classes: Layout = ({ session }) =>
   session.setup.tags ? <TagOverview session={session} /> : <MatrixPanel session={session} />;
 
-function Working({ session, children }: { session: Session; children: ComponentChildren }) {
+/** The table with all that deciding needs. `children` may lay it out with other panels. */
+function Table({ session, children }: { session: Session; children?: ComponentChildren }) {
   return (
     <>
       <Header session={session} />
       <Notices session={session} />
-      {children}
+      {children ?? <TablePanel session={session} />}
       <Trouble session={session} />
       <DetailPane session={session} />
     </>
@@ -40,20 +41,14 @@ function Working({ session, children }: { session: Session; children: ComponentC
 const Whole: Layout = ({ session }) => {
   const { classes, tags } = session.setup;
   return (
-    <Working session={session}>
+    <Table session={session}>
       <div class={!tags && classes.length <= LARGEST_COMPACT ? "beside" : "stack"}>
         <Classes session={session} />
         <TablePanel session={session} />
       </div>
-    </Working>
+    </Table>
   );
 };
-
-const Table: Layout = ({ session }) => (
-  <Working session={session}>
-    <TablePanel session={session} />
-  </Working>
-);
 
 const Matrix: Layout = ({ session }) => (
   <>

@@ -44,9 +44,7 @@ function move(session: Session, event: KeyboardEvent, rows: number): void {
   if (rows < 0 || !session.isAtEnd) session.moveTo(start + rows);
   // Only a cursor that moves is followed.
   if (session.cursor.value === start) showCursor(event.currentTarget as Element);
-  if (event.shiftKey && from && !session.isSpotCheck) {
-    session.pick([from, session.current ?? from], true);
-  }
+  if (event.shiftKey && from) session.pick([from, session.current ?? from], true);
 }
 
 function actionFor(session: Session, event: KeyboardEvent): (() => unknown) | undefined {
@@ -76,9 +74,7 @@ function actionFor(session: Session, event: KeyboardEvent): (() => unknown) | un
     b: once(() => offerBulk(session)),
     n: focus(".note"),
     "/": focus("[type=search]"),
-    "?": () => {
-      session.dialog.value = { kind: "help" };
-    },
+    "?": () => session.openDialog({ kind: "help" }),
     escape: () => session.pick([...session.picked.value.values()], false),
   }[key];
 }

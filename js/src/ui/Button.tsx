@@ -7,7 +7,8 @@ interface Props {
   label?: string;
   icon?: IconName;
   shortcut?: string;
-  look?: "primary" | "quiet";
+  /** An icon alone is quiet unless told otherwise. */
+  look?: "plain" | "primary" | "quiet";
   disabled?: boolean;
   pressed?: boolean;
   tabIndex?: number;
@@ -15,7 +16,7 @@ interface Props {
 }
 
 export function Button(props: Props) {
-  const { label, icon, shortcut, look = "", disabled, children } = props;
+  const { label, icon, shortcut, disabled, children, look = children ? "plain" : "quiet" } = props;
   return (
     <button
       type="button"

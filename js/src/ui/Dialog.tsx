@@ -62,7 +62,7 @@ export function Dialog({ title, onClose, isWide, children }: Props) {
       >
         <div class="line" style="flex-wrap: nowrap; justify-content: space-between">
           <h2>{title}</h2>
-          <Button icon="close" label="Close" look="quiet" onClick={onClose} />
+          <Button icon="close" label="Close" onClick={onClose} />
         </div>
         {children}
       </div>

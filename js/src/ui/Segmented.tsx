@@ -1,9 +1,4 @@
-interface Props<Value> {
-  label: string;
-  options: readonly (readonly [value: Value, text: string])[];
-  value: Value;
-  onChange(value: Value): void;
-}
+import type { Props } from "./Select";
 
 /** A choice among a few options, all on show. */
 export function Segmented<Value>({ label, options, value, onChange }: Props<Value>) {

@@ -1,6 +1,6 @@
 import { BY_POINTER } from "../keyboard";
 
-interface Props<Value> {
+export interface Props<Value> {
   label: string;
   options: readonly (readonly [value: Value, text: string])[];
   value: Value;

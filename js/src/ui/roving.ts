@@ -7,3 +7,18 @@ export function rove(event: KeyboardEvent, steps: Record<string, number>): void 
   event.preventDefault();
   event.stopPropagation();
 }
+
+export type Place = [row: number, column: number];
+
+export const MOVES: Record<string, Place> = {
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+};
+
+/** Focuses the neighbour of a cell, in a table whose cells carry `data-place`. */
+export function moveFocus(cell: Element, [row, column]: Place, [down, across]: Place): void {
+  const next = `[data-place="${row + down},${column + across}"]`;
+  cell.closest("table")?.querySelector<HTMLElement>(next)?.focus();
+}

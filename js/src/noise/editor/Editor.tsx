@@ -47,9 +47,7 @@ export function Editor({ draft }: { draft: Draft }) {
   };
   return (
     <div class="stack editor" role="group" aria-label="Noise editor" onKeyDown={undoByKey}>
-      <div class="stack presets">
-        <Presets draft={draft} />
-      </div>
+      <Presets draft={draft} />
       <Cells draft={draft} />
       {draft.error.value && <Notice tone="error">{draft.error.value}</Notice>}
     </div>
@@ -105,7 +103,7 @@ function Cells({ draft }: { draft: Draft }) {
         {field}
       </MatrixTable>
       <p class="hint small muted">
-        <span class="refusal" aria-live="polite">
+        <span class="refusal suspect" aria-live="polite">
           {editing.refusal.value}
         </span>
         <span class="meaning">

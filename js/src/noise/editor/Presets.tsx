@@ -29,7 +29,7 @@ export function Presets({ draft }: { draft: Draft }) {
   };
 
   return (
-    <>
+    <div class="stack presets">
       <div class="line">
         <Select label="Preset" options={offered} value={preset} onChange={choose} />
         {preset === "random" && (
@@ -37,7 +37,6 @@ export function Presets({ draft }: { draft: Draft }) {
         )}
         <span class="push" />
         <Button
-          look="quiet"
           icon="undo"
           label="Undo"
           disabled={draft.past.value.length === 0}
@@ -66,13 +65,13 @@ export function Presets({ draft }: { draft: Draft }) {
           onChange={(sparsity, gesture) => draft.adjust({ sparsity }, gesture)}
         />
       )}
-    </>
+    </div>
   );
 }
 
 function Pair({ draft }: { draft: Draft }) {
   const [first, second] = draft.recipe.value.pair;
-  const classes = draft.names.map((name, code) => [code, name] as const);
+  const classes = [...draft.names.entries()];
   const choose = (...pair: [number, number]) =>
     draft.adjust({ pair: pair[0] === pair[1] ? [second, first] : pair });
   return (

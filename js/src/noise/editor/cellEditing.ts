@@ -2,22 +2,15 @@
 
 import { signal } from "@preact/signals";
 import type { Matrix } from "../../protocol";
+import { MOVES, moveFocus, type Place } from "../../ui/roving";
 import type { Draft } from "./draft";
 import { inPercent, largestShare, readPercent, shareAt, withShare } from "./shares";
-
-export type Place = [given: number, truth: number];
 
 const PERCENT_STEPS: Record<string, number> = {
   ArrowUp: 1,
   ArrowDown: -1,
   PageUp: 10,
   PageDown: -10,
-};
-const MOVES: Record<string, Place> = {
-  ArrowUp: [-1, 0],
-  ArrowDown: [1, 0],
-  ArrowLeft: [0, -1],
-  ArrowRight: [0, 1],
 };
 const PIXELS_PER_PERCENT = 3;
 const TYPING_PAUSE_MS = 600;
@@ -61,7 +54,8 @@ export class CellEditing {
     const isTyping = this.typed.value !== null;
     const hasCommand = event.ctrlKey || event.metaKey;
     const [step, move] = [PERCENT_STEPS[event.key], MOVES[event.key]];
-    if (move && (hasCommand || event.altKey || !(step || isTyping))) this.#move(field, move);
+    if (move && (hasCommand || event.altKey || !(step || isTyping)))
+      moveFocus(field, this.place.value, move);
     else if (step) this.#step(event.shiftKey ? 10 * Math.sign(step) : step, event.repeat);
     else if (isTyping && (event.key === "Escape" || (hasCommand && event.key === "z")))
       this.#cancel();
@@ -103,12 +97,6 @@ export class CellEditing {
     this.onBlur();
     if (!isHeld) this.#begin();
     this.#ask(Math.max(0, this.#percent() + percent) / 100);
-  }
-
-  #move(field: Element, [down, across]: Place): void {
-    const [given, truth] = this.place.value;
-    const next = `[data-place="${given + down},${truth + across}"]`;
-    field.closest("table")?.querySelector<HTMLElement>(next)?.focus();
   }
 
   #ask(share: number): void {

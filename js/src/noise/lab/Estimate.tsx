@@ -42,9 +42,7 @@ export function Estimate({ names, trial, showTruth }: Scene) {
         />
       </div>
       <p class="hint small muted">
-        {showTruth
-          ? `The estimate puts the noise at ${level(estimated)}. It is ${level(matrix)}.`
-          : `The estimate puts the noise at ${level(estimated)}.`}
+        The estimate puts the noise at {level(estimated)}.{showTruth && ` It is ${level(matrix)}.`}
       </p>
     </div>
   );

@@ -83,7 +83,7 @@ function Status({ runner }: { runner: Runner }) {
   return (
     <span class="line push">
       {isRunning && <progress aria-label="Models fitted" value={fitted} max={fits} />}
-      <span role="status" class={isStale ? "outdated" : "muted"}>
+      <span role="status" class={isStale ? "suspect" : "muted"}>
         {isRunning || (isStale && !needsButton) ? "Updating…" : resting}
       </span>
       {needsButton && (

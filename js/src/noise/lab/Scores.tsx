@@ -1,8 +1,7 @@
-import type { ComponentChildren } from "preact";
 import { count, percent, plural } from "../../format";
 import type { Figures } from "../../protocol";
 import { inPercent } from "../editor/shares";
-import { Key } from "./marks";
+import { Key, type Verdict } from "./marks";
 import type { Scene } from "./scene";
 
 const TRAINING_LABELS = ["noisy", "cleaned", "true"] as const;
@@ -21,27 +20,27 @@ export function Scores({ trial: { figures }, showTruth }: Scene) {
         </span>
       </div>
       <dl class="tiles">
-        <Tile value={known(count(figures.found))}>
-          <Key verdict="found" /> Found
-        </Tile>
-        <Tile value={known(count(figures.missed))}>
-          <Key verdict="missed" /> Missed
-        </Tile>
-        <Tile value={known(count(figures.false_alarms))}>
-          <Key verdict="false alarm" /> False alarms
-        </Tile>
-        <Tile value={ratio(figures.precision)}>Precision</Tile>
-        <Tile value={ratio(figures.recall)}>Recall</Tile>
+        <Tile name="Found" verdict="found" value={known(count(figures.found))} />
+        <Tile name="Missed" verdict="missed" value={known(count(figures.missed))} />
+        <Tile
+          name="False alarms"
+          verdict="false alarm"
+          value={known(count(figures.false_alarms))}
+        />
+        <Tile name="Precision" value={ratio(figures.precision)} />
+        <Tile name="Recall" value={ratio(figures.recall)} />
       </dl>
       <TestErrors figures={showTruth ? figures : null} />
     </div>
   );
 }
 
-function Tile({ value, children }: { value: string; children: ComponentChildren }) {
+function Tile({ name, verdict, value }: { name: string; verdict?: Verdict; value: string }) {
   return (
     <div>
-      <dt class="small muted">{children}</dt>
+      <dt class="small muted">
+        {verdict && <Key verdict={verdict} />} {name}
+      </dt>
       <dd>{value}</dd>
     </div>
   );

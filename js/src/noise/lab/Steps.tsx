@@ -35,19 +35,12 @@ export function Steps(scene: Scene) {
         <span class="push" />
         <Segmented label="Step" options={OPTIONS} value={step.value} onChange={go} />
         <Button
-          look="quiet"
           icon="left"
           label="Previous step"
           disabled={!previous}
           onClick={() => go(previous)}
         />
-        <Button
-          look="quiet"
-          icon="right"
-          label="Next step"
-          disabled={!next}
-          onClick={() => go(next)}
-        />
+        <Button icon="right" label="Next step" disabled={!next} onClick={() => go(next)} />
       </div>
       <Step {...scene} />
     </div>
@@ -104,7 +97,7 @@ function Counting(scene: Scene) {
   const fate = ({ likely, given, passing }: LabRow) => {
     if (likely < 0) return "none passes: in no cell";
     const cell = `${passing > 1 ? "several pass: " : ""}likely ${names[likely]}`;
-    return likely === given ? cell : <b class="outdated">{cell}, off the diagonal</b>;
+    return likely === given ? cell : <b class="suspect">{cell}, off the diagonal</b>;
   };
   return (
     <>

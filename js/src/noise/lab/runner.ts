@@ -1,6 +1,6 @@
 /** Keeps the lab's results up with the matrix. */
 
-import { batch, computed, type Signal, signal } from "@preact/signals";
+import { batch, computed, effect, type Signal, signal } from "@preact/signals";
 import type { Bridge } from "../../bridge";
 import type { Matrix, TrialResult } from "../../protocol";
 import { isSame } from "../editor/shares";
@@ -37,21 +37,18 @@ export class Runner {
 
   /** Returns the way to stop. */
   follow(): () => void {
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    const schedule = () => {
-      clearTimeout(timer);
-      timer = setTimeout(this.#update, SETTLE_MS);
-    };
-    const stops = [
-      this.#matrix.subscribe(schedule),
-      this.#live.subscribe(schedule),
-      this.#bridge.on("progress", (fits) => {
-        if (this.isRunning.value) this.progress.value = fits;
-      }),
-      () => clearTimeout(timer),
-    ];
+    const stopUpdates = effect(() => {
+      this.#matrix.value;
+      this.#live.value;
+      const timer = setTimeout(this.#update, SETTLE_MS);
+      return () => clearTimeout(timer);
+    });
+    const stopProgress = this.#bridge.on("progress", (fits) => {
+      if (this.isRunning.value) this.progress.value = fits;
+    });
     return () => {
-      for (const stop of stops) stop();
+      stopUpdates();
+      stopProgress();
     };
   }
 

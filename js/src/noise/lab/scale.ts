@@ -1,10 +1,5 @@
-export interface Scale {
-  (value: number): number;
-  ticks: number[];
-}
-
 /** Maps the range of some values onto pixels, with about five round ticks. */
-export function scaleOf(values: (number | null)[], from: number, to: number): Scale {
+export function scaleOf(values: (number | null)[], from: number, to: number) {
   const known = values.filter((value) => value !== null);
   const [least, most] = known.length ? [Math.min(...known), Math.max(...known)] : [0, 0];
   const margin = 0.04 * (most - least) || 1;

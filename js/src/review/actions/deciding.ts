@@ -66,22 +66,17 @@ export function decideInBulk(session: Session, target: Target, choice: BulkChoic
     session.history.add(UNKNOWN);
     return;
   }
-  const verdictOn = (row: Row): Verdict => ({
-    decision,
-    label: label ?? outcomeOf(setup, row, session.verdict(row), decision, onlyTag).label,
-  });
-  record(
-    session,
-    new Map(target.rows.map((row) => [row.position, verdictOn(row)])),
-    description,
-    note,
-  );
+  const verdicts = new Map<number, Verdict>();
+  for (const row of target.rows) {
+    const outcome = outcomeOf(setup, row, session.verdict(row), decision, onlyTag);
+    verdicts.set(row.position, { decision, label: label ?? outcome.label });
+  }
+  record(session, verdicts, description, note);
 }
 
 /** Decides one row, and stays on it. */
-export function amend(session: Session, row: Row, decision: Decision, label: Label): void {
+export function amend(session: Session, row: Row, verdict: Outcome): void {
   if (!session.canDecide) return;
-  const verdict = { decision, label };
   const description = `row ${row.name} (${verdictText(session.setup, row, verdict)})`;
   record(session, new Map([[row.position, verdict]]), description);
 }
@@ -91,11 +86,9 @@ export function decideCurrent(session: Session, decision: Decision, chosen?: Lab
   const row = session.current;
   if (!row || !session.isReady || (decision === "accept" && !row.opinion)) return;
   const verdict = session.verdict(row);
-  const outcome: Outcome = chosen
-    ? { decision, label: chosen }
-    : outcomeOf(session.setup, row, verdict, decision);
+  const outcome = outcomeOf(session.setup, row, verdict, decision);
   batch(() => {
-    amend(session, row, outcome.decision, outcome.label);
+    amend(session, row, chosen ? { decision, label: chosen } : outcome);
     if (verdict) session.advanceTo(session.cursor.value + 1);
     else moveToUndecided(session);
   });
@@ -119,25 +112,26 @@ export function decide(session: Session, decision: Decision): void {
   if (!session.isReady || rows.length === 0) return;
   if (decision === "relabel") {
     if (!session.setup.tags || !picked.length)
-      session.dialog.value = { kind: "class", target: { rows } };
-  } else if (picked.length) session.dialog.value = { kind: "bulk", target: { rows }, decision };
+      session.openDialog({ kind: "class", target: { rows } });
+  } else if (picked.length) session.openDialog({ kind: "bulk", target: { rows }, decision });
   else decideCurrent(session, decision);
 }
 
 export function toggleTag(session: Session, row: Row, tag: number): void {
   if (!session.isReady) return;
-  amend(session, row, "relabel", toggled(session.verdict(row)?.label ?? row.given, tag));
+  const label = toggled(session.verdict(row)?.label ?? row.given, tag);
+  amend(session, row, { decision: "relabel", label });
 }
 
 /** Opens a bulk decision on the picked rows, or else on every undecided row of the list. */
 export async function offerBulk(session: Session): Promise<void> {
   if (!session.isReady || session.isSpotCheck) return;
   const rows = [...session.picked.value.values()];
+  if (rows.length) return session.openDialog({ kind: "bulk", target: { rows } });
   const offer = uniqueId();
   try {
-    const count = rows.length || (await session.countOffer(offer));
-    if (count)
-      session.dialog.value = { kind: "bulk", target: rows.length ? { rows } : { offer, count } };
+    const count = await session.countOffer(offer);
+    if (count) session.openDialog({ kind: "bulk", target: { offer, count } });
   } catch (error) {
     session.fail(error as Error);
   }

@@ -3,19 +3,17 @@
 import type { Scope } from "../../protocol";
 import type { Session } from "../state/session";
 
-export interface NextStep {
-  name: string;
-  take(): void;
+export function firstUndecided(session: Session) {
+  return {
+    name: "Go to the first undecided row",
+    onClick: () => session.ask("seek", { offset: 0 }),
+  };
 }
 
-export function firstUndecided(session: Session): NextStep {
-  return { name: "Go to the first undecided row", take: () => session.ask("seek", { offset: 0 }) };
-}
-
-export function nextList(session: Session): NextStep {
+export function nextList(session: Session) {
   const [name, scope]: [string, Scope] =
     session.query.scope === "suspected"
       ? ["Go on past the flagged rows", "unflagged"]
       : ["Go back to the suspected rows", "suspected"];
-  return { name, take: () => session.ask("select", { scope }) };
+  return { name, onClick: () => session.ask("select", { scope }) };
 }

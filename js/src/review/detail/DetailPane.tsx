@@ -60,12 +60,7 @@ export function DetailPane({ session }: { session: Session }) {
       <Rivals session={session} row={row} />
       <div class={isTabular ? "detail-parts tabular" : "detail-parts"}>
         <Item setup={setup} row={row} detail={detail} />
-        {row.opinion &&
-          (detail ? (
-            <Evidence setup={setup} row={row} bars={detail.evidence} />
-          ) : (
-            <div class="evidence" />
-          ))}
+        {row.opinion && <Evidence setup={setup} row={row} bars={detail?.evidence} />}
         {!isTabular && <TrustedExamples setup={setup} examples={detail?.examples ?? []} />}
       </div>
       <Actions session={session} row={row} />

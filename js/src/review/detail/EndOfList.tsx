@@ -23,7 +23,7 @@ export function EndOfList({ session }: { session: Session }) {
         <h2>End of the list</h2>
         <p class="muted">{summary(session.listing.total, waiting)}</p>
       </div>
-      <Button look="primary" disabled={!session.isReady} onClick={onFirstClick(next.take)}>
+      <Button look="primary" disabled={!session.isReady} onClick={onFirstClick(next.onClick)}>
         {next.name}
       </Button>
       <p class="muted small">

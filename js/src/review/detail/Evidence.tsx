@@ -23,7 +23,8 @@ function sentence({ classes, tags }: Setup, row: Row, bars: Bar[]): string {
   return `${lead}The model puts “${classes[code]}” at ${percent(probability)}${against}${ending ?? ""}.`;
 }
 
-export function Evidence({ setup, row, bars }: { setup: Setup; row: Row; bars: Bar[] }) {
+export function Evidence({ setup, row, bars }: { setup: Setup; row: Row; bars?: Bar[] }) {
+  if (!bars) return <div class="evidence" />;
   const look = (code: number) =>
     row.given.includes(code) ? "given" : row.opinion?.suggested.includes(code) ? "rival" : "";
   return (

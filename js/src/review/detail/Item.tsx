@@ -1,7 +1,7 @@
 /** The row itself: its picture, its text, its features, or what the user's function made of it. */
 
 import { useLayoutEffect, useRef } from "preact/hooks";
-import type { Detail, Examples, Row, Setup } from "../../protocol";
+import type { Detail, Row, Setup } from "../../protocol";
 import { Notice } from "../../ui/Notice";
 import { Picture } from "./Picture";
 
@@ -19,14 +19,10 @@ const EXAMPLES_A_CLASS = 2;
 
 /** The row's features and, for a plain table, those of trusted rows beside them. */
 function Fields({ setup, detail }: { setup: Setup; detail: Detail }) {
-  const groups = detail.examples
-    .map(
-      ({ code, items }): Examples => ({
-        code,
-        items: items.filter((item) => item.fields.length).slice(0, EXAMPLES_A_CLASS),
-      }),
-    )
-    .filter(({ items }) => items.length);
+  const groups = detail.examples.flatMap(({ code, items: all }) => {
+    const items = all.filter((item) => item.fields.length).slice(0, EXAMPLES_A_CLASS);
+    return items.length ? { name: setup.classes[code], items } : [];
+  });
   const examples = groups.flatMap(({ items }) => items);
   return (
     <table class="fields">
@@ -35,15 +31,9 @@ function Fields({ setup, detail }: { setup: Setup; detail: Detail }) {
           <tr>
             <th scope="col">Feature</th>
             <th scope="col">This row</th>
-            {groups.map(({ code, items }) => (
-              <th
-                key={code}
-                scope="col"
-                colSpan={items.length}
-                class="clip"
-                title={setup.classes[code]}
-              >
-                Typical {setup.classes[code]}
+            {groups.map(({ name, items }, place) => (
+              <th key={place} scope="col" colSpan={items.length} class="clip" title={name}>
+                Typical {name}
               </th>
             ))}
           </tr>

@@ -1,21 +1,13 @@
 import { useState } from "preact/hooks";
 import { plural } from "../../format";
-import type { Decision, Label } from "../../protocol";
+import type { Decision } from "../../protocol";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { decideInBulk, onFirstClick, sizeOf } from "../actions/deciding";
-import type { Session, Target } from "../state/session";
+import type { Choosing, Session } from "../state/session";
 import { bulkName, labelText } from "../wording";
 
-interface Props {
-  session: Session;
-  close(): void;
-  target: Target;
-  note?: string;
-  /** Where a key has already chosen, and only the count is left to confirm. */
-  decision?: Decision;
-  label?: Label;
-}
+type Props = Choosing & { session: Session; close(): void };
 
 const DECISIONS: Decision[] = ["accept", "reject", "relabel", "exclude", "unsure"];
 
@@ -29,10 +21,7 @@ export function BulkDialog({ session, close, target, decision, label, ...props }
   const choices = decision ? [decision] : DECISIONS.filter((d) => d !== "relabel" || !setup.tags);
 
   const confirm = (chosen: Decision) => {
-    if (chosen === "relabel" && !label) {
-      session.dialog.value = { kind: "class", target, note };
-      return;
-    }
+    if (chosen === "relabel" && !label) return session.openDialog({ kind: "class", target, note });
     decideInBulk(session, target, { decision: chosen, label, onlyTag, note });
     session.picked.value = new Map();
     close();

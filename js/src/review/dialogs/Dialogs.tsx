@@ -7,8 +7,9 @@ import { Combobox } from "../../ui/Combobox";
 import { Dialog } from "../../ui/Dialog";
 import { Segmented } from "../../ui/Segmented";
 import { amend, decideCurrent, sizeOf, toggleTag } from "../actions/deciding";
+import type { Outcome } from "../actions/outcome";
 import { KEY_HELP } from "../keys";
-import type { Session, Target } from "../state/session";
+import type { Choosing, Session } from "../state/session";
 import { AdoptDialog } from "./AdoptDialog";
 import { BulkDialog } from "./BulkDialog";
 import { ReviewerDialog } from "./ReviewerDialog";
@@ -26,7 +27,7 @@ function Help({ close }: Props) {
       <dl class="keys">
         {KEY_HELP.map(([keys, meaning]) => (
           <Fragment key={keys}>
-            <dt>
+            <dt class="cluster">
               {keys.split(" ").map((key) => (
                 <kbd key={key}>{key}</kbd>
               ))}
@@ -65,7 +66,7 @@ function SpotCheck({ session, close }: Props) {
   );
 }
 
-function ClassChoice({ session, close, target, note }: Props & { target: Target; note?: string }) {
+function ClassChoice({ session, close, target, note }: Props & Choosing) {
   const { tags, classes } = session.setup;
   const row = "rows" in target && !session.picked.value.size ? target.rows[0] : undefined;
   const detail = row && session.cache.details.value.get(row.position);
@@ -80,12 +81,12 @@ function ClassChoice({ session, close, target, note }: Props & { target: Target;
   };
   const choose = (code: number) => {
     close();
-    const label = [code];
-    if (!row) session.dialog.value = { kind: "bulk", target, note, decision: "relabel", label };
+    const relabel: Outcome = { decision: "relabel", label: [code] };
+    if (!row) session.openDialog({ kind: "bulk", target, note, ...relabel });
     else if (tags) toggleTag(session, row, code);
     // The list can change under an open dialog, from Python or from another view.
-    else if (row.position !== session.current?.position) amend(session, row, "relabel", label);
-    else decideCurrent(session, row.given.includes(code) ? "reject" : "relabel", label);
+    else if (row.position !== session.current?.position) amend(session, row, relabel);
+    else decideCurrent(session, row.given.includes(code) ? "reject" : "relabel", [code]);
   };
   const subject = row ? `row ${row.name}` : plural(sizeOf(target), "row");
   return (
@@ -102,25 +103,18 @@ function ClassChoice({ session, close, target, note }: Props & { target: Target;
   );
 }
 
+const PLAIN = { help: Help, spot_check: SpotCheck, adopt: AdoptDialog, reviewer: ReviewerDialog };
+
 export function Dialogs({ session }: { session: Session }) {
   const dialog = session.dialog.value;
   const close = () => {
     session.dialog.value = null;
   };
-  switch (dialog?.kind) {
-    case "help":
-      return <Help session={session} close={close} />;
-    case "spot_check":
-      return <SpotCheck session={session} close={close} />;
-    case "adopt":
-      return <AdoptDialog session={session} close={close} />;
-    case "reviewer":
-      return <ReviewerDialog session={session} close={close} />;
-    case "class":
-      return <ClassChoice session={session} close={close} {...dialog} />;
-    case "bulk":
-      return <BulkDialog session={session} close={close} {...dialog} />;
-    default:
-      return null;
+  if (!dialog) return null;
+  if ("target" in dialog) {
+    const Choice = { class: ClassChoice, bulk: BulkDialog }[dialog.kind];
+    return <Choice session={session} close={close} {...dialog} />;
   }
+  const Plain = PLAIN[dialog.kind];
+  return <Plain session={session} close={close} />;
 }

@@ -2,6 +2,7 @@
 
 import { count, plural } from "../../format";
 import type { Status } from "../../protocol";
+import { Link } from "../../ui/Link";
 import type { Session } from "../state/session";
 
 /** Errors found against rows reviewed. The dashed line is every row being an error. */
@@ -25,9 +26,10 @@ function Curve({ curve, shown }: { curve: Status["curve"]; shown: number }) {
 export function ErrorsLeft({ session }: { session: Session }) {
   const { recent, curve } = session.status;
   const errorsLeft = session.errorsLeft.value;
+  const toGo = errorsLeft?.awaitingCheck;
   const check = () => {
-    if (errorsLeft?.awaitingCheck) session.ask("select", { scope: "spot_check" });
-    else session.dialog.value = { kind: "spot_check" };
+    if (toGo) session.ask("select", { scope: "spot_check" });
+    else session.openDialog({ kind: "spot_check" });
   };
   return (
     <>
@@ -48,9 +50,7 @@ export function ErrorsLeft({ session }: { session: Session }) {
       ) : (
         <span>estimating how many errors remain…</span>
       )}
-      <button type="button" class="link" onClick={check}>
-        {errorsLeft?.awaitingCheck ? `Spot check: ${errorsLeft.awaitingCheck} to go` : "Spot check"}
-      </button>
+      <Link name={toGo ? `Spot check: ${toGo} to go` : "Spot check"} onClick={check} />
     </>
   );
 }

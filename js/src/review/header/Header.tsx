@@ -1,6 +1,7 @@
 import { count, percent, plural } from "../../format";
 import { Button } from "../../ui/Button";
 import { Icon } from "../../ui/Icon";
+import { Link } from "../../ui/Link";
 import { step } from "../actions/deciding";
 import type { Session } from "../state/session";
 import { ErrorsLeft } from "./ErrorsLeft";
@@ -15,7 +16,7 @@ function SaveState({ session }: { session: Session }) {
         ? (["Saving", "clock", "muted"] as const)
         : (["Saved", "check", "good"] as const);
   return (
-    <span class={`save-state ${tone}`} role="status">
+    <span class={`cluster save-state ${tone}`} role="status">
       <Icon name={icon} />
       {text}
     </span>
@@ -37,6 +38,7 @@ function Progress({ session }: { session: Session }) {
 export function Header({ session }: { session: Session }) {
   const { totals, tags } = session.setup;
   const { status } = session;
+  const rename = () => session.openDialog({ kind: "reviewer" });
   return (
     <div class="header">
       <div class="line">
@@ -56,19 +58,11 @@ export function Header({ session }: { session: Session }) {
               key={kind}
               icon={kind}
               label={kind === "undo" ? "Undo" : "Redo"}
-              look="quiet"
               disabled={!session.canDecide || !session.history.has(kind)}
               onClick={() => step(session, kind)}
             />
           ))}
-          <Button
-            icon="help"
-            label="Help"
-            look="quiet"
-            onClick={() => {
-              session.dialog.value = { kind: "help" };
-            }}
-          />
+          <Button icon="help" label="Help" onClick={() => session.openDialog({ kind: "help" })} />
         </span>
       </div>
       <div class="line small muted">
@@ -77,17 +71,7 @@ export function Header({ session }: { session: Session }) {
           {status.revision ? "File:" : "Saves to"} {status.file}
         </span>
         <span class="clip">
-          · Reviewer:{" "}
-          <button
-            type="button"
-            class="link"
-            title="Change the name"
-            onClick={() => {
-              session.dialog.value = { kind: "reviewer" };
-            }}
-          >
-            {status.reviewer}
-          </button>
+          · Reviewer: <Link name={status.reviewer} title="Change the name" onClick={rename} />
         </span>
       </div>
     </div>

@@ -1,5 +1,6 @@
 import { plural } from "../../format";
 import { Button } from "../../ui/Button";
+import { Link } from "../../ui/Link";
 import { Notice } from "../../ui/Notice";
 import type { Session } from "../state/session";
 
@@ -45,16 +46,12 @@ function Unmatched({ session }: { session: Session }) {
   const state = waiting
     ? `may be about this data, and ${is} not applied yet`
     : `${matches} no row of this data`;
-  const look = () => {
-    session.dialog.value = { kind: "adopt" };
-  };
+  const look = () => session.openDialog({ kind: "adopt" });
   return (
     <Notice tone={waiting || cause ? "warning" : "info"}>
       {plural(total, "saved decision")} in {files.join(" and ")} {state}. {cause}
       {waiting > 0 ? (
-        <button type="button" class="link" onClick={look}>
-          Look at {plural(waiting, "likely pair")}
-        </button>
+        <Link name={`Look at ${plural(waiting, "likely pair")}`} onClick={look} />
       ) : (
         <>
           Nothing is lost: see <code>review.unmatched</code>.
@@ -82,9 +79,7 @@ export function Notices({ session }: { session: Session }) {
       {conflicts > 0 && (
         <Notice tone="warning">
           Reviewers disagree on {plural(conflicts, "row")}. Decide each again to settle it.{" "}
-          <button type="button" class="link" onClick={listConflicts}>
-            List the conflicts
-          </button>
+          <Link name="List the conflicts" onClick={listConflicts} />
         </Notice>
       )}
     </>

@@ -13,7 +13,7 @@ interface Props {
 export function ConfusedPairs({ setup: { classes, pairs = [] }, selected, onSelect }: Props) {
   const most = pairs[0]?.[2] ?? 1;
   return (
-    <div class="pairs">
+    <div class="stack pairs">
       <h3 class="muted small">Most confused: given → likely</h3>
       {pairs.length === 0 && <p class="empty">No row lies off the diagonal.</p>}
       <ol
@@ -21,7 +21,7 @@ export function ConfusedPairs({ setup: { classes, pairs = [] }, selected, onSele
         onKeyDown={(e) => rove(e, { ArrowDown: 1, ArrowUp: -1 })}
       >
         {pairs.map(([given, likely, rows], rank) => {
-          const name = cellName(classes[given] ?? "", classes[likely] ?? "", rows);
+          const name = cellName(classes, [given, likely, rows]);
           return (
             <li key={rank}>
               <button

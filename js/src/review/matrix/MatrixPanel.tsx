@@ -1,5 +1,5 @@
 import { useEffect, useState } from "preact/hooks";
-import { plural } from "../../format";
+import { count, plural } from "../../format";
 import { JointGrid } from "../../joint/JointGrid";
 import { type Cell, MEASURES, type Measure } from "../../joint/joint";
 import type { Joint } from "../../protocol";
@@ -51,7 +51,7 @@ export function MatrixPanel({ session }: { session: Session }) {
     <div class="panel stack matrix">
       <div class="line">
         <h2>Confident joint</h2>
-        {isLarge && <span class="muted">{classes.length.toLocaleString("en-US")} classes</span>}
+        {isLarge && <span class="muted">{count(classes.length)} classes</span>}
         {isLarge && uncounted}
         <span class="push" />
         {isLarge && isOpen && (
@@ -64,13 +64,12 @@ export function MatrixPanel({ session }: { session: Session }) {
           <Button
             icon={isOpen ? "up" : "down"}
             label={isOpen ? "Hide the matrix" : "Show the matrix"}
-            look="quiet"
             onClick={() => setOpen(!isOpen)}
           />
         )}
       </div>
       {isOpen && (
-        <div class="matrix-parts">
+        <div class="line matrix-parts">
           {!isJointWhole && (
             <OverviewMap
               key={reportVersion}

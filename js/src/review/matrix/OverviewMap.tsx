@@ -110,24 +110,18 @@ export function OverviewMap({ session, selected, onSelect }: Props) {
           <Button
             icon="minus"
             label="Zoom out"
-            look="quiet"
             disabled={span >= classes.length}
             onClick={() => zoom(3)}
           />
           <Button
             icon="plus"
             label="Zoom in"
-            look="quiet"
             disabled={span <= SMALLEST_SPAN}
             onClick={() => zoom(1 / 3)}
           />
         </span>
       </div>
-      {tip && (
-        <Tooltip at={tip.at}>
-          {cellName(classes[tip.cell[0]] ?? "", classes[tip.cell[1]] ?? "", tip.cell[2])}
-        </Tooltip>
-      )}
+      {tip && <Tooltip at={tip.at}>{cellName(classes, tip.cell)}</Tooltip>}
     </div>
   );
 }

@@ -23,10 +23,16 @@ type Asked<M extends Asking> = Omit<Params<M>, "seen">;
 /** The rows that a decision is for: some that are on screen, or those that the kernel counted. */
 export type Target = { rows: Row[] } | { offer: string; count: number };
 
-export type OpenDialog =
-  | { kind: "help" | "spot_check" | "adopt" | "reviewer" }
-  | { kind: "class"; target: Target; note?: string }
-  | { kind: "bulk"; target: Target; note?: string; decision?: Decision; label?: number[] };
+export interface Choosing {
+  target: Target;
+  note?: string;
+  /** Where a key has already chosen, and only the count is left to confirm. */
+  decision?: Decision;
+  label?: number[];
+}
+
+type OpenDialog =
+  { kind: "help" | "spot_check" | "adopt" | "reviewer" } | ({ kind: "class" | "bulk" } & Choosing);
 
 /** Any message makes the host redraw its kernel status, so the rows get to paint first. */
 const DETAILS_DELAY_MS = 90;
@@ -176,7 +182,12 @@ export class Session {
     this.cursor.value = Math.max(0, Math.min(offset, this.listing.total));
   }
 
+  openDialog(dialog: OpenDialog): void {
+    this.dialog.value = dialog;
+  }
+
   pick(rows: Row[], isPicked: boolean): void {
+    if (this.isSpotCheck) return;
     const picked = new Map(this.picked.value);
     for (const row of rows) {
       if (isPicked) picked.set(row.position, row);

@@ -22,6 +22,7 @@ export function DecisionCell({
     <Button
       icon={icon}
       label={label}
+      look="plain"
       tabIndex={-1}
       disabled={!session.isReady}
       onClick={(event) => {
@@ -37,7 +38,7 @@ export function DecisionCell({
   const note = noteOn(session, row);
   const hasSuggestion = suggestion(row) !== undefined;
   return (
-    <span class="quick">
+    <span class="cluster quick">
       {hasSuggestion && button("accept", "check", acceptName(session.setup, row, null))}
       {button("reject", hasSuggestion ? "close" : "keep", rejectName(session.setup, row, null))}
       {note && (

@@ -68,9 +68,7 @@ export function IssueGrid({ session }: { session: Session }) {
   const line = (offset: number) => {
     const row = session.cache.rows.value.get(offset);
     const click = (event: MouseEvent) => {
-      if (event.shiftKey && !session.isSpotCheck) {
-        session.pick(rowsBetween(session, session.cursor.value, offset), true);
-      }
+      if (event.shiftKey) session.pick(rowsBetween(session, session.cursor.value, offset), true);
       session.moveTo(offset);
     };
     return (

@@ -1,21 +1,13 @@
 import { count, plural } from "../../format";
 import { Button } from "../../ui/Button";
+import { Link } from "../../ui/Link";
 import { offerBulk } from "../actions/deciding";
-import { firstUndecided, type NextStep, nextList } from "../actions/nextStep";
+import { firstUndecided, nextList } from "../actions/nextStep";
 import type { Session } from "../state/session";
 import { IssueGrid } from "./IssueGrid";
 import { Toolbar } from "./Toolbar";
 
-function Link({ name, take }: NextStep) {
-  return (
-    <button type="button" class="link" onClick={take}>
-      {name}
-    </button>
-  );
-}
-
-function busyText(session: Session): string {
-  const unsaved = session.outbox.items.value.length;
+function busyText(session: Session, unsaved: number): string {
   if (session.isUnsettled) return "The kernel is busy. Deciding resumes when it answers.";
   return `The kernel is busy.${unsaved ? ` ${plural(unsaved, "decision")} pending.` : ""}`;
 }
@@ -26,7 +18,7 @@ function Advice({ session }: { session: Session }) {
   const row = session.current;
   const unsaved = session.outbox.items.value.length;
   if (session.bridge.connection.value === "slow")
-    return <span class="busy">{busyText(session)}</span>;
+    return <span class="busy">{busyText(session, unsaved)}</span>;
   if (session.isAtEnd || !session.canDecide) return null;
   if (waiting === 0 && (total > 0 || query.scope === "suspected")) {
     return (
@@ -41,7 +33,7 @@ function Advice({ session }: { session: Session }) {
       session.errorsLeft.value = null;
       session.ask("reorder", {});
     };
-    return <Link name="Reorder by what your decisions have taught" take={reorder} />;
+    return <Link name="Reorder by what your decisions have taught" onClick={reorder} />;
   }
   if (row && session.verdict(row) && !unsaved) return <Link {...firstUndecided(session)} />;
   // On a laptop the buttons that name the keys start out below the fold.
@@ -75,14 +67,12 @@ function Footer({ session }: { session: Session }) {
             <Button
               icon="left"
               label="Previous page"
-              look="quiet"
               disabled={start === 0}
               onClick={() => session.moveTo(start - size)}
             />
             <Button
               icon="right"
               label="Next page"
-              look="quiet"
               disabled={start + size >= total}
               onClick={() => session.moveTo(start + size)}
             />

@@ -56,27 +56,15 @@ function Search({ session }: { session: Session }) {
 
 function Filters({ session }: { session: Session }) {
   const { setup, query } = session;
-  const labels = useMemo(
-    (): [number | null, string][] => [
-      [null, setup.tags ? "Any tag" : "Any class"],
-      ...setup.classes.entries(),
-    ],
-    [setup],
-  );
   const scopes: Scope[] = ["suspected", "unflagged", "all"];
   if (setup.totals.unlabelled) scopes.push("unlabelled");
-  const options = [...new Set([...scopes, query.scope])].map(
-    (scope) =>
-      [
-        scope,
-        scopes.includes(scope) ? listTitle(setup, { ...query, scope }) : "Selection",
-      ] as const,
-  );
+  const title = (scope: Scope) =>
+    scopes.includes(scope) ? listTitle(setup, { ...query, scope }) : "Selection";
   return (
     <span class="line push filters">
       <Select
         label="Rows"
-        options={options}
+        options={[...new Set([...scopes, query.scope])].map((scope) => [scope, title(scope)])}
         value={query.scope}
         onChange={(scope) => session.ask("change", { scope, given: null, likely: null, tag: null })}
       />
@@ -84,12 +72,12 @@ function Filters({ session }: { session: Session }) {
         () => (
           <Select
             label="Class"
-            options={labels}
+            options={[[null, setup.tags ? "Any tag" : "Any class"], ...setup.classes.entries()]}
             value={query.label}
             onChange={(label) => session.ask("change", { label })}
           />
         ),
-        [labels, query.label],
+        [setup, query.label],
       )}
       <Select
         label="Decision"
@@ -109,7 +97,7 @@ export function Toolbar({ session }: { session: Session }) {
   const title = listTitle(session.setup, query);
   return (
     <div class="line toolbar">
-      <div class="list-title">
+      <div class="cluster list-title">
         <h2 class="clip" title={title}>
           {title}
         </h2>
@@ -118,7 +106,6 @@ export function Toolbar({ session }: { session: Session }) {
           <Button
             icon="close"
             label="Back to the suspected rows"
-            look="quiet"
             onClick={() => session.ask("select", { scope: "suspected" })}
           />
         )}

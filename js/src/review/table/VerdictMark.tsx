@@ -12,11 +12,11 @@ interface Props {
   brief?: boolean;
 }
 
-const ICONS: Record<Effect, IconName> = {
-  changed: "change",
-  kept: "keep",
-  excluded: "exclude",
-  unsure: "help",
+const LOOKS: Record<Effect, [icon: IconName, tone: string]> = {
+  changed: ["change", "changed"],
+  kept: ["keep", "good"],
+  excluded: ["exclude", "muted"],
+  unsure: ["help", "muted"],
 };
 
 const LONGEST_IN_TABLE = 16;
@@ -35,17 +35,17 @@ export function VerdictMark({ session, row, brief }: Props) {
   const note = noteOn(session, row);
   const isPending = session.outbox.pending(row.position) !== undefined;
   const isConflict = Boolean(verdict.rivals?.length);
-  const effect = effectOf(row, verdict);
+  const [icon, tone] = LOOKS[effectOf(row, verdict)];
   const text = verdictText(session.setup, row, verdict);
   const isLong = brief && text.length > LONGEST_IN_TABLE;
   const shown = isLong ? shortened(session.setup, row, verdict) : text;
   const start = text.startsWith(shown) ? 0 : text.length - shown.length;
   return (
     <span
-      class={`verdict ${isPending ? "muted" : isConflict ? "danger" : effect}`}
+      class={`cluster verdict ${isPending ? "muted" : isConflict ? "danger" : tone}`}
       title={[text, note].filter(Boolean).join(": ")}
     >
-      <Icon name={isPending ? "clock" : isConflict ? "warning" : ICONS[effect]} />
+      <Icon name={isPending ? "clock" : isConflict ? "warning" : icon} />
       <span class="offscreen">{text.slice(0, start)}</span>
       <span class="words">{isConflict ? "conflict" : shown}</span>
       <span class="offscreen">
