@@ -1,5 +1,6 @@
 """Whether an agreement between two tables is more than unrelated data would show."""
 
+import re
 import zlib
 from typing import Any
 
@@ -9,7 +10,7 @@ import pandas as pd
 from clwidgets.core.arrays import Ints
 from clwidgets.review.identity.hashing import LOOSE
 
-_CHANCE_OF_A_TWIN, _CHANCE_OF_THE_COUNTS = 0.01, 1e-4
+_CHANCE_OF_A_TWIN, _SIGNIFICANCE = 0.01, 1e-4
 _WIDE = 30
 
 
@@ -27,7 +28,7 @@ def are_distinctive(samples: list[Any], n_rows: int) -> bool:
     chance, rivals = 1.0, n_rows
     for column in samples:
         shares = pd.Series(LOOSE.of(column)).value_counts(normalize=True)
-        if 2 * len(shares) > len(column) and _is_measured_or_written(column):
+        if 2 * len(shares) > len(column) and _is_measured_or_written(column, n_rows):
             return True
         is_counter = len(shares) == len(column)
         chance, rivals = (chance, 1) if is_counter else (chance * (shares**2).sum(), rivals)
@@ -51,16 +52,16 @@ def keeps_counts(old: Ints, new: Ints) -> bool:
     is_even = (old + new) % 2 == 0
     totals = (old + new)[is_even]
     chances = binom.pmf(totals // 2, totals, old.sum() / (old + new).sum())
-    n_kept = np.count_nonzero(old == new)
-    return bool(
-        n_kept and binom.sf(n_kept - 1, len(totals), chances.mean()) < _CHANCE_OF_THE_COUNTS
-    )
+    n_kept = int((old == new).sum())
+    return n_kept > 0 and binom.sf(n_kept - 1, len(totals), chances.mean()) < _SIGNIFICANCE
 
 
-def _is_measured_or_written(column: pd.Series) -> bool:
-    if column.dtype.kind == "f":
-        return bool((column % 1 > 0).any())
-    if not isinstance(column.dropna().iloc[0], str | int | np.integer | pd.Timestamp):
+def _is_measured_or_written(column: pd.Series, n_rows: int) -> bool:
+    """Whether its values are fractions, varied words, or numbers too scattered to be counted up."""
+    if column.dtype.kind == "f" and (column % 1 > 0).any():
         return True
-    words = {"".join(c for c in str(value)[:200] if not c.isdigit()) for value in column}
-    return 4 * len(words) > len(column) + 4
+    texts = [str(value)[:200] for value in column.dropna()]
+    words = {re.sub(r"\d", "", text) for text in texts}
+    gaps = np.diff(sorted(int(re.sub(r"\D", "", text)[:18] or 0) for text in texts))
+    is_scattered = 2 * len(set(gaps)) > len(texts) + 8 and gaps.sum() > 1000 * n_rows
+    return 4 * len(words) > len(texts) + 4 or (is_scattered and column.dtype.kind != "M")

@@ -162,3 +162,13 @@ def test_a_label_that_most_rows_have_raises_no_doubt():
     )
     review_of(first).reject(first.index[first["y"] == "b"][:5])
     assert review_of(other).unmatched.empty
+
+
+@pytest.mark.parametrize("spell", [int, "ticket {}".format, lambda number: [number / 7, 1.5]])
+def test_scattered_numbers_are_distinctive(spell):
+    table = measured(1)[["y"]].assign(
+        u=list(map(spell, np.random.default_rng(0).integers(1e9, size=300)))
+    )
+    review_of(table[:200]).reject([50, 150])
+    later = review_of(table[100:][::-1].reset_index(drop=True))
+    assert later.decisions.index.tolist() == [149]
