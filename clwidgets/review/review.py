@@ -338,7 +338,9 @@ class Review:
             session.decide(session.positions(rows), decision, codes, note=note)
 
     def _rows(self, positions: Any, probability: Any) -> pd.DataFrame:
-        table = tables.rows_table(self.report, self.session.store, positions, probability)
+        decisions = tables.DECISION_NAMES[self.session.store.state.decision[positions]]
+        table = self.report.rows_at(positions)
+        table = table.assign(error_probability=probability[positions], decision=decisions)
         return tables.beside_columns(table, self.session.listing.columns, positions)
 
     def _warn_of_conflicts(self) -> None:

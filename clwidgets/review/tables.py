@@ -5,23 +5,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clwidgets.core.arrays import Floats, Ints
+from clwidgets.core.arrays import Ints
 from clwidgets.issues.report import Report
 from clwidgets.review.decisions.notes import notes_of
 from clwidgets.review.decisions.store import DecisionStore
 from clwidgets.review.storage.log import Log
 from clwidgets.review.storage.records import DECISIONS, ENTRY, Entries
 
-_DECISION_NAMES = np.array([*DECISIONS, None], dtype=object)
-
-
-def rows_table(
-    report: Report, store: DecisionStore, positions: Ints, probability: Floats
-) -> pd.DataFrame:
-    return report.rows_at(positions).assign(
-        error_probability=probability[positions],
-        decision=_DECISION_NAMES[store.state.decision[positions]],
-    )
+DECISION_NAMES = np.array([*DECISIONS, None], dtype=object)
 
 
 def beside_columns(table: pd.DataFrame, columns: pd.DataFrame, positions: Ints) -> pd.DataFrame:
@@ -46,7 +37,7 @@ def decisions_table(report: Report, store: DecisionStore) -> pd.DataFrame:
     originals = log.entries["given"][standing[np.unique(rows[standing], return_index=True)[1]]]
     codes, is_class = codec.read(originals)
     columns = {
-        "decision": _DECISION_NAMES[state.decision[positions]],
+        "decision": DECISION_NAMES[state.decision[positions]],
         "label": report.labels.decode(state.codes[positions]),
         "given_label": report.labels.decode(report.labels.codes[positions]),
         "original_label": report.labels.decode(codes)
@@ -103,7 +94,7 @@ def history_table(report: Report, store: DecisionStore) -> pd.DataFrame:
             "reviewer": details["reviewer"],
             "row": _row_names(report, positions, entries["row"]).tolist(),
             "action": kinds,
-            "decision": _DECISION_NAMES[entries["decision"]],
+            "decision": DECISION_NAMES[entries["decision"]],
             "from_label": values(np.where(is_undo, entries["label"], entries["previous"])),
             "to_label": values(np.where(is_undo, entries["previous"], entries["label"])),
             "suggested_label": values(entries["suggested"]),
@@ -122,7 +113,7 @@ def _entries_table(
     store: DecisionStore, log: Log, entries: Entries, index: pd.Index
 ) -> pd.DataFrame:
     columns = {
-        "decision": _DECISION_NAMES[entries["decision"]],
+        "decision": DECISION_NAMES[entries["decision"]],
         "label": store.codec.values(entries["label"]),
         "given_label": store.codec.values(entries["given"]),
     }

@@ -3,10 +3,11 @@
 from typing import Literal, NotRequired, TypeAlias, TypedDict
 
 from clwidgets.protocol.messages import Joint
+from clwidgets.review.storage import records
 
 Label: TypeAlias = list[int]
 """The classes that make up a label: none or one, or any number of tags."""
-Decision: TypeAlias = Literal["accept", "reject", "relabel", "exclude", "unsure"]
+Decision: TypeAlias = records.Decision
 DecisionFilter: TypeAlias = Decision | Literal["undecided", "decided", "conflict"]
 Step: TypeAlias = Literal["undo", "redo"]
 Scope: TypeAlias = Literal[

@@ -1,28 +1,19 @@
 """Rows of the issue table, as the page receives them."""
 
 from functools import cached_property
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints
 from clwidgets.protocol.encoding import NAME_LENGTH, to_text
-from clwidgets.protocol.review.messages import (
-    Column,
-    Decision,
-    Page,
-    Picture,
-    Rival,
-    Row,
-    Verdict,
-    Verdicts,
-)
+from clwidgets.protocol.review.messages import Column, Page, Picture, Rival, Row, Verdict, Verdicts
 from clwidgets.protocol.review.pictures import THUMBNAIL, Pictures
 from clwidgets.review.decisions.notes import notes_of
 from clwidgets.review.review import Review
+from clwidgets.review.storage.records import DECISIONS
 
-DECISIONS: tuple[Decision, ...] = get_args(Decision)
 PAGE_SIZE = 10
 _MOST_COLUMNS = 200
 _CHARACTERS_A_ROW = 5_000
@@ -102,16 +93,12 @@ class Rows:
 
     def verdicts(self, positions: Ints | list[int]) -> Verdicts:
         store, rows = self._session.store, np.asarray(positions, np.intp)
-        # A note could give an earlier verdict away.
-        is_hidden = (self.is_blind & store.state.awaits_check(rows)).tolist()
-        is_older = (store.state.noted[rows] < store.state.drawn[rows]).tolist()
+        is_hidden = self.is_blind & store.state.awaits_check(rows)
+        # An earlier note could give an earlier verdict away.
+        is_mute = is_hidden & (store.state.noted[rows] < store.state.drawn[rows])
         return [
-            (
-                row,
-                None if hidden else self._verdict(row),
-                "" if hidden and old else store.note_at(row),
-            )
-            for row, hidden, old in zip(rows.tolist(), is_hidden, is_older, strict=True)
+            (row, None if hidden else self._verdict(row), "" if mute else store.note_at(row))
+            for row, hidden, mute in zip(rows.tolist(), is_hidden, is_mute, strict=True)
         ]
 
     def at(self, positions: Ints) -> list[Row]:

@@ -49,15 +49,11 @@ class ReviewService(Service):
     @property
     def selected_cell(self) -> tuple[Any, Any] | None:
         """In the user's own values."""
-        query, classes = self._session.listing.query, self._session.report.labels.classes
+        query = self._session.listing.query
+        names: dict[int | None, Any] = dict(enumerate(self._session.report.classes))
         if query.tag is not None:
-            return classes[query.tag], {0: "missing", 1: "extra", None: None}[query.given]
-        if query.scope != "cell":
-            return None
-        given, likely = (
-            None if code is None else classes[code] for code in (query.given, query.likely)
-        )
-        return given, likely
+            return names[query.tag], {0: "missing", 1: "extra", None: None}[query.given]
+        return (names.get(query.given), names.get(query.likely)) if query.scope == "cell" else None
 
     def announce_change(self) -> None:
         """For whoever carries the messages to put among the session's listeners."""
@@ -92,10 +88,8 @@ class ReviewService(Service):
 
     @request
     def details(self, positions: list[int]) -> DetailPage:
-        return {
-            "version": self._session.listing.version,
-            "details": self._shown.details.of(positions),
-        }
+        details = self._shown.details.of(positions)
+        return {"version": self._session.listing.version, "details": details}
 
     @request
     def errors_left(self) -> ErrorsLeft:
@@ -254,6 +248,7 @@ class ReviewService(Service):
         self._is_watched = True
         session, shown = self._session, self._shown
         is_current = seen["reportVersion"] == session.report_version
+        has_listing = is_current and seen["listingVersion"] == session.listing.version
         snapshot: Snapshot = {
             "status": status.status(session),
             "listing": status.listing(session),
@@ -263,11 +258,7 @@ class ReviewService(Service):
         }
         if not is_current:
             snapshot["setup"] = shown.setup()
-        if (
-            cursor is not None
-            or not is_current
-            or seen["listingVersion"] != session.listing.version
-        ):
+        if cursor is not None or not has_listing:
             snapshot["page"] = shown.rows.page(cursor or 0)
         decided = session.store.state.decided
         if session.report.is_multilabel:

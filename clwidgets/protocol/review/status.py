@@ -45,10 +45,7 @@ def status(session: ReviewSession) -> Status:
         "reviewer": to_text(store.author.name),
         "caveat": caveat(store.path),
         "conflicts": len(store.state.conflicts),
-        "next": {
-            "undo": store.undo_stack.next_to("undo"),
-            "redo": store.undo_stack.next_to("redo"),
-        },
+        "next": {"undo": store.author.next_to("undo"), "redo": store.author.next_to("redo")},
         "warnings": [to_text(text) for text in session.report.warnings],
         "recent": was_error[-_RECENT:].tolist(),
         "curve": np.column_stack([reviewed, found[reviewed]]).tolist(),

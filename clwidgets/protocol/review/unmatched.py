@@ -7,9 +7,10 @@ import numpy as np
 
 from clwidgets.protocol.encoding import NAME_LENGTH, to_text
 from clwidgets.protocol.review.messages import Candidate, Unmatched
-from clwidgets.protocol.review.rows import DECISIONS, Rows
+from clwidgets.protocol.review.rows import Rows
 from clwidgets.review.decisions.notes import notes_of
 from clwidgets.review.decisions.store import DecisionStore
+from clwidgets.review.storage.records import DECISIONS
 
 _MOST_CANDIDATES = 50
 

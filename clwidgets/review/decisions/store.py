@@ -29,7 +29,6 @@ from clwidgets.review.storage.records import (
     Records,
 )
 from clwidgets.review.storage.review_file import holds_something, read_log
-from clwidgets.review.storage.undo_stack import UndoStack
 
 
 class DecisionStore:
@@ -47,10 +46,6 @@ class DecisionStore:
     @property
     def revision(self) -> int:
         return len(self.log.actions)
-
-    @property
-    def undo_stack(self) -> UndoStack:
-        return self.author.undo_stack
 
     @property
     def unmatched(self) -> list[Unmatched]:
@@ -101,10 +96,10 @@ class DecisionStore:
     def step(self, kind: Kind, uid: str | None, wanted: str | None = None) -> Ints:
         """Undo or redo the `wanted` action, or else the last. Returns the positions of its rows."""
         self.refresh()
-        if uid in self.log.numbers or self.undo_stack.next_to(kind, wanted) is None:
+        if uid in self.log.numbers or self.author.next_to(kind, wanted) is None:
             return np.empty(0, np.intp)
         with self._writing() as draft:
-            if target := self.undo_stack.next_to(kind, wanted):
+            if target := self.author.next_to(kind, wanted):
                 draft.add(kind, uid, target=target)
         return self.positions_of(self.log.numbers[target]) if target else np.empty(0, np.intp)
 

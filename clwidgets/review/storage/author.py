@@ -1,15 +1,23 @@
-"""Who is writing to a log, and the actions of one transaction before they are saved."""
+"""Who is writing to a log, what they can undo, and their actions before those are saved."""
 
 import datetime
 import os
 import uuid
+from collections.abc import Container
 from typing import Any
 
 import numpy as np
 
 from clwidgets.review.storage.log import Log
-from clwidgets.review.storage.records import ENTRY, Action, Entries, Kind, Records, Version
-from clwidgets.review.storage.undo_stack import UndoStack
+from clwidgets.review.storage.records import (
+    ENTRY,
+    UNDOABLE,
+    Action,
+    Entries,
+    Kind,
+    Records,
+    Version,
+)
 
 _INTERPRETER = uuid.uuid4().hex[:12]
 
@@ -23,14 +31,27 @@ class Author:
         self.rename(name)
 
     def rename(self, name: str) -> None:
-        self.name, self.undo_stack = name, UndoStack()
-        for action in self._log.actions[: self._n_earlier]:
-            self.undo_stack.follow(action, action.reviewer == name and not action.merged)
+        self.name = name
+        # Dictionaries serve as stacks from which another kernel's undo can remove any item.
+        self._stacks: dict[Kind, dict[str, None]] = {"undo": {}, "redo": {}}
+        earlier = self._log.actions[: self._n_earlier]
+        self.follow(earlier, {a.uid for a in earlier if a.reviewer == name and not a.merged})
         self.follow(self._log.actions[self._n_earlier :])
 
-    def follow(self, actions: list[Action]) -> None:
+    def follow(self, actions: list[Action], own: Container[str] | None = None) -> None:
         for action in actions:
-            self.undo_stack.follow(action, action.uid in self._uids)
+            is_own = action.uid in (self._uids if own is None else own)
+            if action.kind in UNDOABLE and is_own:
+                self._stacks["undo"][action.uid] = None
+                self._stacks["redo"].clear()
+            elif action.kind in self._stacks and action.target:
+                self._stacks[action.kind].pop(action.target, None)
+                if is_own:
+                    self._stacks["redo" if action.kind == "undo" else "undo"][action.target] = None
+
+    def next_to(self, kind: Kind, wanted: str | None = None) -> str | None:
+        """The last own action to undo or redo; or just the `wanted` one, if it can be."""
+        return next((uid for uid in reversed(self._stacks[kind]) if wanted in (None, uid)), None)
 
     def sign(self, kind: Kind, uid: str | None, **details: Any) -> Action:
         uid = uid or uuid.uuid4().hex

@@ -1,7 +1,7 @@
 """What a review file holds. docs/review-file.md describes each field."""
 
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +11,8 @@ FORMAT = 2
 Kind: TypeAlias = Literal["decide", "note", "spot_check", "adopt", "undo", "redo", "merge", "match"]
 UNDOABLE = ("decide", "note", "spot_check", "adopt")
 
-DECISIONS = ("accept", "reject", "relabel", "exclude", "unsure")
+Decision: TypeAlias = Literal["accept", "reject", "relabel", "exclude", "unsure"]
+DECISIONS: tuple[Decision, ...] = get_args(Decision)
 UNDECIDED = -1
 ACCEPT, REJECT, RELABEL, EXCLUDE, UNSURE = range(len(DECISIONS))
 
