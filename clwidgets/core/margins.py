@@ -54,6 +54,4 @@ def _take_out(others: Floats, cells: Ints) -> Floats:
 
 def rival_classes(block: Floats, codes: Ints) -> Ints:
     """The most probable class other than the given one."""
-    others = np.array(block)
-    others[np.arange(len(block)), codes] = -1
-    return others.argmax(axis=1).astype(CODE)
+    return _along_rows(block, codes)[2]

@@ -9,8 +9,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
+from scipy.special import gammaln
 
 from clwidgets.core.arrays import Floats, Ints, Mask
+from clwidgets.core.pruning import rows_by_class
 
 ANCHOR_SHARE = 0.5
 LINKS_PER_CLASS = 20
@@ -65,29 +67,24 @@ def _centres(probabilities: Floats, sizes: Ints) -> Any:
     return thinned(totals.T / np.linalg.norm(totals, axis=1))
 
 
-def _groups(codes: Ints, n_classes: int) -> list[Ints]:
-    return np.split(np.argsort(codes), np.bincount(codes, minlength=n_classes).cumsum()[:-1])
-
-
 def _places(values: Floats, classes: Ints, sizes: Ints) -> Floats:
     """The share of its class that is above each row.
 
     A class counts as no more than twice its labelled size, or a rare one would claim common rows.
     """
     places = np.empty(len(values))
-    for rows, size in zip(_groups(classes, len(sizes)), sizes, strict=True):
+    for code, rows in rows_by_class(classes):
         n_above = np.searchsorted(np.sort(-values[rows]), -values[rows])
-        places[rows] = n_above / min(len(rows), 2 * size + 1)
+        places[rows] = n_above / min(len(rows), 2 * sizes[code] + 1)
     return places
 
 
 def _plateaus(margins: Floats, nearest: Ints, n_classes: int) -> Floats:
     """Halfway between each class's own plateau and that of the average row."""
     own = np.zeros(n_classes)
-    for code, rows in enumerate(_groups(nearest, n_classes)):
-        if len(rows):
-            median, high = np.quantile(margins[rows], [0.5, 0.9])
-            own[code] = median / (high + 1e-6)
+    for code, rows in rows_by_class(nearest):
+        median, high = np.quantile(margins[rows], [0.5, 0.9])
+        own[code] = median / (high + 1e-6)
     return (own + own[nearest].mean()) / 2
 
 
@@ -134,8 +131,6 @@ def _smoothed(counts: Floats, sizes: Ints, most_noise: Floats) -> Floats:
 
 def _shrunk(counts: Floats, prior: Floats, usual_strength: float) -> Floats:
     """Each column's shares under a Dirichlet prior, of the strength that best explains them all."""
-    from scipy.special import gammaln
-
     totals, is_seen = counts.sum(axis=0), counts > 0
     seen, expected = counts[is_seen], np.broadcast_to(prior, counts.shape)[is_seen].astype(float)
 

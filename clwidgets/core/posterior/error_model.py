@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy import sparse
+from scipy.optimize import minimize
 
 from clwidgets.core.arrays import Floats, Ints, Mask, freeze
 from clwidgets.core.posterior.rows import RowPosterior
@@ -110,9 +112,6 @@ def _learn(
     odds: Floats, terms: Floats, groups: Ints, rows: Ints, was_wrong: Mask
 ) -> tuple[Floats, Floats]:
     """A slope for each term and a level for each group, from the decided `rows`."""
-    from scipy import sparse
-    from scipy.optimize import minimize
-
     seen, columns = np.unique(groups[:, rows].T.ravel(), return_inverse=True)
     members = sparse.csr_array((np.ones(len(columns)), columns, 2 * np.arange(len(rows) + 1)))
     spreads = np.append(SPREADS, np.where(seen < groups[1].min(), LABEL_SPREAD, PAIR_SPREAD))

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.optimize import minimize
+from scipy.special import softmax
 
 from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.core.posterior.anchors import find_anchors, thinned
@@ -45,7 +47,7 @@ class Posterior:
 
     def judge(self, block: Floats, codes: Ints) -> RowPosterior:
         clues = _clues(block.astype(np.float32, copy=False), self.centres, self.leaks)
-        truth = _softmax((np.tensordot(self.weights, clues, 1) + self.biases).astype(float))
+        truth = softmax((np.tensordot(self.weights, clues, 1) + self.biases).astype(float), axis=1)
         own = np.arange(len(codes)), codes
         joint = truth * self.noise[codes]
         as_given, likeliest = joint[own], truth.max(axis=1)
@@ -90,8 +92,6 @@ def _clues(block: Floats, centres: Any, leaks: Any) -> Floats:
 
 def _fit_weights(clues: Floats, label_chances: Floats) -> tuple[Floats, Floats]:
     """The weights and biases under which the given labels are likeliest."""
-    from scipy.optimize import minimize
-
     n_clues, n_rows, n_classes = clues.shape
     clues = clues - clues.mean(axis=2, keepdims=True)
     prior = np.append(PRIOR_WEIGHTS, np.zeros(n_classes))
@@ -102,7 +102,7 @@ def _fit_weights(clues: Floats, label_chances: Floats) -> tuple[Floats, Floats]:
     def loss(steps: Floats) -> tuple[float, Floats]:
         change = steps * units
         weights, biases = np.split((prior + change).astype(np.float32), [n_clues])
-        truth = _softmax(np.tensordot(weights, clues, 1) + biases)
+        truth = softmax(np.tensordot(weights, clues, 1) + biases, axis=1)
         joint = truth * label_chances
         likelihood = joint.sum(axis=1, keepdims=True)
         residuals = truth - joint / likelihood
@@ -115,8 +115,3 @@ def _fit_weights(clues: Floats, label_chances: Floats) -> tuple[Floats, Floats]:
     steps = minimize(loss, np.zeros(len(prior)), jac=True, bounds=bounds, options=options).x
     weights, biases = np.split((prior + steps * units).astype(np.float32), [n_clues])
     return weights, biases
-
-
-def _softmax(scores: Floats) -> Floats:
-    powers = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return powers / powers.sum(axis=1, keepdims=True)
