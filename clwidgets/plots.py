@@ -46,6 +46,7 @@ _MARKERS = "os^Dv"
 _MOST_CLASSES_IN_LEGEND = 12
 _MOST_CLASSES_WITH_NUMBERS = 20
 _MOST_TICKS = 40
+_YES_OR_NO = {True: "yes", False: "no"}
 _SWEEPS = {
     "test_error": ("Test error", ["error_noisy", "error_cleaned", "error_true"], "{} labels"),
     "flags": ("Precision and recall of the flags", ["precision", "recall"], "{}"),
@@ -104,7 +105,7 @@ def found_errors(
 
 def issue_confusion(report: Report, y_true: Any, *, ax: "Axes | None" = None) -> "Axes":
     """The four counts of true issue against flagged."""
-    table = report.evaluate(y_true).confusion.rename(index=_yes_or_no, columns=_yes_or_no)
+    table = report.evaluate(y_true).confusion.rename(index=_YES_OR_NO, columns=_YES_OR_NO)
     return _heat_map(ax, table, "True issue against flagged", "flagged", "true issue")
 
 
@@ -162,10 +163,6 @@ def _axes(ax: "Axes | None") -> "Axes":
 def _check_single_label(report: Report) -> None:
     if report.is_multilabel:
         raise InputError("This figure needs one label for each row, but the report has tags.")
-
-
-def _yes_or_no(value: bool) -> str:
-    return "yes" if value else "no"
 
 
 def _as_text(value: Any) -> str:

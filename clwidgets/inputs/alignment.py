@@ -20,8 +20,8 @@ def shared_index(**inputs: Any) -> pd.Index:
         if isinstance(value, pd.Series | pd.DataFrame)
     }
     for first, second in combinations(indexes, 2):
-        if _conflict(indexes[first], indexes[second]):
-            raise InputError(_describe_conflict(first, indexes[first], second, indexes[second]))
+        if not indexes[first].equals(indexes[second]):
+            _refuse_conflict(first, indexes[first], second, indexes[second])
     return next(iter(indexes.values()), pd.RangeIndex(n_rows)).copy()
 
 
@@ -44,28 +44,18 @@ def _length(name: str, value: Any) -> int:
         ) from None
 
 
-def _conflict(first: pd.Index, second: pd.Index) -> bool:
-    if first.equals(second):
-        return False
-    fresh = pd.RangeIndex(len(first))
-    if first.equals(fresh) or second.equals(fresh):
-        return _same_values(first, second)
-    return True
-
-
-def _same_values(first: pd.Index, second: pd.Index) -> bool:
-    return first.nlevels == second.nlevels and first.isin(second).all() and second.isin(first).all()
-
-
-def _describe_conflict(name: str, index: pd.Index, other_name: str, other: pd.Index) -> str:
+def _refuse_conflict(name: str, index: pd.Index, other_name: str, other: pd.Index) -> None:
+    """Unequal indexes may stand only if one is 0, 1, 2... and the other is no reordering of it."""
     start = f"The indexes of {name} ({listed(index, 3)}) and {other_name} ({listed(other, 3)})"
     by_position = "If the rows already match by position, pass one of them with .to_numpy()."
-    if _same_values(index, other):
-        return (
+    if index.nlevels == other.nlevels and index.isin(other).all() and other.isin(index).all():
+        raise InputError(
             f"{start} hold the same values in another order. "
             f"Line them up with {other_name}.loc[{name}.index]. {by_position}"
         )
-    return f"{start} differ. Select the same rows in both. {by_position}"
+    fresh = pd.RangeIndex(len(index))
+    if not index.equals(fresh) and not other.equals(fresh):
+        raise InputError(f"{start} differ. Select the same rows in both. {by_position}")
 
 
 def find_positions(index: pd.Index, rows: Any) -> Any:
@@ -87,8 +77,12 @@ def find_positions(index: pd.Index, rows: Any) -> Any:
 def _look_up(index: pd.Index, wanted: pd.Index) -> Any:
     if index.is_unique:
         positions = index.get_indexer(wanted)
+    elif len(repeated := wanted[wanted.isin(index[index.duplicated()])]):
+        raise InputError(
+            f"The index label {listed(repeated.unique())} is ambiguous: it is repeated, so it "
+            "names more than one row. Pass a boolean mask, or call reset_index() on the data first."
+        )
     else:
-        _refuse_ambiguous(wanted[wanted.isin(index[index.duplicated()])])
         firsts = np.flatnonzero(~index.duplicated())
         positions = np.append(firsts, -1)[index[firsts].get_indexer(wanted)]
     if (positions < 0).any():
@@ -97,11 +91,3 @@ def _look_up(index: pd.Index, wanted: pd.Index) -> Any:
             f"Name rows as with .loc, for example {plain(index[0])!r}."
         )
     return positions
-
-
-def _refuse_ambiguous(repeated: pd.Index) -> None:
-    if len(repeated):
-        raise InputError(
-            f"The index label {listed(repeated.unique())} is ambiguous: it is repeated, so it "
-            "names more than one row. Pass a boolean mask, or call reset_index() on the data first."
-        )

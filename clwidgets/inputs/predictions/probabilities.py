@@ -36,7 +36,7 @@ class Probabilities:
         positions = np.asarray(positions, dtype=np.intp).reshape(-1)
         rows = take_rows(self.source, positions) if is_dask(self.source) else self.source[positions]
         checksums = None if self.checksums is None else self.checksums[positions]
-        return _read(rows, self.order, self.is_second_class, checksums).astype(np.float64)
+        return _read(self.order, self.is_second_class, rows, checksums).astype(np.float64)
 
     def at(self, positions: Ints) -> "Probabilities":
         """Some rows, in rising order, still unread."""
@@ -61,9 +61,9 @@ class Probabilities:
         return self._run(sum_blocks, sum, function, row_arrays)
 
     def _run(self, over_blocks: Any, join: Any, function: Any, row_arrays: Any) -> Any:
-        is_checked = self.checksums is not None
-        call = partial(_call, function, self.order, self.is_second_class, is_checked)
-        arrays = (self.checksums, *row_arrays) if is_checked else row_arrays
+        read = partial(_read, self.order, self.is_second_class)
+        call = partial(_call, function, read, self.checksums is not None)
+        arrays = row_arrays if self.checksums is None else (self.checksums, *row_arrays)
         if is_dask(self.source):
             return join(on_chunks(partial(over_blocks, call), self.source, *arrays))
         return over_blocks(call, self.source, *arrays)
@@ -84,19 +84,12 @@ def _weights(n_columns: int, dtype: Any) -> Floats:
     return (1 + np.arange(n_columns) * 0.6180339887 % 1).astype(dtype)
 
 
-def _call(
-    function: Callable[..., Any],
-    order: Ints | None,
-    is_second_class: bool,
-    is_checked: bool,
-    block: Any,
-    *row_arrays: Any,
-) -> Any:
+def _call(function: Any, read: Any, is_checked: bool, block: Any, *row_arrays: Any) -> Any:
     checksums, arrays = (row_arrays[0], row_arrays[1:]) if is_checked else (None, row_arrays)
-    return function(_read(block, order, is_second_class, checksums), *arrays)
+    return function(read(block, checksums), *arrays)
 
 
-def _read(rows: Any, order: Ints | None, is_second_class: bool, checksums: Floats | None) -> Floats:
+def _read(order: Ints | None, is_second_class: bool, rows: Any, checksums: Floats | None) -> Floats:
     block: Floats = np.asarray(rows, dtype=np.float32 if rows.dtype.itemsize <= 4 else np.float64)
     if is_second_class:
         block = np.hstack([1 - block, block])

@@ -173,13 +173,14 @@ def describe_bad_rows(rows: Floats, where: str) -> str:
     """Say what some rows that are not probabilities look like, and how to mend them."""
     if np.isnan(rows).any():
         return f"y_proba has NaN in {where}. Predict those rows again, or leave them out."
-    sums = rows.sum(axis=1) if np.isfinite(rows).all() else None
-    if rows.max() <= 0 and rows.min() < 0 and _are_logarithms(rows):
+    has_infinity, are_negative = np.isinf(rows).any(), rows.max() <= 0 and rows.min() < 0
+    if are_negative and (has_infinity or np.allclose(np.exp(rows).sum(axis=1), 1, atol=0.05)):
         return f"y_proba looks like log-probabilities in {where}. Pass np.exp(y_proba)."
-    if sums is None:
+    if has_infinity:
         return f"y_proba has infinity in {where}. Predict those rows again, or leave them out."
+    sums = rows.sum(axis=1)
     span = f"values from {rows.min():.3g} to {rows.max():.3g}"
-    if rows.min() >= 0 and _are_percentages(rows, sums):
+    if rows.min() >= 0 and (np.allclose(sums, 100, atol=5) or 50 < rows.max() <= 100):
         return f"y_proba looks like percentages, with {span} in {where}. Divide it by 100."
     if rows.min() < -VALUE_TOLERANCE or rows.max() > 1 + SUM_TOLERANCE:
         return (
@@ -191,11 +192,3 @@ def describe_bad_rows(rows: Floats, where: str) -> str:
         f"in {where}. Include every class's column, or divide each row by its sum. If a row can "
         "have several tags, give y as lists of tags or as a 0/1 matrix."
     )
-
-
-def _are_logarithms(rows: Floats) -> bool:
-    return bool(np.isinf(rows).any() or np.allclose(np.exp(rows).sum(axis=1), 1, atol=0.05))
-
-
-def _are_percentages(rows: Floats, sums: Floats) -> bool:
-    return bool(np.allclose(sums, 100, atol=5) or 50 < rows.max() <= 100)

@@ -1,4 +1,4 @@
-"""The part that each column of X plays: label, group or feature."""
+"""The part that each column of X plays: label, group, id, image or feature."""
 
 from dataclasses import replace
 from typing import Any
@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.errors import InputError
+from clwidgets.inputs.alignment import shared_index
 from clwidgets.inputs.tables import hugging_face
 from clwidgets.inputs.tables.containers import (
     as_list,
@@ -37,6 +38,24 @@ def resolve(data: Data | None, value: Any, argument: str) -> tuple[Any, list[Any
     if len(names) == 1:
         return source[names[0]], names
     return (source[names] if source is data.frame else source.select(names)), names
+
+
+def read_per_row(data: Data, value: Any, argument: str) -> pd.Series:
+    """The values in row order. A name may also be that of a level of the index."""
+    if isinstance(value, str | int):
+        return _column_or_level(data, value, argument)
+    value = as_pandas(value)
+    shared_index(**{"the data": pd.Series(0, data.index), argument: value})
+    if isinstance(value, pd.Index):
+        return value.to_series()
+    if isinstance(value, pd.Series):
+        return value.copy()
+    if isinstance(value, pd.DataFrame):
+        raise InputError(f"{argument}= takes one column, not a table.")
+    if isinstance(value, np.ndarray) and value.ndim == 1:
+        return pd.Series(value, copy=True)
+    # Item by item, so that a list of arrays or images is not read as one array.
+    return pd.Series(np.fromiter(value, dtype=object)).infer_objects()
 
 
 def assign_columns(
@@ -73,6 +92,16 @@ def hide_from_model(data: Data, repeats: list[Any]) -> tuple[Data, list[str]]:
         "label away, so the model was not shown it. To choose the columns, pass features=."
     )
     return replace(data, feature_columns=chosen), [warning] if repeats else []
+
+
+def _column_or_level(data: Data, name: str | int, argument: str) -> pd.Series:
+    columns = [] if data.frame is None else list(data.frame.columns)
+    if data.frame is not None and name in columns:
+        return data.frame.iloc[:, columns.index(name)]
+    if name in data.index.names:
+        return data.index.get_level_values(name).to_series()
+    advice = did_you_mean(name, columns) if columns else "Pass one value for each row instead."
+    raise InputError(f"The data has no column {name!r}, named in {argument}=. {advice}")
 
 
 def _names_in(data: Data | None, value: Any, argument: str) -> list[Any]:

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from clwidgets.inputs.tables import hugging_face
 
@@ -52,7 +53,6 @@ def copy_as_array(value: Any) -> Any:
 def as_narwhals(value: Any) -> Any:
     """A polars or Arrow frame or series, behind the interface that they share."""
     import narwhals as nw
-    import pyarrow as pa
 
     if isinstance(value, pa.RecordBatch):
         value = pa.table(value)
@@ -118,7 +118,9 @@ def with_column(table: Any, name: str, cells: list[Any]) -> Any:
 def with_values(container: Any, positions: Any, values: list[Any]) -> Any:
     """A copy of a list, array, series or one-column frame, with new values in some rows."""
     if hugging_face.is_hugging_face(container):
-        return hugging_face.with_cells(container, positions, values)
+        table = hugging_face.as_arrow(container)
+        cells = with_values(table.column(0).to_pylist(), positions, values)
+        return hugging_face.with_column(container, table.column_names[0], cells, table)
     if is_foreign(container):
         return _foreign_with_values(container, positions, values)
     if isinstance(container, pd.DataFrame):
@@ -166,7 +168,6 @@ def _foreign_with_values(container: Any, positions: Any, values: list[Any]) -> A
 
 def _refilled(column: Any, cells: list[Any]) -> Any:
     import narwhals as nw
-    import pyarrow as pa
 
     if column.implementation.is_pyarrow():
         # Narwhals has one type for several of Arrow's, such as string and large_string.

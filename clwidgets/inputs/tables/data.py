@@ -139,8 +139,9 @@ def _first_item(values: Any) -> Any:
 def _as_frame_or_array(values: Any) -> Any:
     """A sequence of records, numbers, rows or images."""
     first = _first_item(values)
+    index = values.index if isinstance(values, pd.Series) else None
     if isinstance(first, dict):
-        return pd.DataFrame(list(values), index=_index_of(values))
+        return pd.DataFrame(list(values), index=index)
     try:
         array = np.array(values if first is None else [np.asarray(row) for row in values])
     except ValueError:
@@ -149,8 +150,4 @@ def _as_frame_or_array(values: Any) -> Any:
         ) from None
     if array.dtype.kind in "fiub":
         return array[:, None] if array.ndim == 1 else array
-    return pd.DataFrame(list(values), index=_index_of(values)).infer_objects()
-
-
-def _index_of(values: Any) -> pd.Index | None:
-    return values.index if isinstance(values, pd.Series) else None
+    return pd.DataFrame(list(values), index=index).infer_objects()

@@ -9,10 +9,11 @@ from clwidgets.errors import InputError
 from clwidgets.inputs.alignment import shared_index
 from clwidgets.inputs.tables.containers import as_pandas, is_sparse
 from clwidgets.inputs.tables.data import Data, read_data, select_columns
+from clwidgets.inputs.targets.target import Target
 from clwidgets.inputs.wording import listed
 
 
-def read_held_out(test: Any, data: Data, labels: Any) -> tuple[Data, Any]:
+def read_held_out(test: Any, data: Data, labels: Target) -> tuple[Data, Target]:
     """The features of `data` followed by those of the test rows, and the test rows' labels.
 
     `test` is a frame that holds the label, or a pair (X, y).

@@ -3,17 +3,15 @@
 `datasets` is optional, so it is imported only once one of its objects is in hand.
 """
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from uuid import uuid4
 
 import pandas as pd
+import pyarrow as pa
 
 from clwidgets.core.arrays import Mask
 from clwidgets.errors import InputError
 from clwidgets.inputs.wording import listed
-
-if TYPE_CHECKING:
-    import pyarrow as pa
 
 _NO_LABEL = -1
 _BATCH_ROWS = 1000
@@ -63,10 +61,8 @@ def image_columns(value: Any) -> list[str]:
     return [name for name, feature in features.items() if _is_a(feature, "Image")]
 
 
-def as_arrow(value: Any) -> "pa.Table":
+def as_arrow(value: Any) -> pa.Table:
     """The rows in their present order, as stored: classes are numbers and images are files."""
-    import pyarrow as pa
-
     dataset = _as_dataset(value).with_format("arrow")
     # After a shuffle each row comes as a chunk of its own, and one chunk cannot pass 2 GB.
     batches = [batch.combine_chunks() for batch in dataset.iter(_BATCH_ROWS)]
@@ -93,18 +89,8 @@ def own_copy(value: Any) -> Any:
     return _in_form_of(value, _as_dataset(value).with_format(**_format_of(value)))
 
 
-def with_cells(value: Any, positions: Any, cells: list[Any]) -> Any:
-    """A copy of a lone column, with new values in some rows."""
-    table = as_arrow(value)
-    items = table.column(0).to_pylist()
-    for position, cell in zip(positions, cells, strict=True):
-        items[position] = cell
-    return with_column(value, table.column_names[0], items, table)
-
-
-def with_column(value: Any, name: str, cells: Any, table: "pa.Table | None" = None) -> Any:
+def with_column(value: Any, name: str, cells: Any, table: pa.Table | None = None) -> Any:
     """A copy with one column replaced or added. `cells` is a list, or a lone column to move in."""
-    import pyarrow as pa
     from datasets import Features
 
     table, features = as_arrow(value) if table is None else table, _features(value)
@@ -167,7 +153,7 @@ def _format_of(value: Any) -> dict[str, Any]:
     return dataset.format | ({"columns": None} if shows_all else {})
 
 
-def _rebuilt(value: Any, table: "pa.Table", features: dict[str, Any]) -> Any:
+def _rebuilt(value: Any, table: pa.Table, features: dict[str, Any]) -> Any:
     """Made in memory: the library's own edits draw progress bars and write cache files."""
     from datasets import Dataset, Features
 

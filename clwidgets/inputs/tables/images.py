@@ -8,9 +8,9 @@ import numpy as np
 
 from clwidgets.errors import InputError
 from clwidgets.inputs.alignment import shared_index
+from clwidgets.inputs.tables.columns import read_per_row
 from clwidgets.inputs.tables.data import Data
 from clwidgets.inputs.tables.hugging_face import image_columns
-from clwidgets.inputs.tables.per_row import read_per_row
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,8 +6,8 @@ import pandas as pd
 
 from clwidgets.core.arrays import Ints
 from clwidgets.errors import InputError
+from clwidgets.inputs.tables.columns import read_per_row
 from clwidgets.inputs.tables.data import Data
-from clwidgets.inputs.tables.per_row import read_per_row
 from clwidgets.inputs.wording import listed
 
 

@@ -52,7 +52,9 @@ def with_indicators(matrix: Any, positions: Ints, masks: Mask) -> Any:
     if not has_several_columns(matrix):
         return _with_rows(matrix, positions, masks)
     if is_foreign_table(matrix):
-        return _foreign_with_indicators(matrix, positions, masks)
+        for name, column in with_indicators(as_pandas(matrix), positions, masks).items():
+            matrix = with_column(matrix, name, as_list(column))
+        return matrix
     if isinstance(matrix, pd.DataFrame):
         frame = matrix.copy()
         for number, mask in enumerate(masks.T):
@@ -72,12 +74,6 @@ def _with_rows(rows: Any, positions: Ints, masks: Mask) -> Any:
     kind = np.array if isinstance(example, np.ndarray) else type(example)
     values = masks.astype(np.asarray(example).dtype).tolist()
     return with_values(rows, positions, [kind(row) for row in values])
-
-
-def _foreign_with_indicators(matrix: Any, positions: Ints, masks: Mask) -> Any:
-    for name, column in with_indicators(as_pandas(matrix), positions, masks).items():
-        matrix = with_column(matrix, name, as_list(column))
-    return matrix
 
 
 def _like(column: pd.Series, mask: Mask) -> list[Any]:

@@ -128,13 +128,21 @@ def read_tags(y: Any, classes: Any = None, *, columns: Sequence[Any] | None = No
     """Check and encode tags. `columns` are the headers of the probabilities that go with them."""
     original = y.compute() if is_dask(y) else snapshot(y)
     values = as_pandas(original)
-    if _is_matrix(values):
-        return _from_matrix(values, original, classes)
+    if has_several_columns(values):
+        check_class_count(values.shape[1])
+        return _from_matrix(*read_indicators(values), values, original, classes)
     rows = _as_rows(values)
-    original = _with_own_rows(original, rows)
+    if values is original:
+        # A copy of the container's outside still shares the lists in it with the user.
+        original = with_values(original, range(len(rows)), [snapshot(row) for row in rows])
+    labelled = np.array([not is_missing(row) for row in rows])
+    if _are_indicators(present := list(compress(rows, labelled))):
+        codes = np.zeros((len(rows), len(present[0])), dtype=bool)
+        codes[labelled] = np.array(present, dtype=bool)
+        return _from_matrix(codes, labelled, values, original, classes)
     lists = [_tags_of(row) for row in rows]
     try:
-        counts = Counter(chain.from_iterable(filter(None, lists)))
+        counts = Counter(chain.from_iterable(lists))
     except TypeError as error:
         raise InputError(f"Each tag must be a single value, such as a name ({error}).") from None
     classes, joins, warnings = settle_classes(
@@ -142,7 +150,6 @@ def read_tags(y: Any, classes: Any = None, *, columns: Sequence[Any] | None = No
     )
     known = codes_among([joins.get(tag, tag) for tag in counts], classes)
     codes = _mask_of(lists, dict(zip(counts, known, strict=True)), len(classes))
-    labelled = np.array([tags is not None for tags in lists])
     name = values.columns[0] if isinstance(values, pd.DataFrame) else getattr(values, "name", None)
     name = None if name is None else str(name)
     return Tags(classes, codes, name, original, labelled, False, joins, warnings=warnings)
@@ -157,11 +164,8 @@ def _as_rows(y: Any, limit: int | None = None) -> list[Any]:
     return list(islice(y, limit))
 
 
-def _is_matrix(values: Any) -> bool:
+def _are_indicators(rows: list[Any]) -> bool:
     """Rows of equal length that hold only 0 and 1 are indicators, not lists of the tags 0 and 1."""
-    if has_several_columns(values):
-        return True
-    rows = [row for row in _as_rows(values) if not is_missing(row)]
     if not all(isinstance(row, list | tuple | np.ndarray) for row in rows):
         return False
     if len({len(row) for row in rows}) != 1 or len(rows[0]) < 2:
@@ -169,17 +173,7 @@ def _is_matrix(values: Any) -> bool:
     return all(not isinstance(v, COLLECTIONS) and v in (0, 1) for v in chain.from_iterable(rows))
 
 
-def _from_matrix(values: Any, original: Any, classes: Any) -> Tags:
-    if has_several_columns(values):
-        check_class_count(values.shape[1])
-        codes, labelled = read_indicators(values)
-    else:
-        rows = _as_rows(values)
-        original = _with_own_rows(original, rows)
-        labelled = np.array([not is_missing(row) for row in rows])
-        present = np.array(list(compress(rows, labelled)), dtype=bool)
-        codes = np.zeros((len(rows), present.shape[1]), dtype=bool)
-        codes[labelled] = present
+def _from_matrix(codes: Mask, labelled: Mask, values: Any, original: Any, classes: Any) -> Tags:
     headers = values.columns if isinstance(values, pd.DataFrame) else range(codes.shape[1])
     headers = headers if len(headers) == codes.shape[1] else range(codes.shape[1])
     names = read_classes(headers if classes is None else classes)
@@ -188,30 +182,23 @@ def _from_matrix(values: Any, original: Any, classes: Any) -> Tags:
             f"classes must name the {counted(codes.shape[1], 'column')} of y in their order "
             f"({listed(headers)}), but it is {listed(names)}."
         )
-    name = getattr(values, "name", None) if isinstance(values, pd.Series) else None
+    name = values.name if isinstance(values, pd.Series) else None
     return Tags(names, codes, name and str(name), original, labelled, True, {})
 
 
-def _with_own_rows(container: Any, rows: list[Any]) -> Any:
-    """A copy of the container's outside still shares the lists in it with the user."""
-    if container is not as_pandas(container):
-        return container
-    return with_values(container, range(len(rows)), [snapshot(row) for row in rows])
-
-
-def _tags_of(row: Any) -> list[Any] | None:
+def _tags_of(row: Any) -> list[Any]:
     if isinstance(row, COLLECTIONS):
         return [plain(tag) for tag in row if not is_missing(tag)]
     if is_missing(row):
-        return None
+        return []
     raise InputError(
         f"The labels mix lists of tags with single values such as {row!r}. "
         f"Put each of those in a list too: {[row]!r}."
     )
 
 
-def _mask_of(lists: list[list[Any] | None], codes: dict[Any, int], n_tags: int) -> Mask:
+def _mask_of(lists: list[list[Any]], codes: dict[Any, int], n_tags: int) -> Mask:
     mask = np.zeros((len(lists), n_tags), dtype=bool)
-    rows = np.repeat(np.arange(len(lists)), [len(tags or ()) for tags in lists])
-    mask[rows, [codes[tag] for tags in lists for tag in tags or ()]] = True
+    rows = np.repeat(np.arange(len(lists)), [len(tags) for tags in lists])
+    mask[rows, [codes[tag] for tags in lists for tag in tags]] = True
     return mask
