@@ -1,6 +1,5 @@
 """Notice columns of probabilities that are in another order than the classes."""
 
-from collections.abc import Iterator
 from typing import Any, NoReturn
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.core.findings import Findings
 from clwidgets.core.joint import count_pairs
+from clwidgets.core.pruning import rows_by_class
 from clwidgets.core.tags.noise import SKILLED, tag_skill
 from clwidgets.errors import InputError
 from clwidgets.inputs.predictions.probabilities import Probabilities
@@ -82,9 +82,14 @@ def _better_columns(predictions: Ints) -> Ints:
     best = predictions.max(axis=1)
     if not ((best > 2 * predictions.diagonal()) & (3 * best > predictions.sum(axis=1))).any():
         return columns
+    from scipy.sparse import csgraph, csr_matrix
+
     # The half row keeps a class where it is when moving gains nothing.
     matched = _best_columns(predictions + np.eye(len(columns)) / 2)
-    exchanges = [*_cycles(matched), np.flatnonzero(matched != columns)]
+    moves = csr_matrix((np.ones(len(columns)), (columns, matched)))
+    _, cycle_of = csgraph.connected_components(moves)
+    cycles = [members for _, members in rows_by_class(cycle_of) if len(members) > 1]
+    exchanges = [*cycles, np.flatnonzero(matched != columns)]
     return matched if any(_is_far_better(predictions, e, matched) for e in exchanges) else columns
 
 
@@ -94,13 +99,3 @@ def _is_far_better(predictions: Ints, moved: Ints, matched: Ints) -> bool:
     then = predictions[moved, matched[moved]].sum() - len(moved)
     is_beyond_chance = then - now > 4 * np.sqrt(max(0, then + now))
     return bool(is_beyond_chance and then > 2 * now and 3 * then > predictions[moved].sum())
-
-
-def _cycles(permutation: Ints) -> Iterator[Ints]:
-    left = set(np.flatnonzero(permutation != np.arange(len(permutation))).tolist())
-    while left:
-        cycle = [left.pop()]
-        while (following := int(permutation[cycle[-1]])) in left:
-            left.remove(following)
-            cycle.append(following)
-        yield np.array(cycle)

@@ -1,5 +1,6 @@
 """Fit the error model to a report's probabilities."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -11,7 +12,6 @@ from clwidgets.core.posterior.rows import RowPosterior, fit_posterior
 from clwidgets.core.tags import noise as tag_noise
 from clwidgets.core.tags.joints import given_probabilities
 from clwidgets.inputs.predictions.probabilities import Probabilities
-from clwidgets.inputs.targets.tags import Tags
 from clwidgets.inputs.targets.target import Target
 from clwidgets.issues.tags.flagging import tag_histogram
 
@@ -19,24 +19,19 @@ MAX_ROWS = 100_000
 MAX_VALUES = 15_000_000
 
 
-def fit_tag_error_model(
-    probabilities: Probabilities, tags: Tags, findings: TagFindings
-) -> ErrorModel:
-    """The probability that any of each scored row's tags is wrong."""
-    is_scored = ~np.isnan(findings.quality)
-    counts = tag_histogram(probabilities, tags, is_scored)
-    chances = tag_noise.wrong_chances(counts) * findings.is_checked[:, None]
-    judge = partial(_judge_tags, chances=chances, is_checked=findings.is_checked)
-    return combine(RowPosterior(*probabilities.map(judge, tags.codes)), is_scored)
-
-
 def fit_error_model(probabilities: Probabilities, labels: Target, findings: Findings) -> ErrorModel:
-    """The probability that each scored row's label is wrong."""
+    """The probability that each scored row's label, or any of its tags, is wrong."""
     is_scored = ~np.isnan(findings.quality)
-    # With no row scored there is nothing to report, and any rows will do for the fit.
-    rows = _sample(is_scored if is_scored.any() else labels.labelled, probabilities.shape[1])
-    posterior = fit_posterior(probabilities.take(rows), labels.codes[rows])
-    return combine(RowPosterior(*probabilities.map(posterior.judge, labels.codes)), is_scored)
+    judge: Callable[..., RowPosterior]
+    if isinstance(findings, TagFindings):
+        counts = tag_histogram(probabilities, labels, is_scored)
+        chances = tag_noise.wrong_chances(counts) * findings.is_checked[:, None]
+        judge = partial(_judge_tags, chances=chances, is_checked=findings.is_checked)
+    else:
+        # With no row scored there is nothing to report, and any rows will do for the fit.
+        rows = _sample(is_scored if is_scored.any() else labels.labelled, probabilities.shape[1])
+        judge = fit_posterior(probabilities.take(rows), labels.codes[rows]).judge
+    return combine(RowPosterior(*probabilities.map(judge, labels.codes)), is_scored)
 
 
 def _sample(among: Mask, n_classes: int) -> Ints:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from clwidgets.core.findings import Findings
 from clwidgets.core.scores import SCORES
 from clwidgets.errors import InputError, LabelWarning
 from clwidgets.inputs.targets.tags import Tags
@@ -89,43 +90,20 @@ def find_issues(
     """
     _refuse_keywords(unknown)
     task = read_task(X, y, y_proba=y_proba, classes=classes, groups=groups, features=features)
-    with progress_bar("Cross-validating") as progress:
-        report = build_report(
-            task,
-            estimator=estimator,
-            cv=cv,
-            method=method,
-            score=score,
-            aggregator=aggregator,
-            n_jobs=n_jobs,
-            random_state=random_state,
-            progress=progress,
-        )
-    for message in report.warnings:
-        warnings.warn(message, LabelWarning, stacklevel=2)
-    return report
-
-
-def build_report(
-    task: Task,
-    *,
-    estimator: Any = None,
-    method: str = "confident_joint",
-    score: Any = "normalized_margin",
-    aggregator: Any = None,
-    random_state: int | None = 0,
-    **fitting: Any,
-) -> Report:
-    """`find_issues` on input that has been read, with no progress bar and no warning raised.
-
-    `fitting` holds options of `cross_validate`: `cv`, `n_jobs`, `progress` and `fit_params`.
-    """
     conclude = _choose_conclusion(task, method, score, aggregator)
     check_seed(random_state)
     if task.probabilities is None:
-        return conclude(predict(task, estimator, random_state=random_state, **fitting))
-    unused = () if estimator is None else ("estimator= was not used, since y_proba was given.",)
-    return conclude(Predictions(task.probabilities, task.groups, warnings=unused))
+        with progress_bar("Cross-validating") as progress:
+            predictions = predict(
+                task, estimator, cv=cv, n_jobs=n_jobs, random_state=random_state, progress=progress
+            )
+    else:
+        unused = () if estimator is None else ("estimator= was not used, since y_proba was given.",)
+        predictions = Predictions(task.probabilities, task.groups, warnings=unused)
+    report = conclude(predictions)
+    for message in report.warnings:
+        warnings.warn(message, LabelWarning, stacklevel=2)
+    return report
 
 
 def _choose_conclusion(
@@ -144,29 +122,14 @@ def _choose_conclusion(
 
 def report_on_labels(task: Task, predictions: Predictions, method: str, score: str) -> Report:
     labels, probabilities = task.labels, predictions.probabilities
-    findings = compute_findings(
-        probabilities,
-        labels.codes,
-        method="confident_joint" if method == "posterior" else method,
-        score=score,
-        checkable=predictions.checkable,
-    )
+    flagging = "confident_joint" if method == "posterior" else method
+    findings = compute_findings(probabilities, labels.codes, flagging, score, predictions.checkable)
     if task.is_order_assumed:
         check_column_order(findings, labels.codes, labels.classes)
-    report = Report(
-        task.data,
-        labels,
-        probabilities,
-        findings,
-        method,
-        score,
-        predictions.groups,
-        predictions.features,
-    )
+    report = _new_report(Report, task, predictions, findings, method=method, score=score)
     if method == "posterior":
         findings = with_flags(findings, report.error_model.flags(), probabilities, labels.codes)
-    found = diagnose(findings, labels, predictions.too_small)
-    return report.revised(findings, (*task.warnings, *predictions.warnings, *found))
+    return report.revised(findings, diagnose(findings, labels, predictions.too_small))
 
 
 def _report_on_tags(
@@ -180,23 +143,27 @@ def _report_on_tags(
     findings = compute_tag_findings(
         probabilities, tags, scorer, histogram, checkable, predictions.too_small
     )
-    score, groups = scorer.base_scorer.value, predictions.groups
-    report = MultilabelReport(
-        task.data,
-        tags,
-        probabilities,
-        findings,
-        method,
-        score,
-        groups,
-        predictions.features,
-        scorer=scorer,
-    )
+    settings = {"method": method, "score": scorer.base_scorer.value, "scorer": scorer}
+    report = _new_report(MultilabelReport, task, predictions, findings, **settings)
     if method == "posterior":
         findings = with_flagged_rows(findings, report.error_model.flags(), tags)
     found = [] if task.probabilities is None else warn_of_softmax(probabilities)
-    found += diagnose_tags(findings, tags, histogram)
-    return report.revised(findings, (*task.warnings, *predictions.warnings, *found))
+    return report.revised(findings, found + diagnose_tags(findings, tags, histogram))
+
+
+def _new_report(
+    kind: type[Report], task: Task, predictions: Predictions, findings: Findings, **settings: Any
+) -> Report:
+    return kind(
+        task.data,
+        task.labels,
+        predictions.probabilities,
+        findings,
+        groups=predictions.groups,
+        _features=predictions.features,
+        _warnings=(*task.warnings, *predictions.warnings),
+        **settings,
+    )
 
 
 def _refuse_keywords(unknown: dict[str, Any]) -> None:

@@ -204,9 +204,9 @@ class Report:
         codes = self.labels.codes[position], self.findings.suggested[position]
         return [int(code) for code in dict.fromkeys(codes) if code >= 0]
 
-    def revised(self, findings: Findings, warnings: tuple[str, ...]) -> Self:
-        """This report with other flags and warnings. The error model depends on neither."""
-        report = replace(self, findings=findings, _warnings=warnings)
+    def revised(self, findings: Findings, warnings: list[str]) -> Self:
+        """This report with other flags and more warnings. The error model depends on neither."""
+        report = replace(self, findings=findings, _warnings=(*self._warnings, *warnings))
         if "error_model" in vars(self):
             vars(report)["error_model"] = self.error_model
         return report
@@ -235,7 +235,7 @@ class Report:
     def _estimate(self, function: Callable[[Ints], Any]) -> Any:
         return function(self.findings.calibrated)
 
-    def _ranked(self, mask: Any) -> pd.DataFrame:
+    def _ranked(self, mask: Mask) -> pd.DataFrame:
         return self.rows_at(worst_first(self.findings.quality, np.flatnonzero(mask)))
 
     def _axis(self, name: str) -> pd.Index:

@@ -26,12 +26,7 @@ VALUES_PER_BATCH = 1 << 24
 
 
 def compute_findings(
-    probabilities: Probabilities,
-    codes: Ints,
-    *,
-    method: str = "confident_joint",
-    score: str = "normalized_margin",
-    checkable: Mask | None = None,
+    probabilities: Probabilities, codes: Ints, method: str, score: str, checkable: Mask | None
 ) -> Findings:
     """Run the method. Rows with a code of -1, or outside `checkable`, are left unscored."""
     n_classes = probabilities.shape[1]

@@ -21,11 +21,12 @@ from clwidgets.core.tags.joints import (
 from clwidgets.errors import InputError
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.targets.tags import Tags
+from clwidgets.inputs.targets.target import Target
 from clwidgets.issues.labels.flagging import ROWS_TO_JUDGE_A_MODEL
 from clwidgets.issues.tags.scoring import MultilabelScorer
 
 
-def tag_histogram(probabilities: Probabilities, tags: Tags, checkable: Mask) -> Ints:
+def tag_histogram(probabilities: Probabilities, tags: Target, checkable: Mask) -> Ints:
     """The pairs of the checkable rows (2, K, bins), by given value, tag and probability."""
     return probabilities.sum(partial(_over_rows, tag_noise.histogram), tags.codes, checkable)
 
@@ -50,7 +51,7 @@ def compute_tag_findings(
         )
     judge = partial(_judge, marks=pass_marks(thresholds), suspect=suspect & is_checked[:, None])
     likely, flagged, agrees = probabilities.map(judge, tags.codes, checkable)
-    quality, driver = _score_rows(probabilities, tags, scorer, checkable, is_checked)
+    quality, driver = score_rows(probabilities, tags, scorer, checkable, is_checked)
     n_present = tags.codes.sum(axis=0)
     return TagFindings(
         likely=likely,
@@ -67,12 +68,15 @@ def compute_tag_findings(
     )
 
 
-def rescore(
-    findings: TagFindings, probabilities: Probabilities, tags: Tags, scorer: MultilabelScorer
-) -> TagFindings:
-    is_scored = findings.driver >= 0
-    quality, driver = _score_rows(probabilities, tags, scorer, is_scored, findings.is_checked)
-    return replace(findings, quality=quality, top=driver)
+def score_rows(
+    probabilities: Probabilities,
+    tags: Tags,
+    scorer: MultilabelScorer,
+    checkable: Mask,
+    is_checked: Mask,
+) -> tuple[Floats, Ints]:
+    score = partial(_score_block, scorer=scorer, columns=np.flatnonzero(is_checked))
+    return probabilities.map(score, tags.codes, checkable)
 
 
 def with_flagged_rows(findings: TagFindings, is_issue: Mask, tags: Tags) -> TagFindings:
@@ -102,17 +106,6 @@ def _judge(
     flagged = suspect.take(tag_noise.histogram_cells(block, codes))
     likely[~checkable], flagged[~checkable] = -1, False
     return likely, flagged, given_probabilities(block, codes).min(axis=1) > 0.5
-
-
-def _score_rows(
-    probabilities: Probabilities,
-    tags: Tags,
-    scorer: MultilabelScorer,
-    checkable: Mask,
-    is_checked: Mask,
-) -> tuple[Floats, Ints]:
-    score = partial(_score_block, scorer=scorer, columns=np.flatnonzero(is_checked))
-    return probabilities.map(score, tags.codes, checkable)
 
 
 def _score_block(

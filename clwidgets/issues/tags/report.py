@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -14,11 +13,8 @@ from clwidgets.core.tags.joints import count_flags, given_probabilities
 from clwidgets.errors import InputError
 from clwidgets.inputs.targets.tags import Tags
 from clwidgets.issues.report import Report
-from clwidgets.issues.tags.flagging import rescore
+from clwidgets.issues.tags.flagging import score_rows
 from clwidgets.issues.tags.scoring import MultilabelScorer, read_scorer
-
-if TYPE_CHECKING:
-    from clwidgets.core.posterior.error_model import ErrorModel
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -72,12 +68,6 @@ class MultilabelReport(Report):
         columns = {"rows": self.findings.sizes[:, 1], "missing": missing, "extra": extra}
         return pd.DataFrame(columns, self._axis("tag"))
 
-    @cached_property
-    def error_model(self) -> "ErrorModel":
-        from clwidgets.issues.error_fitting import fit_tag_error_model
-
-        return fit_tag_error_model(self.probabilities, self.labels, self.findings)
-
     def cell(self, given: Any, likely: Any, tag: Any = None) -> pd.DataFrame:
         """The rows that one cell of a tag's joint counts. `given` and `likely` are 0 or 1."""
         if tag is None or given not in (0, 1) or likely not in (0, 1):
@@ -97,7 +87,9 @@ class MultilabelReport(Report):
         if aggregator is None and not isinstance(score, MultilabelScorer):
             aggregator = self.scorer.aggregator
         scorer = read_scorer(self.score if score is None else score, aggregator)
-        findings = rescore(self.findings, self.probabilities, self.labels, scorer)
+        is_scored, is_checked = self.findings.driver >= 0, self.findings.is_checked
+        quality, driver = score_rows(self.probabilities, self.labels, scorer, is_scored, is_checked)
+        findings = replace(self.findings, quality=quality, top=driver)
         return replace(self, findings=findings, score=scorer.base_scorer.value, scorer=scorer)
 
     def _label_columns(self, positions: Any) -> dict[str, Any]:
