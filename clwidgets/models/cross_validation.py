@@ -36,12 +36,11 @@ def cross_validate(
     n_jobs: int | None = None,
     random_state: int | None = 0,
     progress: Progress | None = None,
-    fit_params: dict[str, Any] | None = None,
+    fit_params: dict[str, Floats] | None = None,
 ) -> OutOfSample:
     """Predict every row. Rows coded -1 and classes too small to check are not trained on.
 
-    A row that several folds predict gets their mean. Each of `fit_params` that has one entry for
-    each row is split with the rows.
+    A row that several folds predict gets their mean. Each of `fit_params` (N,) is split by fold.
     """
     folds = make_folds(cv, features, codes, groups, random_state, codes >= 0)
     sizes, needed = class_sizes(codes, n_classes), rows_needed(folds, len(codes))
@@ -54,8 +53,8 @@ def cross_validate(
     usable = (codes >= 0) & (sizes >= needed)[codes]
     folds = [(train[usable[train]], test) for train, test in folds]
     model = seeded(estimator, random_state)
-    jobs = [(model, features, codes, n_classes, fold, fit_params or {}) for fold in folds]
-    predictions = run_jobs(predict_fold, jobs, n_jobs, progress)
+    arguments = (model, features, codes, n_classes, fit_params or {})
+    predictions = run_folds(_predict_fold, arguments, folds, n_jobs, progress)
     checkable = np.zeros(len(codes), dtype=bool)
     for train, test in folds:
         checkable[test] |= np.isin(codes[test], codes[train])
@@ -69,32 +68,28 @@ def rows_needed(folds: Sequence[Fold], n_rows: int) -> int:
     return max(2, n_folds) if n_folds <= 20 else 5
 
 
-def run_jobs(
-    function: Callable[..., Any],
-    jobs: Sequence[tuple[Any, ...]],
+def run_folds(
+    function: Callable[..., Floats],
+    arguments: tuple[Any, ...],
+    folds: Sequence[Fold],
     n_jobs: int | None,
     progress: Progress | None,
-) -> list[Any]:
-    """Call the function on each tuple of arguments, through joblib's active back end."""
+) -> list[Floats]:
+    """Call the function on each fold and the arguments, through joblib's active back end."""
     from joblib import Parallel, delayed
 
     report = progress or (lambda done, total: None)
-    report(0, len(jobs))
+    report(0, len(folds))
     results = []
     with Parallel(n_jobs, return_as="generator") as parallel:
-        for result in parallel(delayed(function)(*job) for job in jobs):
+        for result in parallel(delayed(function)(fold, *arguments) for fold in folds):
             results.append(result)
-            report(len(results), len(jobs))
+            report(len(results), len(folds))
     return results
 
 
-def predict_fold(
-    estimator: Any,
-    features: Any,
-    codes: Ints,
-    n_classes: int,
-    fold: Fold,
-    fit_params: dict[str, Any],
+def _predict_fold(
+    fold: Fold, estimator: Any, X: Any, codes: Ints, n_classes: int, fit_params: dict[str, Floats]
 ) -> Floats:
     """Probabilities for the fold's test rows, with zero for a class that training lacked."""
     train, test = fold
@@ -104,13 +99,10 @@ def predict_fold(
     if len(known) < 2:
         probabilities[:] = np.eye(n_classes)[known[0]] if len(known) else 1 / n_classes
         return probabilities
-    params = {
-        name: take_rows(value, train) if np.shape(value)[:1] == codes.shape else value
-        for name, value in fit_params.items()
-    }
+    params = {name: values[train] for name, values in fit_params.items()}
     model = renamed_classes(estimator, known.tolist())
-    model.fit(take_rows(features, train), targets, **params)
-    probabilities[:, known] = model.predict_proba(take_rows(features, test))
+    model.fit(take_rows(X, train), targets, **params)
+    probabilities[:, known] = model.predict_proba(take_rows(X, test))
     return probabilities
 
 

@@ -61,6 +61,11 @@ class DefaultModel(ClassifierMixin, BaseEstimator):
     def predict(self, X: Any) -> Any:
         return self.classes_[self.predict_proba(X).argmax(axis=1)]
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_label = True
+        return tags
+
     def _fit_learners(self, X: Any, targets: Mask, weights: Floats, seed: int) -> None:
         dense, words = self._split(X)
         first = np.s_[: 2 * MAX_DENSE_ROWS]

@@ -12,7 +12,6 @@ from clwidgets.errors import InputError
 from clwidgets.features.encoding import Features, fit_features
 from clwidgets.inputs.tables.containers import is_sparse
 from clwidgets.inputs.tables.data import Data
-from clwidgets.inputs.tables.hugging_face import class_names
 from clwidgets.inputs.tables.tidy import tidy_texts
 from clwidgets.inputs.targets.classes import by_name
 from clwidgets.inputs.targets.tags import Tags
@@ -31,11 +30,7 @@ class PreparedModel(NamedTuple):
 
 
 def prepare_model(
-    estimator: Any,
-    data: Data,
-    labels: Target,
-    seed: int | None,
-    typical: Mask | None = None,
+    estimator: Any, data: Data, labels: Target, seed: int | None, typical: Mask | None = None
 ) -> PreparedModel:
     """The user's estimator, or else the default model."""
     if estimator is None:
@@ -84,7 +79,7 @@ def weighted_by_code(estimator: Any, labels: Target) -> Any:
     """An unfitted copy whose `class_weight` is for the codes. A tag's are 0 and 1 as it is."""
     if isinstance(labels, Tags):
         return renamed_classes(estimator, [0, 1])
-    return renamed_classes(estimator, labels.classes, class_names(labels.original))
+    return renamed_classes(estimator, labels.classes, labels.stored_names)
 
 
 def renamed_classes(estimator: Any, classes: Sequence[Any], names: Sequence[str] = ()) -> Any:
@@ -92,16 +87,12 @@ def renamed_classes(estimator: Any, classes: Sequence[Any], names: Sequence[str]
     from sklearn.base import clone
 
     model = clone(estimator)
-    weights = {
-        name: {by_name(label, names): weight for label, weight in value.items()}
-        for name, value in model.get_params().items()
-        if name.rpartition("__")[2] == "class_weight" and isinstance(value, dict)
-    }
-    by_code = {
-        name: {code: value.get(label, 1.0) for code, label in enumerate(classes)}
-        for name, value in weights.items()
-    }
-    return model.set_params(**by_code)
+    for name, value in model.get_params().items():
+        if name.rpartition("__")[2] == "class_weight" and isinstance(value, dict):
+            weights = {by_name(label, names): weight for label, weight in value.items()}
+            by_code = {code: weights.get(label, 1.0) for code, label in enumerate(classes)}
+            model.set_params(**{name: by_code})
+    return model
 
 
 def with_probabilities(estimator: Any) -> Any:
@@ -156,8 +147,7 @@ def _can_read(classifier: Any, features: Any) -> bool:
 
     if isinstance(features, list) or is_sparse(features):
         return is_sparse(features)
-    table = pd.DataFrame(features.reshape(len(features), -1)) if features.ndim > 2 else features
-    table = pd.DataFrame(table)
+    table = pd.DataFrame(features.reshape(len(features), -1) if features.ndim > 2 else features)
     if hasattr(classifier, "categorical_features"):
         table = table.select_dtypes(exclude="category")
     if any(dtype.kind not in "fiub" for dtype in table.dtypes):

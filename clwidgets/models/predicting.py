@@ -69,7 +69,6 @@ def cross_predict(
     estimator, X, features = model
     options["groups"] = groups
     if isinstance(labels, Tags):
-        options["is_multilabel"] = features is not None
         result = cross_validate_tags(estimator, X, labels.codes, labels.labelled, **options)
     else:
         estimator = with_probabilities(estimator)

@@ -11,7 +11,7 @@ from clwidgets.models.cross_validation import (
     Progress,
     mean_over_folds,
     rows_needed,
-    run_jobs,
+    run_folds,
 )
 from clwidgets.models.estimators import CALIBRATION_FOLDS, last_step, seeded, with_probabilities
 from clwidgets.models.folds import Fold, make_folds
@@ -28,21 +28,17 @@ def cross_validate_tags(
     n_jobs: int | None = None,
     random_state: int | None = 0,
     progress: Progress | None = None,
-    is_multilabel: bool = False,
 ) -> OutOfSample:
     """Predict every tag (N, K) of every row. Only `labelled` rows are trained on.
 
-    The estimator is fitted to the whole matrix if it or `is_multilabel` says that it can be, and
-    otherwise once for each tag.
+    The estimator is fitted to the whole matrix if it can be, and otherwise once for each tag.
     """
     n_folds = cv if isinstance(cv, int) else getattr(cv, "n_splits", 5)
     strata = _strata(tags, labelled, n_folds)
     folds = make_folds(cv, features, strata, groups, random_state, labelled)
     folds = [(train[labelled[train]], test) for train, test in folds]
-    model = seeded(estimator, random_state)
-    at_once = is_multilabel or _takes_a_matrix(model)
-    jobs = [(model, features, tags, fold, at_once) for fold in folds]
-    predictions = run_jobs(_predict_fold, jobs, n_jobs, progress)
+    arguments = (seeded(estimator, random_state), features, tags)
+    predictions = run_folds(_predict_fold, arguments, folds, n_jobs, progress)
     checkable = np.zeros(len(tags), dtype=bool)
     for train, test in folds:
         checkable[test] |= len(train) > 0
@@ -77,7 +73,7 @@ def _takes_a_matrix(estimator: Any) -> bool:
     return is_multilabel or tags.target_tags.multi_output or is_wrapper
 
 
-def _predict_fold(estimator: Any, features: Any, tags: Mask, fold: Fold, at_once: bool) -> Floats:
+def _predict_fold(fold: Fold, estimator: Any, features: Any, tags: Mask) -> Floats:
     """A tag that is on every training row, or on none, is predicted so with no model."""
     from sklearn.base import clone
 
@@ -87,7 +83,7 @@ def _predict_fold(estimator: Any, features: Any, tags: Mask, fold: Fold, at_once
     probabilities = np.tile(shares, (len(test), 1))
     varying = np.flatnonzero((shares > 0) & (shares < 1))
     targets = tags[train].astype(np.int8)
-    if at_once and len(varying) > 1:
+    if _takes_a_matrix(estimator) and len(varying) > 1:
         predicted = clone(estimator).fit(seen, targets[:, varying]).predict_proba(unseen)
         # A native multi-output classifier gives an (n, 2) array for each tag.
         is_list = isinstance(predicted, list)

@@ -12,6 +12,7 @@ from clwidgets.errors import InputError
 from clwidgets.features.copies import group_copies
 from clwidgets.inputs.tables.data import Data
 from clwidgets.inputs.tables.held_out import read_held_out
+from clwidgets.inputs.targets.target import Codes, differs
 from clwidgets.inputs.wording import counted
 from clwidgets.issues.report import Report
 from clwidgets.models.estimators import PreparedModel, explaining_failure, prepare_model
@@ -76,7 +77,7 @@ class EvaluationSplit(NamedTuple):
     data: Data
     folds: list[Fold]
     """They test only rows that have an answer."""
-    answers: Any
+    answers: Codes
     """Codes, or masks of tags, for every row of `data`."""
     groups: Ints | None
     notes: tuple[str, ...]
@@ -86,7 +87,7 @@ def compare_models(
     report: Report,
     estimator: Any,
     *,
-    codes: Any,
+    codes: Codes,
     kept: Mask,
     suggested_by_model: Mask,
     test: Any = None,
@@ -99,7 +100,7 @@ def compare_models(
     if report.data.original is None:
         raise InputError("There is no X to train on. Pass X to find_issues as well as y_proba.")
     labels = report.labels
-    has_label = labels.labelled | _differ(codes, labels.codes)
+    has_label = labels.labelled | differs(codes, labels.codes)
     if test is None:
         split = _split_by_folds(report, codes, has_label, suggested_by_model)
     else:
@@ -113,7 +114,7 @@ def compare_models(
 
 
 def _split_by_folds(
-    report: Report, codes: Any, has_label: Mask, suggested: Mask
+    report: Report, codes: Codes, has_label: Mask, suggested: Mask
 ) -> EvaluationSplit:
     """Every row is tested, excluded ones too, and a suggestion is never the answer.
 
@@ -164,7 +165,7 @@ def _repeats_index_and_content(data: Data, n_reviewed: int) -> bool:
 
 
 def _fit_and_score(
-    split: EvaluationSplit, report: Report, estimator: Any, versions: list[tuple[Any, Mask]]
+    split: EvaluationSplit, report: Report, estimator: Any, versions: list[tuple[Codes, Mask]]
 ) -> list[Mask]:
     """For each version of the labels and of the rows to train on, the tested rows got right."""
     is_reviewed = np.arange(len(split.data.index)) < len(report.data.index)
@@ -179,21 +180,13 @@ def _fit_and_score(
                 if not len(fold[0]):
                     raise InputError("Too few rows are left to train on. Exclude fewer.")
                 predicted = predict(model, codes, fold)
-                right.append(~_differ(predicted, split.answers[test]))
+                right.append(~differs(predicted, split.answers[test]))
     return np.split(np.concatenate(right), len(versions))
 
 
-def _predict_tags(model: PreparedModel, codes: Any, fold: Fold) -> Mask:
+def _predict_tags(model: PreparedModel, codes: Codes, fold: Fold) -> Mask:
     # The rows of a test set come after those that `codes` covers.
     tags = np.pad(codes, [(0, max(0, fold[1].max() + 1 - len(codes))), (0, 0)])
     everyone = np.ones(len(tags), dtype=bool)
-    estimator, X, features = model
-    result = cross_validate_tags(
-        estimator, X, tags, everyone, cv=[fold], is_multilabel=features is not None
-    )
+    result = cross_validate_tags(model.estimator, model.X, tags, everyone, cv=[fold])
     return result.probabilities[fold[1]] > 0.5
-
-
-def _differ(first: Any, second: Any) -> Mask:
-    """By row, for codes or for masks of tags."""
-    return (first != second).reshape(len(first), -1).any(axis=1)
