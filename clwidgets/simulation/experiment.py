@@ -33,19 +33,32 @@ from clwidgets.simulation.trial import Trial
 _N_REFITS = 3
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Experiment:
     """Whatever does not depend on the noise is worked out once, on first use."""
 
     task: Task
     """All rows, with their true labels."""
-    model: Any
-    features: Any
+    estimator: Any
+    """The user's, or None. `model` is what is fitted, and `features` what it reads."""
     test_size: float
     cv: Any
     method: str
     n_jobs: int | None
     seed: int
+
+    def __post_init__(self) -> None:
+        task = self.task
+        if not isinstance(task.labels, Labels):
+            raise InputError("A noise matrix needs one label for each row, but y holds tags.")
+        if read_share(self.test_size, "test_size") == 1:
+            raise InputError("test_size=1 leaves no row to train on. Try 0.3.")
+        check_choice("method", self.method, METHODS)
+        prepared = prepare_model(self.estimator, task.data, task.labels, self.seed)
+        self.model, self.features = prepared.estimator, prepared.X
+        groups = group_copies(task.data.features()) if task.groups is None else task.groups
+        warnings = (*task.warnings, *weights_warning(self.model))
+        self.task = replace(task, groups=groups, warnings=warnings)
 
     @cached_property
     def split(self) -> Fold:
@@ -122,31 +135,6 @@ class Experiment:
 
     def _groups(self, positions: Ints) -> Ints | None:
         return None if self.task.groups is None else self.task.groups[positions]
-
-
-def set_up(
-    task: Task,
-    estimator: Any,
-    *,
-    test_size: float,
-    cv: Any,
-    method: str,
-    n_jobs: int | None,
-    seed: int,
-) -> Experiment:
-    """Check the settings, and prepare the features and the model."""
-    if not isinstance(task.labels, Labels):
-        raise InputError("A noise matrix needs one label for each row, but y holds tags.")
-    if read_share(test_size, "test_size") == 1:
-        raise InputError("test_size=1 leaves no row to train on. Try 0.3.")
-    check_choice("method", method, METHODS)
-    model, features, _ = prepare_model(estimator, task.data, task.labels, seed)
-    task = replace(
-        task,
-        groups=group_copies(task.data.features()) if task.groups is None else task.groups,
-        warnings=(*task.warnings, *weights_warning(model)),
-    )
-    return Experiment(task, model, features, test_size, cv, method, n_jobs, seed)
 
 
 def _draw_test_rows(codes: Ints, groups: Ints, share: float, rng: np.random.Generator) -> Mask:

@@ -17,7 +17,7 @@ from clwidgets.inputs.noise_matrix import read_noise_matrix, read_share
 from clwidgets.inputs.task import check_seed, read_task
 from clwidgets.inputs.wording import counted
 from clwidgets.models.progress import progress_bar
-from clwidgets.simulation.experiment import Experiment, set_up
+from clwidgets.simulation.experiment import Experiment
 from clwidgets.simulation.trial import TRAINING_LABELS, Trial
 
 _SHOWN = ["precision", "recall", *(f"error_{labels}" for labels in TRAINING_LABELS), "gain"]
@@ -113,7 +113,7 @@ def simulate(
     task = read_task(X, y, classes=classes, groups=groups, features=features)
     matrices = _sweep(read_noise_matrix(noise_matrix, task.labels.classes), levels)
     experiments = [
-        set_up(task, estimator, test_size=test_size, cv=cv, method=method, n_jobs=n_jobs, seed=seed)
+        Experiment(task, estimator, test_size, cv, method, n_jobs, seed)
         for seed in read_seeds(repeats, random_state)
     ]
     for message in experiments[0].task.warnings:

@@ -64,13 +64,13 @@ class NoiseMatrixEditor(Widget):
         )
 
     def _open(self, service: EditorService, value: Any, kind: str, **traits: Any) -> None:
-        self._service, self._classes = service, service.classes
+        self._service = service
         start = _as_rows(service.read(value))
         super().__init__(
             service,
             kind=kind,
             value=start,
-            _names=class_names(self._classes),
+            _names=class_names(service.classes),
             _start=start,
             _estimated_level=service.estimated_level,
             **traits,
@@ -78,12 +78,12 @@ class NoiseMatrixEditor(Widget):
 
     @property
     def classes(self) -> list[Any]:
-        return list(self._classes)
+        return list(self._service.classes)
 
     @property
     def noise_matrix(self) -> pd.DataFrame:
         """`value` with named axes."""
-        return named_matrix(self.value, self._classes)
+        return named_matrix(self.value, self.classes)
 
     @noise_matrix.setter
     def noise_matrix(self, value: Any) -> None:
@@ -107,7 +107,7 @@ class NoiseMatrixEditor(Widget):
         """
         if level is None:
             level = (self._estimated_level or 0) if preset == "estimated" else _USUAL_LEVEL
-        codes = {label: code for code, label in enumerate(self._classes)}
+        codes = {label: code for code, label in enumerate(self.classes)}
         chosen = [0, 1] if pair is None else [code_of(label, codes) for label in pair]
         first, second = chosen if len(chosen) == 2 else (0, 0)  # which a swap refuses
         check_choice("preset", preset, get_args(Preset))

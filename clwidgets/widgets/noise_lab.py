@@ -11,7 +11,7 @@ from clwidgets.inputs.task import read_task
 from clwidgets.inputs.wording import check_choice
 from clwidgets.issues.report import Report
 from clwidgets.protocol.noise.lab import LabService
-from clwidgets.simulation.experiment import set_up
+from clwidgets.simulation.experiment import Experiment
 from clwidgets.simulation.sweep import read_seeds
 from clwidgets.simulation.trial import Trial
 from clwidgets.widgets.noise_editor import NoiseMatrixEditor
@@ -88,13 +88,9 @@ class NoiseLab(NoiseMatrixEditor):
     ) -> None:
         task = read_task(X, y, classes=classes, groups=groups, features=features)
         (seed,) = read_seeds(1, random_state)
-        experiment = set_up(
-            task, estimator, test_size=test_size, cv=cv, method=method, n_jobs=n_jobs, seed=seed
-        )
+        experiment = Experiment(task, estimator, test_size, cv, method, n_jobs, seed)
         report = noise_matrix if isinstance(noise_matrix, Report) else None
-        service = LabService(
-            experiment, report, self._emit, seed=seed, has_model=estimator is not None
-        )
+        service = LabService(experiment, report, self._emit)
         self._open(
             service,
             0.1 if noise_matrix is None else noise_matrix,

@@ -1,7 +1,6 @@
 """The service that runs the lab's simulation."""
 
 import time
-from dataclasses import replace
 from threading import Lock
 from typing import Any
 
@@ -25,22 +24,16 @@ _MAX_AXES = 500
 
 
 class LabService(EditorService):
-    def __init__(
-        self,
-        experiment: Experiment,
-        report: Report | None,
-        emit: Emit,
-        *,
-        seed: int,
-        has_model: bool,
-    ) -> None:
+    def __init__(self, experiment: Experiment, report: Report | None, emit: Emit) -> None:
         super().__init__(experiment.true_labels.classes, report)
         self.experiment, self._emit = experiment, emit
-        self._is_quick = not has_model and not is_sparse(self.experiment.features)
+        self._is_quick = experiment.estimator is None and not is_sparse(experiment.features)
         if self._is_quick:
-            self.experiment = replace(self.experiment, model=_quick_model())
-        self._coordinates = Coordinates(self.experiment.training_data)
-        order = np.random.default_rng(seed).permutation(len(self.experiment.split[0]))
+            from sklearn.linear_model import LogisticRegression
+
+            experiment.model = LogisticRegression(max_iter=500, tol=1e-3)
+        self._coordinates = Coordinates(experiment.training_data)
+        order = np.random.default_rng(experiment.seed).permutation(len(experiment.split[0]))
         self._drawn = np.sort(order[:_MAX_POINTS])
         self._latest: tuple[Trial, float] | None = None
         self._running = Lock()
@@ -86,9 +79,3 @@ class LabService(EditorService):
                 matrix, lambda done, total: self._emit({"progress": (done, total)})
             )
         return trial, clock() - start
-
-
-def _quick_model() -> Any:
-    from sklearn.linear_model import LogisticRegression
-
-    return LogisticRegression(max_iter=500, tol=1e-3)

@@ -21,12 +21,11 @@ def trial_result(trial: Trial, drawn: Ints, seconds: float) -> TrialResult:
     report = trial.report
     findings, codes = report.findings, report.labels.codes
     every_class = list(range(len(report.classes)))
+    asked = trial.matrix * joint.class_sizes(trial.truth.codes, len(every_class))
     confidence = report.probabilities.take(drawn)[np.arange(len(drawn)), codes[drawn]]
     return {
         "figures": cast(Figures, trial.figures),
-        "asked": (trial.matrix * joint.class_sizes(trial.truth.codes, len(every_class)))
-        .round(1)
-        .tolist(),
+        "asked": asked.round(1).tolist(),
         "made": trial.true_joint.to_numpy().tolist(),
         "estimated": joint.noise_matrix(findings.calibrated).round(4).tolist(),
         "joint": {
