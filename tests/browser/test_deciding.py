@@ -164,7 +164,8 @@ def test_a_menu_keeps_the_keys_only_when_reached_by_keyboard(show_review, laptop
 
     screen.press("/", "Shift+Tab", "a")
     screen.expect_names(listed[:3])
-    screen.press("ArrowUp", "ArrowUp")
+    with laptop.busy():
+        screen.press("ArrowUp", "ArrowUp")
     screen.expect_names(listed[3:13])
     screen.press("Escape", "r")
     screen.expect_saved(4)
