@@ -59,7 +59,8 @@ class Recognition:
         in_order = [np.where(rows < len(new), rows, -1) for rows in by_order]
         best = max([*in_order, by_name] if is_reset else [by_name, *in_order], key=self._agreement)
         self.pairing = best if self._agreement(best) else None
-        self.may_be_renamed = is_reset and best is by_name
+        is_renumbered = keys.ids is None and pd.Index(keys.names).isin(numbered(len(new))).all()
+        self.may_be_renamed = best is by_name and is_renumbered
 
         shared = np.minimum(before, now).sum() / min(len(old), len(new))
         self.is_same = (

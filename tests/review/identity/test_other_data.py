@@ -172,3 +172,10 @@ def test_scattered_numbers_are_distinctive(spell):
     review_of(table[:200]).reject([50, 150])
     later = review_of(table[100:][::-1].reset_index(drop=True))
     assert later.decisions.index.tolist() == [149]
+
+
+def test_rows_that_a_reset_renamed_are_found_after_a_shuffle():
+    table = coarse(1).set_axis([*range(1900), *range(5000, 5100)])
+    review_of(table).exclude(table.index[-20:])
+    later = review_of(table.reset_index(drop=True).sample(frac=1, random_state=0))
+    assert len(later.decisions) + len(later.unmatched) == 20
