@@ -5,6 +5,7 @@ import datetime
 import json
 import numbers
 import re
+import warnings
 from contextlib import suppress
 from decimal import Decimal
 from hashlib import blake2b
@@ -182,7 +183,8 @@ def _as_loaded(text: str) -> Any:
     if text[0] in "0123456789+-.[{":
         with suppress(*_UNREADABLE):
             if text[0] in "[{":
-                return ast.literal_eval(text)
+                with warnings.catch_warnings(action="ignore"):  # of odd escapes in the user's text
+                    return ast.literal_eval(text)
             if _DATE.match(text):
                 return datetime.datetime.fromisoformat(text)
             return pd.Timedelta(text) if _DURATION.fullmatch(text) else float(text)

@@ -346,3 +346,9 @@ def test_content_hashes_alike_after_a_csv_file(values):
     loaded = pd.read_csv(io.StringIO(saved.to_csv()))
     assert LOOSE.of(loaded["value"]).tolist() == LOOSE.of(saved["value"]).tolist()
     assert len(set(LOOSE.of(saved["value"]))) == len(saved)
+
+
+def test_text_that_looks_like_code_raises_no_warning():
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        LOOSE.of(pd.Series([r"['\d']", "[1if x else 2]"]))
+    assert caught == []
