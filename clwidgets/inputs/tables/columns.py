@@ -8,13 +8,7 @@ import pandas as pd
 
 from clwidgets.errors import InputError
 from clwidgets.inputs.alignment import shared_index
-from clwidgets.inputs.tables import hugging_face
-from clwidgets.inputs.tables.containers import (
-    as_list,
-    as_pandas,
-    has_several_columns,
-    is_foreign_table,
-)
+from clwidgets.inputs.tables import containers, hugging_face
 from clwidgets.inputs.tables.data import Data
 from clwidgets.inputs.targets.labels import as_column
 from clwidgets.inputs.wording import did_you_mean, listed
@@ -34,7 +28,7 @@ def resolve(data: Data | None, value: Any, argument: str) -> tuple[Any, list[Any
         return value, same
     if hugging_face.is_dataset(data.original):
         return data.original.select_columns(names), names
-    source = data.original if is_foreign_table(data.original) else data.frame
+    source = data.original if containers.is_foreign_table(data.original) else data.frame
     if len(names) == 1:
         return source[names[0]], names
     return (source[names] if source is data.frame else source.select(names)), names
@@ -44,7 +38,7 @@ def read_per_row(data: Data, value: Any, argument: str) -> pd.Series:
     """The values in row order. A name may also be that of a level of the index."""
     if isinstance(value, str | int):
         return _column_or_level(data, value, argument)
-    value = as_pandas(value)
+    value = containers.as_pandas(value)
     shared_index(**{"the data": pd.Series(0, data.index), argument: value})
     if isinstance(value, pd.Index):
         return value.to_series()
@@ -132,14 +126,14 @@ def _stored_alike(data: Data, value: Any, argument: str) -> list[Any]:
         candidates = hugging_face.class_label_columns(table)
         if not candidates or hugging_face.is_hugging_face(value):
             return []
-        stored = as_pandas(table.select_columns(candidates), class_names=False)
+        stored = containers.as_pandas(table.select_columns(candidates), class_names=False)
     elif hugging_face.class_names(value):
         stored = data.frame
     else:
         return []
-    if not pd.api.types.is_list_like(value) or has_several_columns(value):
+    if not pd.api.types.is_list_like(value) or containers.has_several_columns(value):
         return []
-    numbers = as_column(as_pandas(value, class_names=False), argument)
+    numbers = as_column(containers.as_pandas(value, class_names=False), argument)
     same = [name for name, column in stored.items() if _are_same(column, numbers)]
     if numbers.name in same:
         return [numbers.name]
@@ -175,7 +169,7 @@ def _advice(name: Any, columns: list[Any]) -> str:
 
 def _namesakes(frame: pd.DataFrame, values: Any) -> list[tuple[Any, pd.Series]]:
     """The columns of a Series or frame whose name is also that of one column of X."""
-    values = as_pandas(values)
+    values = containers.as_pandas(values)
     if not isinstance(values, pd.Series | pd.DataFrame):
         return []
     columns = values.items() if isinstance(values, pd.DataFrame) else [(values.name, values)]
@@ -187,7 +181,7 @@ def _repeats_of(frame: pd.DataFrame, y: Any) -> list[Any]:
     """The columns with the label's values, or with its name and so likely its source."""
     # A name such as 0 is one that pandas made up, and says nothing.
     repeats = [name for name, _ in _namesakes(frame, y) if isinstance(name, str)]
-    if not has_several_columns(y):
+    if not containers.has_several_columns(y):
         labels = as_column(y, "y")
         repeats += [name for name, column in frame.items() if _are_same(column, labels)]
     elif isinstance(y, np.ndarray) and y.ndim == 2:
@@ -204,6 +198,7 @@ def _as_indicator(column: pd.Series) -> bytes | None:
 
 
 def _are_same(first: pd.Series, second: pd.Series) -> bool:
-    if len(first) != len(second) or as_list(first.iloc[:20]) != as_list(second.iloc[:20]):
+    starts = [containers.as_list(column.iloc[:20]) for column in (first, second)]
+    if len(first) != len(second) or starts[0] != starts[1]:
         return False
-    return first.equals(second) or as_list(first) == as_list(second)
+    return first.equals(second) or containers.as_list(first) == containers.as_list(second)

@@ -11,15 +11,7 @@ import pandas as pd
 from clwidgets.core.arrays import Ints
 from clwidgets.errors import InputError
 from clwidgets.inputs.alignment import find_positions
-from clwidgets.inputs.tables import hugging_face
-from clwidgets.inputs.tables.containers import (
-    as_pandas,
-    copy_as_array,
-    is_dask,
-    is_foreign,
-    is_sparse,
-    snapshot,
-)
+from clwidgets.inputs.tables import containers, hugging_face
 from clwidgets.inputs.tables.tidy import tidy_array, tidy_table, tidy_texts
 
 COPY_BYTES = 512 << 20
@@ -81,15 +73,15 @@ def select_columns(frame: pd.DataFrame, names: Sequence[Any]) -> pd.DataFrame:
 
 def read_data(X: Any) -> Data:
     """Take a copy of X. Every column of a table counts as a feature."""
-    if is_dask(X):
+    if containers.is_dask(X):
         raise InputError(
             "X must fit in memory; only y_proba may be a Dask array. Pass X.compute(), or just "
             "the columns that you want to see."
         )
     hugging_face.refuse_splits_and_streams(X)
-    if is_foreign(X) and hasattr(X, "collect"):
+    if containers.is_foreign(X) and hasattr(X, "collect"):
         X = X.collect()
-    if is_sparse(X):
+    if containers.is_sparse(X):
         matrix = X.tocsr(copy=True)
         return Data(pd.RangeIndex(X.shape[0]), matrix.asformat(X.format), _array=matrix)
     if isinstance(X, str | dict | set) or not hasattr(X, "__len__"):
@@ -101,9 +93,9 @@ def read_data(X: Any) -> Data:
         raise InputError("X is a structured array. Pass pd.DataFrame(X), which keeps its fields.")
     if isinstance(X, np.ndarray) and X.dtype.kind in "fiub":
         return _read_array(X)
-    original = snapshot(X)
+    original = containers.snapshot(X)
     # A Column decodes its images only as it is iterated.
-    values = list(original) if hugging_face.is_column(original) else as_pandas(original)
+    values = list(original) if hugging_face.is_column(original) else containers.as_pandas(original)
     if isinstance(_first_item(values), str):
         column = pd.Series(values)
         frame = column.to_frame("text" if column.name is None else column.name)
@@ -118,7 +110,7 @@ def read_data(X: Any) -> Data:
 
 def _read_array(X: Any) -> Data:
     is_copied = X.nbytes <= COPY_BYTES
-    original = copy_as_array(X) if is_copied else X
+    original = containers.copy_as_array(X) if is_copied else X
     values = np.asarray(original)
     array = values[:, None] if X.ndim == 1 else values
     sample = None if is_copied else _sample_of(array)

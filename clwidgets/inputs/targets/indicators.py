@@ -7,22 +7,13 @@ import pandas as pd
 
 from clwidgets.core.arrays import Ints, Mask
 from clwidgets.errors import InputError
-from clwidgets.inputs.tables.containers import (
-    as_list,
-    as_pandas,
-    copy_as_array,
-    has_several_columns,
-    is_foreign_table,
-    is_sparse,
-    with_column,
-    with_values,
-)
+from clwidgets.inputs.tables import containers
 from clwidgets.inputs.wording import counted, listed
 
 
 def read_indicators(matrix: Any) -> tuple[Mask, Mask]:
     """The tags (N, K), and which rows (N,) have them filled in."""
-    if is_sparse(matrix):
+    if containers.is_sparse(matrix):
         matrix = matrix.toarray()
     values = np.asarray(matrix)
     if values.ndim != 2:
@@ -49,31 +40,33 @@ def read_indicators(matrix: Any) -> tuple[Mask, Mask]:
 
 def with_indicators(matrix: Any, positions: Ints, masks: Mask) -> Any:
     """A copy of the matrix, of its own kind and types, with new tags in some rows."""
-    if not has_several_columns(matrix):
+    if not containers.has_several_columns(matrix):
         return _with_rows(matrix, positions, masks)
-    if is_foreign_table(matrix):
-        for name, column in with_indicators(as_pandas(matrix), positions, masks).items():
-            matrix = with_column(matrix, name, as_list(column))
+    if containers.is_foreign_table(matrix):
+        for name, column in with_indicators(containers.as_pandas(matrix), positions, masks).items():
+            matrix = containers.with_column(matrix, name, containers.as_list(column))
         return matrix
     if isinstance(matrix, pd.DataFrame):
         frame = matrix.copy()
         for number, mask in enumerate(masks.T):
             column = matrix.iloc[:, number]
-            frame.isetitem(number, with_values(column, positions, _like(column, mask)).array)
+            refilled = containers.with_values(column, positions, _like(column, mask))
+            frame.isetitem(number, refilled.array)
         return frame
-    changed: Any = matrix.tolil(copy=True) if is_sparse(matrix) else copy_as_array(matrix)
+    is_sparse = containers.is_sparse(matrix)
+    changed: Any = matrix.tolil(copy=True) if is_sparse else containers.copy_as_array(matrix)
     changed[positions] = masks.astype(changed.dtype)
-    return changed.asformat(matrix.format) if is_sparse(matrix) else changed
+    return changed.asformat(matrix.format) if is_sparse else changed
 
 
 def _with_rows(rows: Any, positions: Ints, masks: Mask) -> Any:
     """For a matrix that is a list or a column of rows."""
-    column = as_pandas(rows)
+    column = containers.as_pandas(rows)
     column = column.iloc[:, 0] if isinstance(column, pd.DataFrame) else column
     example = next(row for row in column if np.ndim(row))
     kind = np.array if isinstance(example, np.ndarray) else type(example)
     values = masks.astype(np.asarray(example).dtype).tolist()
-    return with_values(rows, positions, [kind(row) for row in values])
+    return containers.with_values(rows, positions, [kind(row) for row in values])
 
 
 def _like(column: pd.Series, mask: Mask) -> list[Any]:

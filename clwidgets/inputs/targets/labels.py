@@ -11,13 +11,7 @@ import pandas as pd
 from clwidgets.core.arrays import CODE, Ints, Mask, freeze
 from clwidgets.core.joint import class_sizes
 from clwidgets.errors import InputError
-from clwidgets.inputs.tables.containers import (
-    as_pandas,
-    copy_as_array,
-    is_dask,
-    snapshot,
-    with_values,
-)
+from clwidgets.inputs.tables import containers
 from clwidgets.inputs.tables.hugging_face import class_names
 from clwidgets.inputs.targets.class_order import match_headers, settle_classes
 from clwidgets.inputs.targets.classes import (
@@ -65,7 +59,7 @@ class Labels(Target):
 
     def rewritten(self, positions: Any, codes: Any) -> Any:
         values = [self.classes[code] if code >= 0 else None for code in np.asarray(codes).tolist()]
-        return with_values(self.original, positions, values)
+        return containers.with_values(self.original, positions, values)
 
     def as_series(self, positions: Ints, codes: Ints) -> pd.Series:
         """Rows that were not changed keep their spelling."""
@@ -111,7 +105,7 @@ def read_labels(y: Any, classes: Any = None, *, columns: Sequence[Any] | None = 
 
 def as_column(values: Any, name: str) -> pd.Series:
     """A list, array, series or one-column frame as a Series."""
-    values = as_pandas(values)
+    values = containers.as_pandas(values)
     if isinstance(values, pd.DataFrame) and values.shape[1] == 1:
         return values.iloc[:, 0]
     if isinstance(values, np.ndarray) and values.shape[1:] == (1,):
@@ -130,10 +124,10 @@ def as_column(values: Any, name: str) -> pd.Series:
 def _own_copy(y: Any) -> Any:
     if isinstance(y, set | frozenset | dict) or not hasattr(y, "__len__") or isinstance(y, str):
         raise InputError(f"y must hold one label for each row, but it is a {type(y).__name__}.")
-    if is_dask(y):
+    if containers.is_dask(y):
         return y.compute()
-    is_tensor = hasattr(y, "detach")
-    return copy_as_array(y) if is_tensor or isinstance(y, np.ndarray) else snapshot(y)
+    is_array_or_tensor = isinstance(y, np.ndarray) or hasattr(y, "detach")
+    return containers.copy_as_array(y) if is_array_or_tensor else containers.snapshot(y)
 
 
 def _factorize(column: pd.Series) -> tuple[Ints, list[Any], list[int]]:

@@ -11,14 +11,7 @@ import pandas as pd
 
 from clwidgets.core.arrays import Ints, Mask, freeze
 from clwidgets.errors import InputError
-from clwidgets.inputs.tables.containers import (
-    as_pandas,
-    has_several_columns,
-    is_dask,
-    is_sparse,
-    snapshot,
-    with_values,
-)
+from clwidgets.inputs.tables import containers
 from clwidgets.inputs.tables.hugging_face import class_names
 from clwidgets.inputs.targets.class_order import settle_classes
 from clwidgets.inputs.targets.classes import (
@@ -83,7 +76,7 @@ class Tags(Target):
         rows = _as_rows(self.original)
         edits = zip(positions, self.decode(masks), strict=True)
         values = [self._in_style_of(rows[position], tags) for position, tags in edits]
-        return with_values(self.original, positions, values)
+        return containers.with_values(self.original, positions, values)
 
     def as_series(self, positions: Ints, masks: Mask) -> pd.Series:
         codes, labelled = self.codes.copy(), self.labelled.copy()
@@ -91,7 +84,7 @@ class Tags(Target):
         return pd.Series(self.decode(codes), name=self.name).where(labelled, None)
 
     def as_columns(self, y: Any) -> list[pd.Series]:
-        y = y.toarray() if is_sparse(y) else as_pandas(y)
+        y = y.toarray() if containers.is_sparse(y) else containers.as_pandas(y)
         if getattr(y, "ndim", 1) == 1:
             return [y if isinstance(y, pd.Series) else pd.Series(list(y))]
         frame = y if isinstance(y, pd.DataFrame) else pd.DataFrame(y, columns=self.classes)
@@ -115,7 +108,7 @@ class Tags(Target):
 
 def holds_tags(y: Any) -> bool:
     """Whether y is multi-label: a matrix of several columns, or a collection in each row."""
-    if has_several_columns(y):
+    if containers.has_several_columns(y):
         return True
     dtype = getattr(y, "dtype", None)
     if isinstance(y, dict | str) or (isinstance(dtype, np.dtype) and dtype.kind != "O"):
@@ -126,15 +119,16 @@ def holds_tags(y: Any) -> bool:
 
 def read_tags(y: Any, classes: Any = None, *, columns: Sequence[Any] | None = None) -> Tags:
     """Check and encode tags. `columns` are the headers of the probabilities that go with them."""
-    original = y.compute() if is_dask(y) else snapshot(y)
-    values = as_pandas(original)
-    if has_several_columns(values):
+    original = y.compute() if containers.is_dask(y) else containers.snapshot(y)
+    values = containers.as_pandas(original)
+    if containers.has_several_columns(values):
         check_class_count(values.shape[1])
         return _from_matrix(*read_indicators(values), values, original, classes)
     rows = _as_rows(values)
     if values is original:
         # A copy of the container's outside still shares the lists in it with the user.
-        original = with_values(original, range(len(rows)), [snapshot(row) for row in rows])
+        copies = [containers.snapshot(row) for row in rows]
+        original = containers.with_values(original, range(len(rows)), copies)
     labelled = np.array([not is_missing(row) for row in rows])
     if _are_indicators(present := list(compress(rows, labelled))):
         codes = np.zeros((len(rows), len(present[0])), dtype=bool)
@@ -156,10 +150,10 @@ def read_tags(y: Any, classes: Any = None, *, columns: Sequence[Any] | None = No
 
 
 def _as_rows(y: Any, limit: int | None = None) -> list[Any]:
-    y = as_pandas(y if limit is None or not hasattr(y, "head") else y.head(limit))
+    y = containers.as_pandas(y if limit is None or not hasattr(y, "head") else y.head(limit))
     if isinstance(y, pd.DataFrame):
         y = y.iloc[:, 0]
-    elif is_sparse(y) or getattr(y, "ndim", 1) > 1:
+    elif containers.is_sparse(y) or getattr(y, "ndim", 1) > 1:
         return []
     return list(islice(y, limit))
 

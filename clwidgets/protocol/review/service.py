@@ -6,24 +6,9 @@ import numpy as np
 
 from clwidgets.core.arrays import Ints
 from clwidgets.errors import InputError
-from clwidgets.protocol.review import status, unmatched
+from clwidgets.protocol.review import messages, status, unmatched
 from clwidgets.protocol.review.joint import tag_counts
-from clwidgets.protocol.review.messages import (
-    Candidate,
-    Decision,
-    DetailPage,
-    ErrorsLeft,
-    Label,
-    Overview,
-    Page,
-    Query,
-    Scope,
-    Scoring,
-    Seen,
-    Snapshot,
-    Step,
-    Where,
-)
+from clwidgets.protocol.review.messages import Decision, Label, Query, Scope, Seen, Snapshot, Step
 from clwidgets.protocol.review.presentation import Presentation
 from clwidgets.protocol.service import Emit, Service, request
 from clwidgets.review.review import Review
@@ -83,20 +68,20 @@ class ReviewService(Service):
         return self._snapshot(seen)
 
     @request
-    def page(self, offset: int) -> Page:
+    def page(self, offset: int) -> messages.Page:
         return self._shown.rows.page(offset)
 
     @request
-    def details(self, positions: list[int]) -> DetailPage:
+    def details(self, positions: list[int]) -> messages.DetailPage:
         details = self._shown.details.of(positions)
         return {"version": self._session.listing.version, "details": details}
 
     @request
-    def errors_left(self) -> ErrorsLeft:
+    def errors_left(self) -> messages.ErrorsLeft:
         return status.errors_left(self._session)
 
     @request
-    def overview(self, top: int, left: int, span: int) -> Overview:
+    def overview(self, top: int, left: int, span: int) -> messages.Overview:
         return self._shown.joint.overview(top, left, span)
 
     @request
@@ -107,7 +92,7 @@ class ReviewService(Service):
         return self._snapshot(seen | {"window": self._shown.joint.window_around(given, likely)})
 
     @request
-    def select(self, seen: Seen, scope: Scope, **where: Unpack[Where]) -> Snapshot:
+    def select(self, seen: Seen, scope: Scope, **where: Unpack[messages.Where]) -> Snapshot:
         self._session.listing.select(scope, **where)
         return self._snapshot(seen, None if scope in ("cell", "tag") else self._first_waiting())
 
@@ -127,7 +112,7 @@ class ReviewService(Service):
         return self._snapshot(seen, self._first_waiting())
 
     @request
-    def rescore(self, seen: Seen, **choices: Unpack[Scoring]) -> Snapshot:
+    def rescore(self, seen: Seen, **choices: Unpack[messages.Scoring]) -> Snapshot:
         self._session.rescore(**choices)
         return self._snapshot(seen)
 
@@ -202,7 +187,7 @@ class ReviewService(Service):
         return self._snapshot(seen)
 
     @request
-    def candidates(self) -> list[Candidate]:
+    def candidates(self) -> list[messages.Candidate]:
         return unmatched.candidates(self._session.store, self._shown.rows)
 
     @request

@@ -20,14 +20,7 @@ from clwidgets.review.label_codec import LabelCodec
 from clwidgets.review.storage import review_file
 from clwidgets.review.storage.author import Author, Draft
 from clwidgets.review.storage.log import Log
-from clwidgets.review.storage.records import (
-    DECISIONS,
-    FORMAT,
-    UNDECIDED,
-    Entries,
-    Kind,
-    Records,
-)
+from clwidgets.review.storage.records import DECISIONS, FORMAT, UNDECIDED, Entries, Kind, Records
 from clwidgets.review.storage.review_file import holds_something, read_log
 
 

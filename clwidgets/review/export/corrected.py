@@ -4,13 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from clwidgets.inputs.tables import hugging_face
-from clwidgets.inputs.tables.containers import (
-    as_list,
-    as_narwhals,
-    is_foreign_table,
-    with_column,
-)
+from clwidgets.inputs.tables import containers, hugging_face
 from clwidgets.issues.report import Report
 from clwidgets.review.columns import own_columns
 from clwidgets.review.decisions.state import State
@@ -29,7 +23,7 @@ def corrected_data(report: Report, state: State) -> Any:
         return kept_rows(y, state.kept)
     if isinstance(data.original, pd.DataFrame):
         return _pandas_with_labels(data.original, y, report)[state.kept].copy()
-    if is_foreign_table(data.original):
+    if containers.is_foreign_table(data.original):
         return kept_rows(_foreign_with_labels(data.original, y, report), state.kept)
     return kept_rows(data.original, state.kept), kept_rows(y, state.kept)
 
@@ -69,10 +63,10 @@ def _pandas_with_labels(frame: pd.DataFrame, y: Any, report: Report) -> pd.DataF
 
 def _foreign_with_labels(table: Any, y: Any, report: Report) -> Any:
     is_dataset = hugging_face.is_dataset(table)
-    taken = table.column_names if is_dataset else as_narwhals(table).columns
+    taken = table.column_names if is_dataset else containers.as_narwhals(table).columns
     columns = _label_columns(y, report, taken)
     if is_dataset and hugging_face.class_names(y):
         return hugging_face.with_column(table, next(iter(columns)), y)
     for name, column in columns.items():
-        table = with_column(table, str(name), as_list(column))
+        table = containers.with_column(table, str(name), containers.as_list(column))
     return table

@@ -10,18 +10,9 @@ import pandas as pd
 
 from clwidgets.core.arrays import Ints
 from clwidgets.review.identity.hashing import EXACT, digest_of, new_tracks, one_way
+from clwidgets.review.storage import records
 from clwidgets.review.storage.log import last_of_each
-from clwidgets.review.storage.records import (
-    DECISIONS,
-    ENTRY,
-    SKETCH,
-    UNDECIDED,
-    Action,
-    Entries,
-    Recipe,
-    Records,
-    Version,
-)
+from clwidgets.review.storage.records import Action, Entries, Recipe, Records, Version
 
 _SKETCH = np.dtype([("key", "<u4"), ("content", "<u2"), ("label", "<u2")])
 _SOURCES = "SELECT uid, basis, id_name, label_name, columns, checksums, sketch FROM sources"
@@ -37,7 +28,7 @@ FROM entries ORDER BY action, rowid
 
 def read(connection: sqlite3.Connection) -> Records:
     actions = [Action(*row) for row in connection.execute(f"{_ACTIONS} ORDER BY number")]
-    entries = np.array(connection.execute(_ENTRIES).fetchall(), ENTRY)
+    entries = np.array(connection.execute(_ENTRIES).fetchall(), records.ENTRY)
     decisions = [
         name for (name,) in connection.execute("SELECT decision FROM actions ORDER BY number")
     ]
@@ -62,22 +53,22 @@ def read(connection: sqlite3.Connection) -> Records:
 
 def take_out(connection: sqlite3.Connection) -> Records:
     """Read the tables, and drop them. Their pages are zeroed: they held hashes of single cells."""
-    records = read(connection)
+    saved = read(connection)
     connection.execute("PRAGMA secure_delete = ON")
     for table in ("links", "entries", "actions", "sources"):
         connection.execute(f"DROP TABLE {table}")
-    return records
+    return saved
 
 
 def decision_numbers(names: Any) -> Ints:
-    return pd.Index(DECISIONS, object).get_indexer(pd.Index(names, object))
+    return pd.Index(records.DECISIONS, object).get_indexer(pd.Index(names, object))
 
 
 def _version(uid: str, entries: Entries, basis: str, id_name: str | None, *source: Any) -> Version:
     """Also fills in the `entries` that were made on it."""
     label_name, columns, checksums, blob = source
     old, positions = np.frombuffer(blob, _SKETCH), entries["position"]
-    sketch = np.zeros(0 if basis == "position" else len(old), SKETCH)
+    sketch = np.zeros(0 if basis == "position" else len(old), records.SKETCH)
     entries["track"] = new_tracks(uid, positions)
     if basis == "id":
         entries["name"] = entries["key"]
@@ -106,8 +97,8 @@ def _linked(
     anchors = anchors[pd.Index(anchors["position"]).get_indexer(links["position"])]
     old = np.frombuffer(blob, _SKETCH)[anchors["position"]]
     anchors["position"], anchors["name"] = np.arange(len(links)), links["key"]
-    anchors["key"], anchors["decision"] = 0, UNDECIDED
-    sketch = np.zeros(len(links), SKETCH)
+    anchors["key"], anchors["decision"] = 0, records.UNDECIDED
+    sketch = np.zeros(len(links), records.SKETCH)
     sketch["name"], sketch["content"], sketch["label"] = (
         anchors["name"],
         old["content"],
