@@ -1,17 +1,11 @@
 """Settle which classes there are and in what order, from the labels and what comes with them."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from numbers import Real
 from typing import Any, NamedTuple
 
 from clwidgets.errors import InputError
-from clwidgets.inputs.targets.classes import (
-    as_number,
-    by_name,
-    check_class_count,
-    check_label_values,
-    read_classes,
-    sorted_classes,
-)
+from clwidgets.inputs.targets.classes import by_name, check_class_count, is_missing, read_classes
 from clwidgets.inputs.targets.spellings import join_spellings
 from clwidgets.inputs.wording import counted, listed, plain
 
@@ -37,7 +31,7 @@ def settle_classes(
     `counts` has the rows of each label, `columns` the probabilities' headers, `levels` the
     categories of a Categorical, and `names` those of a `ClassLabel`, which also set the order.
     """
-    check_label_values(list(counts), are_declared=declared is not None)
+    _check_label_values(list(counts), are_declared=declared is not None)
     if declared is None and names:
         used = [name for name in names if name in counts]
         declared = used if columns is not None and len(columns) == len(used) else names
@@ -45,7 +39,7 @@ def settle_classes(
         classes = [by_name(value, names) for value in read_classes(declared)]
         check_enough(classes, fewest)
         return Reading(classes, {}, ())
-    as_spelt = Reading(sorted_classes(counts), {}, ())
+    as_spelt = Reading(_sorted_classes(counts), {}, ())
     joins, warnings = join_spellings(counts)
     as_meant = Reading([c for c in as_spelt.classes if c not in joins], joins, tuple(warnings))
     if columns is None or len(counts) < fewest:
@@ -63,11 +57,48 @@ def settle_classes(
     )
 
 
+def codes_among(values: Sequence[Any], classes: Sequence[Any]) -> list[int]:
+    """The code of each value, or -1 for a missing one."""
+    codes = {value: code for code, value in enumerate(classes)}
+    if strangers := [value for value in values if value not in codes and not is_missing(value)]:
+        raise InputError(
+            f"The label {listed(strangers)} is not among the classes ({listed(classes, 8)}). "
+            "Add it to classes=, or correct it."
+        )
+    return [codes.get(value, -1) for value in values]
+
+
 def check_enough(classes: Sequence[Any], fewest: int) -> None:
     if len(classes) < fewest:
         found = f"every label is {listed(classes)}" if classes else "no row has a label"
         needed = "two classes are" if fewest == 2 else "one tag is"
         raise InputError(f"At least {needed} needed, but {found}. Check the label column.")
+
+
+def _check_label_values(values: Sequence[Any], *, are_declared: bool) -> None:
+    """Refuse distinct labels that cannot be classes. Fractions can, if the user says so."""
+    numbers = [value for value in values if isinstance(value, Real)]
+    fractions = [number for number in numbers if not float(number).is_integer()]
+    if fractions and not are_declared:
+        raise InputError(
+            f"The labels look continuous ({listed(fractions, 3)}), and only classes can be "
+            "checked. Bin them with pd.cut or, if they are classes, list them in classes=."
+        )
+    check_class_count(len(values))
+    texts = [value for value in values if isinstance(value, str) and _as_number(value) is not None]
+    if numbers and texts:
+        raise InputError(
+            f"The labels mix numbers ({listed(numbers, 3)}) and numbers as text "
+            f"({listed(texts, 3)}). Give them one type, for example with pd.to_numeric."
+        )
+
+
+def _sorted_classes(values: Iterable[Any]) -> list[Any]:
+    values = list(values)
+    try:
+        return sorted(values)
+    except TypeError:
+        return sorted(values, key=lambda value: (isinstance(value, str), str(value)))
 
 
 def _one_for_each_column(
@@ -79,9 +110,9 @@ def _one_for_each_column(
     named = match_headers(columns, values)
     if len(set(named.values())) == len(values):
         unused = [_header_as_class(h, values) for i, h in enumerate(columns) if i not in named]
-        return sorted_classes(values + unused)
+        return _sorted_classes(values + unused)
     if len(levels) == len(columns):
-        return sorted_classes(map(plain, levels))
+        return _sorted_classes(map(plain, levels))
     if all(type(value) in (int, float) and 0 <= value < len(columns) for value in values):
         return [type(values[0])(number) for number in range(len(columns))]
     return None
@@ -102,7 +133,7 @@ def match_headers(headers: Sequence[Any], classes: Sequence[Any]) -> dict[int, A
 
 def _header_as_class(header: Any, classes: Sequence[Any]) -> Any:
     """The class for a column that no label names, in the type of the other classes."""
-    number = as_number(header)
+    number = _as_number(header)
     if number is None or isinstance(classes[0], str):
         return header
     return int(number) if isinstance(classes[0], int) and number.is_integer() else number
@@ -110,5 +141,13 @@ def _header_as_class(header: Any, classes: Sequence[Any]) -> Any:
 
 def _as_saved(value: Any) -> Any:
     text = str(value).strip()
-    number = as_number(text)
+    number = _as_number(text)
     return text.casefold() if number is None else number
+
+
+def _as_number(value: Any) -> float | None:
+    try:
+        number = float(value)
+    except (TypeError, ValueError):
+        return None
+    return number if number - number == 0 else None

@@ -1,7 +1,7 @@
 """What may be a class."""
 
-from collections.abc import Iterable, Sequence
-from numbers import Integral, Real
+from collections.abc import Sequence
+from numbers import Integral
 from typing import Any
 
 import pandas as pd
@@ -14,14 +14,6 @@ MAX_CLASSES = 5_000
 
 def is_missing(value: Any) -> bool:
     return not value.strip() if isinstance(value, str) else pd.isna(value) is True
-
-
-def sorted_classes(values: Iterable[Any]) -> list[Any]:
-    values = list(values)
-    try:
-        return sorted(values)
-    except TypeError:
-        return sorted(values, key=lambda value: (isinstance(value, str), str(value)))
 
 
 def read_classes(classes: Any) -> list[Any]:
@@ -47,24 +39,6 @@ def check_class_count(n_classes: int) -> None:
         )
 
 
-def check_label_values(values: Sequence[Any], *, are_declared: bool) -> None:
-    """Refuse distinct labels that cannot be classes. Fractions can, if the user says so."""
-    numbers = [value for value in values if isinstance(value, Real)]
-    fractions = [number for number in numbers if not float(number).is_integer()]
-    if fractions and not are_declared:
-        raise InputError(
-            f"The labels look continuous ({listed(fractions, 3)}), and only classes can be "
-            "checked. Bin them with pd.cut or, if they are classes, list them in classes=."
-        )
-    check_class_count(len(values))
-    texts = [value for value in values if isinstance(value, str) and as_number(value) is not None]
-    if numbers and texts:
-        raise InputError(
-            f"The labels mix numbers ({listed(numbers, 3)}) and numbers as text "
-            f"({listed(texts, 3)}). Give them one type, for example with pd.to_numeric."
-        )
-
-
 def by_name(value: Any, names: Sequence[str]) -> Any:
     """A number that a `ClassLabel` with these names stores, as its name. Any other value stays."""
     if not isinstance(value, Integral) or not names or int(value) >= len(names):
@@ -87,22 +61,3 @@ def code_of(
         raise InputError(
             f"{plain(value)!r} is not a {noun}. {did_you_mean(value, codes)}"
         ) from None
-
-
-def codes_among(values: Sequence[Any], classes: Sequence[Any]) -> list[int]:
-    """The code of each value, or -1 for a missing one."""
-    codes = {value: code for code, value in enumerate(classes)}
-    if strangers := [value for value in values if value not in codes and not is_missing(value)]:
-        raise InputError(
-            f"The label {listed(strangers)} is not among the classes ({listed(classes, 8)}). "
-            "Add it to classes=, or correct it."
-        )
-    return [codes.get(value, -1) for value in values]
-
-
-def as_number(value: Any) -> float | None:
-    try:
-        number = float(value)
-    except (TypeError, ValueError):
-        return None
-    return number if number - number == 0 else None

@@ -13,14 +13,8 @@ from clwidgets.core.joint import class_sizes
 from clwidgets.errors import InputError
 from clwidgets.inputs.tables import containers
 from clwidgets.inputs.tables.hugging_face import class_names
-from clwidgets.inputs.targets.class_order import match_headers, settle_classes
-from clwidgets.inputs.targets.classes import (
-    MAX_CLASSES,
-    by_name,
-    check_class_count,
-    codes_among,
-    is_missing,
-)
+from clwidgets.inputs.targets.class_order import codes_among, match_headers, settle_classes
+from clwidgets.inputs.targets.classes import MAX_CLASSES, by_name, check_class_count, is_missing
 from clwidgets.inputs.targets.target import Target
 from clwidgets.inputs.wording import listed, plain
 

@@ -13,13 +13,8 @@ from clwidgets.core.arrays import Ints, Mask, freeze
 from clwidgets.errors import InputError
 from clwidgets.inputs.tables import containers
 from clwidgets.inputs.tables.hugging_face import class_names
-from clwidgets.inputs.targets.class_order import settle_classes
-from clwidgets.inputs.targets.classes import (
-    check_class_count,
-    codes_among,
-    is_missing,
-    read_classes,
-)
+from clwidgets.inputs.targets.class_order import codes_among, settle_classes
+from clwidgets.inputs.targets.classes import check_class_count, is_missing, read_classes
 from clwidgets.inputs.targets.indicators import read_indicators, with_indicators
 from clwidgets.inputs.targets.target import Target
 from clwidgets.inputs.wording import counted, listed, plain

@@ -9,16 +9,9 @@ from typing import Any
 import numpy as np
 
 from clwidgets.review.storage.log import Log
-from clwidgets.review.storage.records import (
-    ENTRY,
-    UNDOABLE,
-    Action,
-    Entries,
-    Kind,
-    Records,
-    Version,
-)
+from clwidgets.review.storage.records import ENTRY, Action, Entries, Kind, Records, Version
 
+_UNDOABLE = ("decide", "note", "spot_check", "adopt")
 _INTERPRETER = uuid.uuid4().hex[:12]
 
 
@@ -41,7 +34,7 @@ class Author:
     def follow(self, actions: list[Action], own: Container[str] | None = None) -> None:
         for action in actions:
             is_own = action.uid in (self._uids if own is None else own)
-            if action.kind in UNDOABLE and is_own:
+            if action.kind in _UNDOABLE and is_own:
                 self._stacks["undo"][action.uid] = None
                 self._stacks["redo"].clear()
             elif action.kind in self._stacks and action.target:

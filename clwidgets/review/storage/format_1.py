@@ -99,11 +99,8 @@ def _linked(
     anchors["position"], anchors["name"] = np.arange(len(links)), links["key"]
     anchors["key"], anchors["decision"] = 0, records.UNDECIDED
     sketch = np.zeros(len(links), records.SKETCH)
-    sketch["name"], sketch["content"], sketch["label"] = (
-        anchors["name"],
-        old["content"],
-        old["label"],
-    )
+    sketch["name"] = anchors["name"]
+    sketch["content"], sketch["label"] = old["content"], old["label"]
     uid = digest_of([source.uid, id_name], anchors["name"].view(np.uint64))
     recipe = replace(source.recipe, id_name=id_name)
     return replace(source, uid=uid, recipe=recipe, digest=uid, sketch=sketch), anchors

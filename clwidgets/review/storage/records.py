@@ -1,7 +1,8 @@
 """What a review file holds. docs/review-file.md describes each field."""
 
+import json
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Any, Literal, Self, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,6 @@ from numpy.typing import NDArray
 FORMAT = 2
 
 Kind: TypeAlias = Literal["decide", "note", "spot_check", "adopt", "undo", "redo", "merge", "match"]
-UNDOABLE = ("decide", "note", "spot_check", "adopt")
 
 Decision: TypeAlias = Literal["accept", "reject", "relabel", "exclude", "unsure"]
 DECISIONS: tuple[Decision, ...] = get_args(Decision)
@@ -42,6 +42,20 @@ class Version:
     checksums: list[int]
     sketch: NDArray[Any] = field(repr=False)
     """A `SKETCH` for each row."""
+
+    def as_saved(self) -> tuple[Any, ...]:
+        """Its row of the table `versions`."""
+        recipe, checksums = self.recipe, json.dumps(self.checksums)
+        hashed = json.dumps(recipe.columns), recipe.id_name, recipe.format
+        described = self.label_name, self.digest, bool(self.is_distinctive), checksums
+        return self.uid, *hashed, *described, self.sketch.tobytes()
+
+    @classmethod
+    def from_saved(cls, row: tuple[Any, ...]) -> Self:
+        uid, columns, id_name, format, label_name, digest, is_distinctive, checksums, sketch = row
+        recipe = Recipe(tuple(json.loads(columns)), id_name, format)
+        rows = np.frombuffer(sketch, SKETCH)
+        return cls(uid, recipe, label_name, digest, is_distinctive, json.loads(checksums), rows)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """The review file: an append-only SQLite log."""
 
-import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -13,16 +12,7 @@ import numpy as np
 from clwidgets.errors import ReviewFileError
 from clwidgets.review.storage import format_1
 from clwidgets.review.storage.log import Log
-from clwidgets.review.storage.records import (
-    DECISIONS,
-    ENTRY,
-    FORMAT,
-    SKETCH,
-    Action,
-    Recipe,
-    Records,
-    Version,
-)
+from clwidgets.review.storage.records import DECISIONS, ENTRY, FORMAT, Action, Records, Version
 
 APPLICATION_ID = 0x434C5752  # "CLWR"
 _LOCK_WAIT_SECONDS = 20
@@ -79,10 +69,8 @@ _REPLACED = "has been replaced since it was opened. Open the review again"
 class Transaction:
     def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
         self._connection, self._path = connection, path
-        application, self.format = (
-            self._one("PRAGMA application_id"),
-            self._one("PRAGMA user_version"),
-        )
+        application = self._one("PRAGMA application_id")
+        self.format = self._one("PRAGMA user_version")
         if application == APPLICATION_ID and self.format > FORMAT:
             raise _refusal(
                 path,
@@ -121,13 +109,13 @@ class Transaction:
         query = "SELECT * FROM entries WHERE action >= ? ORDER BY action, rowid"
         entries = np.array(self._all(query, start), _ENTRY_AS_SAVED)
         entries["decision"] = format_1.decision_numbers(entries["decision"])
-        return Records([_read_version(*row) for row in versions], actions, entries.astype(ENTRY))
+        return Records(list(map(Version.from_saved, versions)), actions, entries.astype(ENTRY))
 
     def append(self, records: Records, first_number: int) -> None:
         actions = enumerate(records.actions, first_number)
         entries = records.entries.astype(_ENTRY_AS_SAVED)
         entries["decision"] = np.array([*DECISIONS, None])[records.entries["decision"]]
-        self._insert("OR IGNORE INTO versions", [_write_version(v) for v in records.versions])
+        self._insert("OR IGNORE INTO versions", [v.as_saved() for v in records.versions])
         self._insert(
             f"INTO actions (number, {_ACTION_FIELDS})", [(n, *astuple(a)) for n, a in actions]
         )
@@ -213,19 +201,3 @@ def _connect(path: Path) -> Iterator[sqlite3.Connection]:
 
 def _refusal(path: Path, cause: str) -> ReviewFileError:
     return ReviewFileError(f"The file {path} {cause}. It was left as it was.")
-
-
-def _write_version(version: Version) -> tuple[Any, ...]:
-    recipe, checksums = version.recipe, json.dumps(version.checksums)
-    hashed = json.dumps(recipe.columns), recipe.id_name, recipe.format
-    described = version.label_name, version.digest, bool(version.is_distinctive), checksums
-    return version.uid, *hashed, *described, version.sketch.tobytes()
-
-
-def _read_version(uid: str, columns: str, id_name: str | None, format: int, *row: Any) -> Version:
-    label_name, digest, is_distinctive, checksums, sketch = row
-    recipe, rows = (
-        Recipe(tuple(json.loads(columns)), id_name, format),
-        np.frombuffer(sketch, SKETCH),
-    )
-    return Version(uid, recipe, label_name, digest, is_distinctive, json.loads(checksums), rows)
