@@ -29,7 +29,7 @@ def sort_order(values: Any, descending: bool) -> Ints:
     if isinstance(column.dtype, pd.CategoricalDtype) and not column.cat.ordered:
         ranks = np.argsort(sort_order(column.cat.categories, False))
         column = pd.Series(np.append(ranks, np.nan)[column.cat.codes])
-    elif _is_text(column):
+    elif is_text(column):
         # Arrow sorts text three times as fast as Python does, but refuses lone surrogates.
         with suppress(UnicodeEncodeError):
             column = column.astype("string[pyarrow]")
@@ -55,7 +55,7 @@ def contains(column: pd.Series, term: str) -> Mask:
         return _in_period(column, term)
     if column.dtype.kind == "b":
         return contains(column.astype("category").cat.rename_categories(str), term)
-    text = column if _is_text(column) else column.map(str, na_action="ignore").astype(object)
+    text = column if is_text(column) else column.map(str, na_action="ignore").astype(object)
     if text.isna().all():
         return np.zeros(len(column), bool)
     found = text.str.lower().str.contains(term.lower(), regex=False)
@@ -71,5 +71,5 @@ def _in_period(column: pd.Series, term: str) -> Mask:
     return np.zeros(len(column), bool)
 
 
-def _is_text(column: pd.Series) -> bool:
+def is_text(column: pd.Series) -> bool:
     return pd.api.types.infer_dtype(column, skipna=True) == "string"

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal, get_args
 
 import numpy as np
 import pandas as pd
@@ -17,9 +17,12 @@ from clwidgets.review.errors_left import ErrorsLeft
 from clwidgets.review.queue import ReviewQueue
 from clwidgets.review.storage.records import DECISIONS
 
-SCOPES = ("suspected", "unflagged", "all", "uncounted", "unlabelled", "spot_check")
+NamedScope = Literal["suspected", "unflagged", "all", "uncounted", "unlabelled", "spot_check"]
+NamedSort = Literal[
+    "row", "given_label", "suggested_label", "label_quality", "error_probability", "decision"
+]
+SCOPES, SORTS = get_args(NamedScope), get_args(NamedSort)
 DECISION_FILTERS = ("undecided", "decided", *DECISIONS, "conflict")
-SORTS = ("row", "given_label", "suggested_label", "label_quality", "error_probability", "decision")
 _NEXT_ROWS = 10
 
 

@@ -3,6 +3,7 @@
 from typing import Literal, NotRequired, TypeAlias, TypedDict
 
 from clwidgets.protocol.messages import Joint
+from clwidgets.review import listing
 from clwidgets.review.storage import records
 
 Label: TypeAlias = list[int]
@@ -10,12 +11,8 @@ Label: TypeAlias = list[int]
 Decision: TypeAlias = records.Decision
 DecisionFilter: TypeAlias = Decision | Literal["undecided", "decided", "conflict"]
 Step: TypeAlias = Literal["undo", "redo"]
-Scope: TypeAlias = Literal[
-    "suspected", "unflagged", "all", "uncounted", "unlabelled", "spot_check", "cell", "tag"
-]
-NamedSort: TypeAlias = Literal[
-    "row", "given_label", "suggested_label", "label_quality", "error_probability", "decision"
-]
+Scope: TypeAlias = Literal[listing.NamedScope, "cell", "tag"]
+NamedSort: TypeAlias = listing.NamedSort
 Sort: TypeAlias = NamedSort | int
 Confusion: TypeAlias = tuple[int, int, int]
 """A given class, a likely class, and the number of rows."""

@@ -10,6 +10,7 @@ from clwidgets.core.arrays import Ints
 from clwidgets.protocol.encoding import NAME_LENGTH, to_text
 from clwidgets.protocol.review.messages import Column, Page, Picture, Rival, Row, Verdict, Verdicts
 from clwidgets.protocol.review.pictures import THUMBNAIL, Pictures
+from clwidgets.review.columns import is_text
 from clwidgets.review.decisions.notes import notes_of
 from clwidgets.review.review import Review
 from clwidgets.review.storage.records import DECISIONS
@@ -51,7 +52,7 @@ class Rows:
         sample = self.table.iloc[:: max(1, len(self.table) // 200)]
         paths = self._images and self._images.column
         texts = [
-            n for n in self._in_table if _is_text(sample.iloc[:, n]) and sample.columns[n] != paths
+            n for n in self._in_table if is_text(sample.iloc[:, n]) and sample.columns[n] != paths
         ]
         return [n for n in texts if len(self.shown) == 1 or _is_prose(sample.iloc[:, n])]
 
@@ -153,10 +154,6 @@ class Rows:
             "label": self._session.report.labels.members(codes[0]),
             "note": notes_of(store.log, np.array([entry]))[0] or "",
         }
-
-
-def _is_text(column: pd.Series) -> bool:
-    return pd.api.types.infer_dtype(column, skipna=True) == "string"
 
 
 def _is_prose(column: pd.Series) -> bool:
