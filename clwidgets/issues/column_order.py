@@ -24,14 +24,9 @@ def check_column_order(findings: Findings, codes: Ints, classes: list[Any]) -> N
     columns = _better_columns(predictions)
     if (columns == np.arange(len(classes))).all():
         return
-    now, then = np.trace(predictions), predictions[np.arange(len(classes)), columns].sum()
     total = predictions.sum()
-    _refuse(
-        f"the model agrees with {now / total:.0%} of labels",
-        f"with {then / total:.0%}",
-        classes,
-        columns,
-    )
+    now, then = np.trace(predictions) / total, np.trace(predictions[:, columns]) / total
+    _refuse(f"the model agrees with {now:.0%} of labels", f"with {then:.0%}", classes, columns)
 
 
 def check_tag_order(probabilities: Probabilities, tags: Tags, histogram: Ints) -> None:
@@ -49,12 +44,8 @@ def check_tag_order(probabilities: Probabilities, tags: Tags, histogram: Ints) -
         return
     now, then = correlations[moved, moved].mean(), correlations[moved, columns[moved]].mean()
     if then > max(0.4, 2 * now, now + 5 / np.sqrt(n_rows)):
-        _refuse(
-            f"{len(moved)} of them correlate with their tags at {now:.2f}",
-            f"at {then:.2f}",
-            tags.classes,
-            columns,
-        )
+        as_they_stand = f"{len(moved)} of them correlate with their tags at {now:.2f}"
+        _refuse(as_they_stand, f"at {then:.2f}", tags.classes, columns)
 
 
 def _moments(block: Floats, codes: Mask, labelled: Mask) -> Floats:

@@ -54,9 +54,8 @@ class Service:
                 send({"view": view, "id": number, "isEarly": True})
             elif number > last:
                 self._last_served[view] = number
-                send(
-                    self._reply(message["method"], message["params"]) | {"view": view, "id": number}
-                )
+                reply = self._reply(message["method"], message["params"])
+                send(reply | {"view": view, "id": number})
 
     @request
     def ping(self) -> None:

@@ -84,9 +84,8 @@ class Listing:
             raise InputError("Select multi-label rows by tag=, and others by given= and likely=.")
         elif tag is not None:
             has_tag = given if given is not None or likely is None else not likely
-            self.select(
-                "tag", tag=labels.code_of(tag), given=None if has_tag is None else int(has_tag)
-            )
+            side = None if has_tag is None else int(has_tag)
+            self.select("tag", tag=labels.code_of(tag), given=side)
         else:
             given, likely = (None if v is None else labels.code_of(v) for v in (given, likely))
             self.select("cell", given=given, likely=likely)
@@ -99,12 +98,10 @@ class Listing:
 
     def take_over(self, old: "Listing") -> None:
         """Keep to its query, unless that names classes by codes that have since changed."""
-        names_classes = {old.query.given, old.query.likely, old.query.tag, old.query.label} != {
-            None
-        }
+        named = {old.query.given, old.query.likely, old.query.tag, old.query.label} - {None}
         has_same_codes = self.report.classes[: len(old.report.classes)] == old.report.classes
         self.version = old.version
-        self._set(old.query if has_same_codes or not names_classes else self.query)
+        self._set(old.query if has_same_codes or not named else self.query)
 
     def reorder(self) -> None:
         """Sort by the probabilities that the decisions so far have refined."""

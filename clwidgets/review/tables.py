@@ -36,13 +36,12 @@ def decisions_table(report: Report, store: DecisionStore) -> pd.DataFrame:
     standing = standing[log.stands(log.entries["action"][standing])]
     originals = log.entries["given"][standing[np.unique(rows[standing], return_index=True)[1]]]
     codes, is_class = codec.read(originals)
+    original_labels = report.labels.decode(codes) if is_class.all() else codec.values(originals)
     columns = {
         "decision": DECISION_NAMES[state.decision[positions]],
         "label": report.labels.decode(state.codes[positions]),
         "given_label": report.labels.decode(report.labels.codes[positions]),
-        "original_label": report.labels.decode(codes)
-        if is_class.all()
-        else codec.values(originals),
+        "original_label": original_labels,
     }
     notes = np.array([*(action.note or None for action in log.actions), None], object)
     details = _details(log, state.holder[positions]) | {"note": notes[state.noted[positions]]}

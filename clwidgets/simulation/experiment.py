@@ -105,9 +105,8 @@ class Experiment:
             kept, weights = cleaned_rows(report)
             right["cleaned"] = self._test(codes, train[kept], weights)
         progress(n_fits, n_fits)
-        return Trial(
-            self.seed, matrix, report, self.true_labels, right, self._groups(self.split[1])
-        )
+        test_groups = self._groups(self.split[1])
+        return Trial(self.seed, matrix, report, self.true_labels, right, test_groups)
 
     @cached_property
     def _right_when_true(self) -> Mask:

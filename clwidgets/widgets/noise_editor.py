@@ -59,9 +59,8 @@ class NoiseMatrixEditor(Widget):
     def __init__(self, classes: Any, value: Any = None, **traits: Any) -> None:
         report = next((item for item in (value, classes) if isinstance(item, Report)), None)
         classes = classes.classes if isinstance(classes, Report) else classes
-        self._open(
-            EditorService(classes, report), 0 if value is None else value, "noise-editor", **traits
-        )
+        service = EditorService(classes, report)
+        self._open(service, 0 if value is None else value, "noise-editor", **traits)
 
     def _open(self, service: EditorService, value: Any, kind: str, **traits: Any) -> None:
         self._service = service

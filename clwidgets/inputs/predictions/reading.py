@@ -112,9 +112,8 @@ def read_probabilities(
     if is_bad.any():
         bad = np.flatnonzero(is_bad)
         rows = Probabilities(table.values).take(bad[:200])
-        raise InputError(
-            describe_bad_rows(rows, f"{counted(len(bad), 'row')} ({listed(index[bad])})")
-        )
+        where = f"{counted(len(bad), 'row')} ({listed(index[bad])})"
+        raise InputError(describe_bad_rows(rows, where))
     return probabilities if _is_small(table.values) else replace(probabilities, checksums=checksums)
 
 

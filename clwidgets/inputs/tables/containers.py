@@ -144,9 +144,8 @@ def with_values(container: Any, positions: Any, values: list[Any]) -> Any:
 def _array_with_values(array: Any, positions: Any, values: list[Any]) -> Any:
     array = array.copy()
     if isinstance(array, pd.Categorical):
-        array = array.add_categories(
-            [v for v in dict.fromkeys(values) if v not in array.categories]
-        )
+        unknown = [value for value in dict.fromkeys(values) if value not in array.categories]
+        array = array.add_categories(unknown)
     elif isinstance(array, np.ndarray) and array.dtype.kind in "US" and values:
         array = array.astype(np.result_type(array, np.array(values)))
     if len(values):

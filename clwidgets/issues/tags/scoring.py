@@ -88,11 +88,9 @@ class MultilabelScorer:
             base_scorer = ClassLabelScorer.from_str(base_scorer)
         if aggregator in (None, "exponential_moving_average"):
             aggregator = Aggregator("exponential_moving_average", alpha=DEFAULT_ALPHA)
-        self.base_scorer = base_scorer
-        self.aggregator = (
-            aggregator if isinstance(aggregator, Aggregator) else Aggregator(aggregator)
-        )
-        self.strict = strict
+        elif not isinstance(aggregator, Aggregator):
+            aggregator = Aggregator(aggregator)
+        self.base_scorer, self.aggregator, self.strict = base_scorer, aggregator, strict
 
     def __call__(
         self,

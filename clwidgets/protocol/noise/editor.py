@@ -20,7 +20,12 @@ MAX_CLASSES = 100
 class EditorService(Service):
     def __init__(self, classes: Any, report: Report | None) -> None:
         super().__init__()
-        self.classes = _read_classes(classes)
+        self.classes = read_classes(classes)
+        if not 2 <= len(self.classes) <= MAX_CLASSES:
+            raise InputError(
+                f"The editor takes 2 to {MAX_CLASSES} classes, but got {len(self.classes):,}. "
+                "For more, pass a matrix to add_noise or simulate."
+            )
         self._estimate = None if report is None else self.read(report)
         self.estimated_level = None if self._estimate is None else noise.noise_level(self._estimate)
 
@@ -51,10 +56,8 @@ class EditorService(Service):
                     raise InputError("A swap needs a pair of two different classes.")
                 return noise.swap(size, level, pair).tolist()
             case "random":
-                rng = np.random.default_rng(seed)
-                return noise.random_pattern(
-                    size, level, read_share(sparsity, "Sparsity"), rng
-                ).tolist()
+                rng, sparsity = np.random.default_rng(seed), read_share(sparsity, "Sparsity")
+                return noise.random_pattern(size, level, sparsity, rng).tolist()
             case "custom":
                 return noise.at_level(self.read(custom), level).tolist()
         if self._estimate is None:
@@ -67,13 +70,3 @@ class EditorService(Service):
                 raise InputError("A noise matrix needs one label for each row, not tags.")
             value = value.noise_matrix
         return read_noise_matrix(value, self.classes)
-
-
-def _read_classes(classes: Any) -> list[Any]:
-    values = read_classes(classes)
-    if not 2 <= len(values) <= MAX_CLASSES:
-        raise InputError(
-            f"The editor takes 2 to {MAX_CLASSES} classes, but got {len(values):,}. "
-            "For more, pass a matrix to add_noise or simulate."
-        )
-    return values

@@ -87,10 +87,9 @@ def _write_sheet(sheet: Any, table: pd.DataFrame, header_format: Any) -> None:
     sheet.freeze_panes(1, 0)
     sheet.set_column(0, table.shape[1] - 1, 20)
     sheet.set_row(0, None, header_format)
-    lines = table.itertuples(index=False, name=None)
     for column, name in enumerate(table.columns):
         _write_text(sheet, 0, column, str(name))
-    for row, values in enumerate(lines, 1):
+    for row, values in enumerate(table.itertuples(index=False, name=None), 1):
         for column, value in enumerate(values):
             _write_cell(sheet, row, column, value)
 

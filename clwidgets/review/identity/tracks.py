@@ -77,9 +77,8 @@ class Tracks:
         places = pd.Index(saved["position"]).get_indexer(entries["position"])
         verdicts = np.append(match.verdicts, Verdict.OTHER_DATA)[places]
         if match.is_same and not is_here.all():
-            verdicts[~is_here & (keys.count(entries["key"]) <= entries["copies"])] = (
-                Verdict.STILL_GONE
-            )
+            has_no_new_copy = keys.count(entries["key"]) <= entries["copies"]
+            verdicts[~is_here & has_no_new_copy] = Verdict.STILL_GONE
         # Among equals, the version most like this data has the say.
         ranks = np.where(match.is_identical, -1, verdicts // 10 * 2**40 + match.distance)
         is_better = ranks < self._ranks[tracks]
