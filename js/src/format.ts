@@ -1,9 +1,6 @@
-const grouped = new Intl.NumberFormat("en-US");
 const short = new Intl.NumberFormat("en-US", { notation: "compact" });
 
-export function count(value: number): string {
-  return grouped.format(value);
-}
+export const count: (value: number) => string = new Intl.NumberFormat("en-US").format;
 
 /** A count that fits a matrix cell. */
 export function compact(value: number): string {

@@ -47,9 +47,8 @@ export function cellMeaning(given: string, likely: string, figures: Figures): st
   const rows = `${plural(figures.counts, "row")} labelled ${given}`;
   const look = figures.counts === 1 ? "looks" : "look";
   const seen = `${rows} ${look} like ${likely}${given === likely ? " too" : ""}.`;
-  const estimate = `Allowing for rows in no cell, an estimated ${count(figures.estimate)}: ${percent(
-    figures.percent,
-  )} of the rows with this label.`;
+  const share = `${percent(figures.percent)} of the rows with this label`;
+  const estimate = `Allowing for rows in no cell, an estimated ${count(figures.estimate)}: ${share}.`;
   const decided = figures.decided ? ` ${count(figures.decided)} reviewed.` : "";
   return `${seen} ${estimate}${decided}`;
 }

@@ -56,7 +56,7 @@ export function MatrixTable(props: Props) {
                 {row.map((value, truth) => (
                   <td
                     key={truth}
-                    class={`cell ${given === truth ? "diagonal" : ""} ${value ? "" : "zero"}`}
+                    class={`cell ${given === truth ? "diagonal" : ""} ${value ? "" : "zero muted"}`}
                     title={props.describe?.(given, truth)}
                     style={{
                       "--level": Math.sqrt(value / ((given === truth ? diagonalPeak : peak) || 1)),

@@ -74,22 +74,15 @@ function Pair({ draft }: { draft: Draft }) {
   const classes = [...draft.names.entries()];
   const choose = (...pair: [number, number]) =>
     draft.adjust({ pair: pair[0] === pair[1] ? [second, first] : pair });
+  const menu = (label: string, value: number, onChange: (code: number) => void) => (
+    <Select label={label} options={classes} value={value} onChange={onChange} />
+  );
   return (
     <div class="line">
       Swap
-      <Select
-        label="First class"
-        options={classes}
-        value={first}
-        onChange={(code) => choose(code, second)}
-      />
+      {menu("First class", first, (code) => choose(code, second))}
       with
-      <Select
-        label="Second class"
-        options={classes}
-        value={second}
-        onChange={(code) => choose(first, code)}
-      />
+      {menu("Second class", second, (code) => choose(first, code))}
     </div>
   );
 }

@@ -11,10 +11,11 @@ import { Runner } from "./runner";
 import { Scatter } from "./Scatter";
 import { Scores } from "./Scores";
 import { Steps } from "./Steps";
-import type { Choices, Scene } from "./scene";
+import type { Choices } from "./scene";
 import { useReply } from "./useReply";
 
 const FEW_CLASSES = 6;
+const PANELS = [Scatter, JointPanel, Scores, Estimate, Steps];
 
 export function Lab({ bridge }: { bridge: Bridge }) {
   const draft = useDraft(bridge);
@@ -64,7 +65,8 @@ export function Lab({ bridge }: { bridge: Bridge }) {
           <summary>Noise to add</summary>
           <Editor draft={draft} />
         </details>
-        {scene ? <Results {...scene} /> : <Waiting runner={runner} />}
+        {scene && PANELS.map((Panel, place) => <Panel key={place} {...scene} />)}
+        {!scene && <Waiting runner={runner} />}
       </div>
       {trial?.warnings.map((warning) => (
         <Notice key={warning} tone="warning">
@@ -101,17 +103,5 @@ function Waiting({ runner }: { runner: Runner }) {
     <div class="panel stack scatter">
       <p class="empty">{isComing ? "Fitting the models…" : "Press Run to try this noise."}</p>
     </div>
-  );
-}
-
-function Results(scene: Scene) {
-  return (
-    <>
-      <Scatter {...scene} />
-      <JointPanel {...scene} />
-      <Scores {...scene} />
-      <Estimate {...scene} />
-      <Steps {...scene} />
-    </>
   );
 }

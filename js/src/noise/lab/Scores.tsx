@@ -1,13 +1,16 @@
 import { count, percent, plural } from "../../format";
 import type { Figures } from "../../protocol";
+import { Bar } from "../../ui/Bar";
 import { inPercent } from "../editor/shares";
 import { Key, type Verdict } from "./marks";
 import type { Scene } from "./scene";
 
 const TRAINING_LABELS = ["noisy", "cleaned", "true"] as const;
+const COLOURS = { noisy: "#e69f00", cleaned: "var(--accent)", true: "var(--muted)" };
 
 export function Scores({ trial: { figures }, showTruth }: Scene) {
   const known = (text: string) => (showTruth ? text : "?");
+  const tally = (rows: number) => known(count(rows));
   const ratio = (share: number | null) => known(share === null ? "–" : percent(share));
   return (
     <div class="panel stack result scores">
@@ -20,13 +23,9 @@ export function Scores({ trial: { figures }, showTruth }: Scene) {
         </span>
       </div>
       <dl class="tiles">
-        <Tile name="Found" verdict="found" value={known(count(figures.found))} />
-        <Tile name="Missed" verdict="missed" value={known(count(figures.missed))} />
-        <Tile
-          name="False alarms"
-          verdict="false alarm"
-          value={known(count(figures.false_alarms))}
-        />
+        <Tile name="Found" verdict="found" value={tally(figures.found)} />
+        <Tile name="Missed" verdict="missed" value={tally(figures.missed)} />
+        <Tile name="False alarms" verdict="false alarm" value={tally(figures.false_alarms)} />
         <Tile name="Precision" value={ratio(figures.precision)} />
         <Tile name="Recall" value={ratio(figures.recall)} />
       </dl>
@@ -56,7 +55,7 @@ function TestErrors({ figures }: { figures: Figures | null }) {
         {TRAINING_LABELS.map((labels, place) => (
           <div key={labels} class={labels}>
             <span>{labels} labels</span>
-            <i class="bar" style={{ "--share": (errors[place] ?? 0) / longest }} />
+            <Bar share={(errors[place] ?? 0) / longest} colour={COLOURS[labels]} />
             <b>{figures ? `${(100 * (errors[place] ?? 0)).toFixed(1)}%` : "?"}</b>
           </div>
         ))}

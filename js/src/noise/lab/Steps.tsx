@@ -1,6 +1,7 @@
 import type { ComponentChildren, FunctionComponent } from "preact";
 import { compact, count, plural } from "../../format";
 import type { LabRow } from "../../protocol";
+import { Bar } from "../../ui/Bar";
 import { Button } from "../../ui/Button";
 import { Segmented } from "../../ui/Segmented";
 import { MatrixTable, offDiagonalPeak, pairWidth } from "../editor/MatrixTable";
@@ -110,7 +111,7 @@ function Counting(scene: Scene) {
         {...scene}
         rows={trial.examples}
         columns={[
-          ["Probabilities", (row) => <Odds {...scene} row={row} withThresholds />],
+          ["Probabilities", (row) => <Odds {...scene} row={row} ticks />],
           ["Counted as", fate],
         ]}
       />
@@ -210,21 +211,15 @@ function Rows({ names, rows, columns }: Scene & { rows: LabRow[]; columns: Colum
   );
 }
 
-function Odds({
-  names,
-  trial,
-  row,
-  withThresholds,
-}: Scene & { row: LabRow; withThresholds?: boolean }) {
+function Odds({ names, trial, row, ticks }: Scene & { row: LabRow; ticks?: boolean }) {
+  const threshold = (code: number) => (ticks ? (trial.thresholds[code] ?? 1) : null);
   return (
     <div class="odds">
       {row.odds.map(({ code, probability, passes }) => (
-        <div key={code} class={withThresholds && passes ? "passes" : undefined}>
+        <div key={code} class={ticks && passes ? "passes" : undefined}>
           <span class="clip muted">P({names[code]})</span>
           <span>{probability.toFixed(2)}</span>
-          <i class="bar" style={{ "--share": probability, color: colourOf(code) }}>
-            {withThresholds && <i style={{ left: `${100 * (trial.thresholds[code] ?? 1)}%` }} />}
-          </i>
+          <Bar share={probability} colour={colourOf(code)} threshold={threshold(code)} />
         </div>
       ))}
     </div>

@@ -45,13 +45,8 @@ function record(
   const uid = session.outbox.add({ method: "decide", params, description, verdicts });
   const { version } = session.listing;
   const offset = session.cache.firstOffset(verdicts) ?? session.cursor.value;
-  session.history.add({
-    uid,
-    description,
-    version,
-    offset,
-    after: { undo: before, redo: verdicts },
-  });
+  const after = { undo: before, redo: verdicts };
+  session.history.add({ uid, description, version, offset, after });
 }
 
 export function decideInBulk(session: Session, target: Target, choice: BulkChoice): void {

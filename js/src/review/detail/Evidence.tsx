@@ -2,10 +2,13 @@
 
 import { Fragment } from "preact";
 import { percent } from "../../format";
-import type { Evidence as Bar, Row, Setup } from "../../protocol";
+import type { Evidence as Odds, Row, Setup } from "../../protocol";
+import { Bar } from "../../ui/Bar";
 import { suggestion } from "../actions/outcome";
 
-function sentence({ classes, tags }: Setup, row: Row, bars: Bar[]): string {
+const COLOURS = { given: "var(--accent)", suggested: "#e8801f", "": "var(--edge)" };
+
+function sentence({ classes, tags }: Setup, row: Row, bars: Odds[]): string {
   const { opinion, given } = row;
   if (opinion?.quality === null && given.length)
     return "This class has too few rows to be checked.";
@@ -23,10 +26,10 @@ function sentence({ classes, tags }: Setup, row: Row, bars: Bar[]): string {
   return `${lead}The model puts “${classes[code]}” at ${percent(probability)}${against}${ending ?? ""}.`;
 }
 
-export function Evidence({ setup, row, bars }: { setup: Setup; row: Row; bars?: Bar[] }) {
+export function Evidence({ setup, row, bars }: { setup: Setup; row: Row; bars?: Odds[] }) {
   if (!bars) return <div class="evidence" />;
-  const look = (code: number) =>
-    row.given.includes(code) ? "given" : row.opinion?.suggested.includes(code) ? "rival" : "";
+  const role = (code: number) =>
+    row.given.includes(code) ? "given" : row.opinion?.suggested.includes(code) ? "suggested" : "";
   return (
     <div class="evidence">
       <h3>
@@ -38,12 +41,9 @@ export function Evidence({ setup, row, bars }: { setup: Setup; row: Row; bars?: 
             <span class="clip" title={setup.classes[code]}>
               {setup.classes[code]}
             </span>
-            <span class="track">
-              <i class={look(code)} style={{ width: `${100 * probability}%` }} />
-              {threshold !== null && <span class="tick" style={{ left: `${100 * threshold}%` }} />}
-            </span>
+            <Bar share={probability} colour={COLOURS[role(code)]} threshold={threshold} />
             <span>{percent(probability)}</span>
-            <span class="muted">{{ given: "given", rival: "suggested", "": "" }[look(code)]}</span>
+            <span class="muted">{role(code)}</span>
           </Fragment>
         ))}
       </div>

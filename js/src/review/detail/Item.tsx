@@ -25,7 +25,7 @@ function Fields({ setup, detail }: { setup: Setup; detail: Detail }) {
   });
   const examples = groups.flatMap(({ items }) => items);
   return (
-    <table class="fields">
+    <table class="fixed fields small">
       {groups.length > 0 && (
         <thead>
           <tr>

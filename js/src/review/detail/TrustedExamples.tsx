@@ -3,7 +3,7 @@ import { Picture } from "./Picture";
 
 export function TrustedExamples({ setup, examples }: { setup: Setup; examples: Examples[] }) {
   return (
-    <div class="examples">
+    <div class="stack">
       {examples.map(({ code, items }) => (
         <div key={code}>
           <h3 class="clip">Typical {setup.classes[code]}</h3>

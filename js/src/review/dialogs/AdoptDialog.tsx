@@ -70,7 +70,7 @@ export function AdoptDialog({ session, close }: { session: Session; close(): voi
         Adopting applies them to the rows on the right. Undo takes it back.
       </p>
       <div class="pairs-to-adopt">
-        <table aria-label="Waiting decisions">
+        <table class="fixed" aria-label="Waiting decisions">
           <thead>
             <tr>
               <th>Saved decision</th>

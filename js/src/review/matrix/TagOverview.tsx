@@ -2,7 +2,7 @@
 
 import { useState } from "preact/hooks";
 import { count, plural } from "../../format";
-import type { Setup } from "../../protocol";
+import type { Scoring, Setup } from "../../protocol";
 import { rove } from "../../ui/roving";
 import { Segmented } from "../../ui/Segmented";
 import { Select } from "../../ui/Select";
@@ -18,10 +18,6 @@ const ORDERS = [
 
 const SIDES = ["missing", "extra"] as const;
 const STEPS = { ArrowRight: 1, ArrowLeft: -1, ArrowDown: 3, ArrowUp: -3 };
-
-function choices(names: string[], current: string): [string, string][] {
-  return [...new Set([...names, current])].map((name) => [name, name.replaceAll("_", " ")]);
-}
 
 export function TagOverview({ session }: { session: Session }) {
   const { classes } = session.setup;
@@ -62,6 +58,14 @@ export function TagOverview({ session }: { session: Session }) {
       </button>
     );
   };
+  const menu = (label: string, setting: keyof Scoring, names: string[], current: string) => (
+    <Select
+      label={label}
+      options={[...new Set([...names, current])].map((name) => [name, name.replaceAll("_", " ")])}
+      value={current}
+      onChange={(name) => session.ask("rescore", { [setting]: name })}
+    />
+  );
   return (
     <div class="panel stack">
       <div class="line">
@@ -88,19 +92,9 @@ export function TagOverview({ session }: { session: Session }) {
       </ul>
       <div class="line small scoring">
         <span class="muted">Score each tag by</span>
-        <Select
-          label="Scorer"
-          options={choices(scores, score)}
-          value={score}
-          onChange={(name) => session.ask("rescore", { score: name })}
-        />
+        {menu("Scorer", "score", scores, score)}
         <span class="muted">and each row by the</span>
-        <Select
-          label="Aggregator"
-          options={choices(aggregators, aggregator ?? "")}
-          value={aggregator ?? ""}
-          onChange={(name) => session.ask("rescore", { aggregator: name })}
-        />
+        {menu("Aggregator", "aggregator", aggregators, aggregator ?? "")}
       </div>
     </div>
   );

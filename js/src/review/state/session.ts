@@ -2,16 +2,8 @@
 
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { Bridge, Method, Params, Result } from "../../bridge";
-import type {
-  Decision,
-  ErrorsLeft,
-  Query,
-  Row,
-  Seen,
-  Setup,
-  Snapshot,
-  Verdict,
-} from "../../protocol";
+import type { ErrorsLeft, Query, Row, Seen, Setup, Snapshot, Verdict } from "../../protocol";
+import type { Outcome } from "../actions/outcome";
 import { Outbox } from "./outbox";
 import { RowCache } from "./rowCache";
 import { UndoHistory } from "./undoHistory";
@@ -23,12 +15,10 @@ type Asked<M extends Asking> = Omit<Params<M>, "seen">;
 /** The rows that a decision is for: some that are on screen, or those that the kernel counted. */
 export type Target = { rows: Row[] } | { offer: string; count: number };
 
-export interface Choosing {
+/** It has a decision where a key has already chosen, and only the count is left to confirm. */
+export interface Choosing extends Partial<Outcome> {
   target: Target;
   note?: string;
-  /** Where a key has already chosen, and only the count is left to confirm. */
-  decision?: Decision;
-  label?: number[];
 }
 
 type OpenDialog =

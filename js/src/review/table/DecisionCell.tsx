@@ -8,15 +8,9 @@ import type { Session } from "../state/session";
 import { acceptName, rejectName } from "../wording";
 import { VerdictMark } from "./VerdictMark";
 
-export function DecisionCell({
-  session,
-  row,
-  offset,
-}: {
-  session: Session;
-  row: Row;
-  offset: number;
-}) {
+type Props = { session: Session; row: Row; offset: number };
+
+export function DecisionCell({ session, row, offset }: Props) {
   if (session.verdict(row)) return <VerdictMark session={session} row={row} brief />;
   const button = (decision: Decision, icon: IconName, label: string) => (
     <Button

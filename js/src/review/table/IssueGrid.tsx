@@ -100,6 +100,7 @@ export function IssueGrid({ session }: { session: Session }) {
   };
   return (
     <table
+      class="fixed"
       role="grid"
       aria-label="Label issues"
       aria-multiselectable="true"

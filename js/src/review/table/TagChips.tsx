@@ -44,7 +44,7 @@ export function TagChips({ session, row, tabIndex }: Props) {
     );
   };
   return (
-    <span class="chips">
+    <span class="cluster chips">
       {tags.size ? [...tags].map(chip) : <span class="muted">no tags</span>}
     </span>
   );
