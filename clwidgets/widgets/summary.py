@@ -20,7 +20,7 @@ def _joint(report: Report) -> str:
     names, counts = class_names(report.classes), report.findings.counts
     if len(names) <= WHOLE_UP_TO:
         return static_view.matrix(counts, names, across="Likely true label")
-    classes, _ = JointPieces(report).first_window()
+    classes = JointPieces(report).first_window()
     return static_view.matrix(
         counts[np.ix_(classes, classes)],
         [names[code] for code in classes],

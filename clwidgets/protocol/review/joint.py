@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from clwidgets.core.arrays import Ints
+from clwidgets.core.joint import count_pairs
 from clwidgets.core.tags.joints import count_flags
 from clwidgets.issues.report import Report
 from clwidgets.protocol.messages import Joint
@@ -26,29 +27,27 @@ class JointPieces:
         """The fullest cells off the diagonal."""
         return self._confusions[:_PAIRS].tolist()
 
-    def first_window(self) -> tuple[list[int], list[int]]:
+    def first_window(self) -> list[int]:
         """Every class, or else those of the most confused pairs."""
         if len(self._counts) <= WHOLE_UP_TO:
-            return list(range(len(self._counts))), list(range(len(self._counts)))
-        classes = self._filled(self._confusions[:_PAIRS, :2].ravel())
-        return classes, classes
+            return list(range(len(self._counts)))
+        return self._filled(self._confusions[:_PAIRS, :2].ravel())
 
-    def window_around(self, given: int, likely: int) -> tuple[list[int], list[int]]:
+    def window_around(self, given: int, likely: int) -> list[int]:
         """These classes, and those that they are most confused with."""
         pair = [given, likely]
         confusions = self._counts[pair].sum(axis=0) + self._counts[:, pair].sum(axis=1)
-        classes = self._filled([*pair, *np.argsort(-confusions, kind="stable")[:WINDOW]])
-        return classes, classes
+        return self._filled([*pair, *np.argsort(-confusions, kind="stable")[:WINDOW]])
 
-    def window(self, given: list[int], likely: list[int], decided: Ints) -> Joint:
-        findings, cells = self._report.findings, np.ix_(given, likely)
+    def window(self, classes: list[int], decided: Ints) -> Joint:
+        findings, cells = self._report.findings, np.ix_(classes, classes)
         return {
-            "given": given,
-            "likely": likely,
+            "given": classes,
+            "likely": classes,
             "counts": findings.counts[cells].tolist(),
             "estimates": findings.calibrated[cells].tolist(),
-            "sizes": findings.sizes[given].tolist(),
-            "decided": self._tally(given, likely, decided).tolist(),
+            "sizes": findings.sizes[classes].tolist(),
+            "decided": self._tally(classes, decided).tolist(),
         }
 
     def overview(self, top: int, left: int, span: int) -> Overview:
@@ -69,15 +68,13 @@ class JointPieces:
     def _filled(self, wanted: Any) -> list[int]:
         return list(dict.fromkeys([*map(int, wanted), *range(WINDOW)]))[:WINDOW]
 
-    def _tally(self, given: list[int], likely: list[int], positions: Ints) -> Ints:
+    def _tally(self, classes: list[int], positions: Ints) -> Ints:
         """How many of these rows each cell of the window counts."""
         # One more place than there are classes, where -1 and the classes outside the window go.
-        places = np.full((2, len(self._counts) + 1), -1)
-        places[0, given], places[1, likely] = range(len(given)), range(len(likely))
-        rows = places[0, self._report.labels.codes[positions]]
-        columns = places[1, self._report.findings.likely[positions]]
-        cells = (rows * len(likely) + columns)[(rows >= 0) & (columns >= 0)]
-        return np.bincount(cells, minlength=len(given) * len(likely)).reshape(len(given), -1)
+        places = np.full(len(self._counts) + 1, -1)
+        places[classes] = range(len(classes))
+        given, likely = self._report.labels.codes, self._report.findings.likely
+        return count_pairs(places[given[positions]], places[likely[positions]], len(classes))
 
 
 def tag_counts(report: Report, positions: Any = slice(None)) -> TagCounts:

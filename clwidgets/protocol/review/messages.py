@@ -26,7 +26,7 @@ class Seen(TypedDict):
     reportVersion: int
     listingVersion: int
     positions: list[int]
-    window: tuple[list[int], list[int]] | None
+    window: list[int] | None
 
 
 class Where(TypedDict, total=False):

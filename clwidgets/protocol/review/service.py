@@ -249,8 +249,8 @@ class ReviewService(Service):
         if session.report.is_multilabel:
             snapshot["decidedTags"] = tag_counts(session.report, decided)
         else:
-            given, likely = (is_current and seen["window"]) or shown.joint.first_window()
-            snapshot["joint"] = shown.joint.window(given, likely, decided)
+            classes = (is_current and seen["window"]) or shown.joint.first_window()
+            snapshot["joint"] = shown.joint.window(classes, decided)
         return snapshot
 
 

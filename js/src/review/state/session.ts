@@ -201,7 +201,7 @@ export class Session {
       reportVersion: this.#setup.peek().reportVersion,
       listingVersion: this.cache.version,
       positions: this.cache.positions,
-      window: joint ? [joint.given, joint.likely] : null,
+      window: joint?.given ?? null,
     };
     const snapshot = await this.bridge.request(method, { ...params, seen });
     const moved = this.snapshot.peek().joint;
