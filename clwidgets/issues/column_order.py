@@ -8,10 +8,13 @@ from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.core.findings import Findings
 from clwidgets.core.joint import count_pairs
 from clwidgets.core.pruning import rows_by_class
-from clwidgets.core.tags.noise import SKILLED, tag_skill
+from clwidgets.core.tags.noise import tag_skill
 from clwidgets.errors import InputError
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.targets.tags import Tags
+
+# A column that predicts its tag with this area under the ROC curve is in its place.
+SKILLED = 0.8
 
 
 def check_column_order(findings: Findings, codes: Ints, classes: list[Any]) -> None:

@@ -170,7 +170,7 @@ def test_probabilities_that_sum_to_one_are_warned_of():
 def test_sound_data_is_not_flagged_more_for_having_more_tags(n_tags):
     rng = np.random.default_rng(0)
     proba = expit(rng.normal(-2, 3, (400, n_tags)))
-    assert flags(find(y=rng.random(proba.shape) < proba, y_proba=proba)).mean() < 0.06
+    assert flags(find(y=rng.random(proba.shape) < proba, y_proba=proba)).mean() < 0.08
 
 
 def test_a_weak_model_flags_little_and_says_so():
@@ -187,6 +187,18 @@ def test_real_noise_is_flagged_however_much_there_is(share):
     y = truth ^ (rng.random(truth.shape) < share)
     report = find(y=y, y_proba=0.05 + 0.8 * truth + 0.1 * rng.random(truth.shape))
     assert (report.findings.flagged != (y != truth)).sum() <= (y != truth).sum() / 100
+
+
+def test_a_middling_model_flags_about_as_many_rows_whatever_the_seed():
+    rng = np.random.default_rng(1)
+    logits = 3.5 * rng.normal(size=(600, 6)) * np.linspace(0.3, 0.9, 6) - 1
+    truth = rng.random(logits.shape) < expit(logits)
+    counts = []
+    for _ in range(6):
+        y = truth ^ (rng.random(truth.shape) < 0.04)
+        proba = expit(0.7 * logits + rng.normal(0, 0.5, logits.shape))
+        counts.append(flags(find(y=y, y_proba=proba)).sum())
+    assert 30 < min(counts) <= max(counts) < 2 * min(counts)
 
 
 def test_the_gradient_of_the_noise_curve():

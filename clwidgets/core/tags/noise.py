@@ -23,13 +23,19 @@ LEAST_NOISE_PER_ROW = 0.1
 MOST_NOISE = 0.4
 # Just under a half, which is where F1 peaks.
 FLAG_PROBABILITY = 0.45
-# Unless the model reaches this area under the ROC curve, or is sure of this share of the given
-# tags, a flat curve is its own weakness and no sign of noise.
-SKILLED = 0.8
+# Between these areas under the ROC curve, a flat curve turns from the model's own weakness into a
+# sign of noise; and between those, a tag comes to tell its own rates. A sharp line between the two
+# would let chance decide how many rows are flagged.
+SKILLS, OWN_SKILLS = (0.55, 0.7), (0.75, 0.95)
 SURE_SHARE = 0.2
-# Normal priors on the slope, the shared offset, and the logits of the two shared noise rates.
-PRIOR_MEAN = np.array([4.0, 0.0, -4.0, -4.0])
-PRIOR_SPREAD = np.array([2.0, 3.0, 3.0, 3.0])
+# A middling model explains the labels about as well with much noise as with none, so the shared
+# rates have a firm prior: this many wrong tags a row, spread over at least a few tags.
+USUAL_NOISE_PER_ROW, FEW_TAGS = 0.3, 6
+# The spreads of the priors on the slope, the shared offset, the logits of the two shared rates, and
+# each tag's departures from those three. The rates' has long tails, for noise that is plain to see.
+USUAL_SLOPE = 4.0
+SHARED_SPREADS, OWN_SPREADS = (2.0, 3.0, 0.2, 0.2), (1.0, 0.5, 0.5)
+DEGREES_OF_FREEDOM = 20
 
 
 def logit_bins(block: Floats) -> Ints:
@@ -66,11 +72,15 @@ def overall_skill(counts: Ints) -> float:
     return float(tag_skill(counts) @ weights / weights.sum()) if weights.any() else 0.5
 
 
-def can_measure_noise(counts: Ints) -> bool:
-    """Heavy noise lowers even a perfect model's skill, but leaves its surest rows right."""
+def noise_visibility(counts: Ints) -> float:
+    """From 0 to 1, as the model is good enough to tell noise from its own mistakes.
+
+    Heavy noise lowers even a perfect model's skill, but leaves its surest rows right.
+    """
     absent, present = counts[:, counts[1].sum(axis=1) < counts[0].sum(axis=1), ::-1]
     n_sure = (present - 4 * absent).cumsum(axis=1).max(axis=1).sum()
-    return overall_skill(counts) >= SKILLED or bool(n_sure > SURE_SHARE * present.sum())
+    by_skill = np.interp(overall_skill(counts), SKILLS, (0, 1))
+    return float(max(by_skill, n_sure > SURE_SHARE * present.sum()))
 
 
 def wrong_chances(counts: Ints) -> Floats:
@@ -108,10 +118,12 @@ class _NoiseCurve:
         self.absent, self.present = counts
         n_tags = counts.shape[1]
         self.least_noise = LEAST_NOISE_PER_ROW / max(2, n_tags)
-        self.most_noise = MOST_NOISE * can_measure_noise(counts)
-        self.has_own_rates = tag_skill(counts) >= SKILLED
-        self.mean = np.concatenate([PRIOR_MEAN, np.zeros(3 * n_tags)])
-        self.spread = np.concatenate([PRIOR_SPREAD, np.ones(3 * n_tags)])
+        self.most_noise = MOST_NOISE * noise_visibility(counts)
+        self.own_rates = np.interp(tag_skill(counts), OWN_SKILLS, (0, 1))
+        usual = USUAL_NOISE_PER_ROW / max(FEW_TAGS, n_tags)
+        rate = np.log(usual / (MOST_NOISE - usual))
+        self.mean = np.concatenate([[USUAL_SLOPE, 0, rate, rate], np.zeros(3 * n_tags)])
+        self.spread = np.concatenate([SHARED_SPREADS, np.repeat(OWN_SPREADS, n_tags)])
 
     def fit(self) -> _Curve:
         from scipy.optimize import minimize
@@ -121,7 +133,7 @@ class _NoiseCurve:
     def _curve(self, parameters: Floats) -> _Curve:
         own = parameters[4:].reshape(3, -1)
         truly = _sigmoid(parameters[0] * LOGITS + (parameters[1] + own[0])[:, None])
-        rates = _sigmoid(parameters[2:4, None] + own[1:] * self.has_own_rates)
+        rates = _sigmoid(parameters[2:4, None] + own[1:] * self.own_rates)
         extra, missing = (self.least_noise + self.most_noise * rates)[:, :, None]
         present = extra * (1 - truly) + (1 - missing) * truly
         return _Curve(truly, present, extra, missing, self.most_noise * rates * (1 - rates))
@@ -135,9 +147,13 @@ class _NoiseCurve:
         by_offset = by_logit.sum(axis=1)
         by_rate = np.array([by_present * (1 - truly), -by_present * truly]).sum(2) * rate_slopes
         shared = [(by_logit * LOGITS).sum(), by_offset.sum(), *by_rate.sum(axis=1)]
-        gradient = np.concatenate([shared, by_offset, *(by_rate * self.has_own_rates)])
+        gradient = np.concatenate([shared, by_offset, *(by_rate * self.own_rates)])
         distance = (parameters - self.mean) / self.spread
-        return distance @ distance / 2 - fit, gradient + distance / self.spread
+        pull, rates = distance / self.spread, distance[2:4]
+        tail = 1 + rates @ rates / DEGREES_OF_FREEDOM
+        pull[2:4] /= tail
+        penalty = distance @ distance - rates @ rates + DEGREES_OF_FREEDOM * np.log(tail)
+        return penalty / 2 - fit, gradient + pull
 
 
 def _sigmoid(logits: Floats) -> Floats:

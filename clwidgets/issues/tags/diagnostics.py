@@ -4,7 +4,7 @@ import numpy as np
 
 from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.core.findings import TagFindings
-from clwidgets.core.tags.noise import can_measure_noise, overall_skill
+from clwidgets.core.tags.noise import noise_visibility, overall_skill
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.predictions.reading import SUM_TOLERANCE
 from clwidgets.inputs.targets.tags import Tags
@@ -41,7 +41,7 @@ def _sums_to_one(block: Floats) -> Mask:
 def _warn_of_model(findings: TagFindings, histogram: Ints) -> list[str]:
     if findings.agreement == 1:
         return [AGREES_WITH_EVERY_LABEL]
-    if can_measure_noise(histogram):
+    if noise_visibility(histogram) == 1:
         return []
     skill = overall_skill(histogram)
     return [
