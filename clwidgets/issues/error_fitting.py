@@ -8,30 +8,30 @@ import numpy as np
 from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.core.findings import Findings, TagFindings
 from clwidgets.core.posterior.error_model import ErrorModel, combine
-from clwidgets.core.posterior.rows import RowPosterior, fit_posterior
+from clwidgets.core.posterior.rows import RowPosterior, as_shares, fit_posterior, item_odds, leading
 from clwidgets.core.tags import noise as tag_noise
 from clwidgets.core.tags.joints import given_probabilities
 from clwidgets.inputs.predictions.probabilities import Probabilities
-from clwidgets.inputs.targets.target import Target
+from clwidgets.inputs.targets.target import Codes
 from clwidgets.issues.tags.flagging import tag_histogram
 
 MAX_ROWS = 100_000
 MAX_VALUES = 15_000_000
 
 
-def fit_error_model(probabilities: Probabilities, labels: Target, findings: Findings) -> ErrorModel:
+def fit_error_model(probabilities: Probabilities, codes: Codes, findings: Findings) -> ErrorModel:
     """The probability that each scored row's label, or any of its tags, is wrong."""
     is_scored = ~np.isnan(findings.quality)
     judge: Callable[..., RowPosterior]
     if isinstance(findings, TagFindings):
-        counts = tag_histogram(probabilities, labels, is_scored)
+        counts = tag_histogram(probabilities, codes, is_scored)
         chances = tag_noise.wrong_chances(counts) * findings.is_checked[:, None]
         judge = partial(_judge_tags, chances=chances, is_checked=findings.is_checked)
     else:
         # With no row scored there is nothing to report, and any rows will do for the fit.
-        rows = _sample(is_scored if is_scored.any() else labels.labelled, probabilities.shape[1])
-        judge = fit_posterior(probabilities.take(rows), labels.codes[rows]).judge
-    return combine(RowPosterior(*probabilities.map(judge, labels.codes)), is_scored)
+        rows = _sample(is_scored if is_scored.any() else codes >= 0, probabilities.shape[1])
+        judge = fit_posterior(probabilities.take(rows), codes[rows]).judge
+    return combine(RowPosterior(*probabilities.map(judge, codes)), is_scored)
 
 
 def _sample(among: Mask, n_classes: int) -> Ints:
@@ -41,15 +41,11 @@ def _sample(among: Mask, n_classes: int) -> Ints:
 
 
 def _judge_tags(block: Floats, tags: Mask, chances: Floats, is_checked: Mask) -> RowPosterior:
-    """A row's most doubted tag stands for its label, and that tag's other value for the rival."""
-    wrong = chances.take(tag_noise.histogram_cells(block, tags))
-    given = np.where(is_checked, given_probabilities(block, tags), 1)
-    driver, least = given.argmin(axis=1), given.min(axis=1)
-    return RowPosterior(
-        wrong=1 - (1 - wrong).prod(axis=1),
-        ambiguity=np.minimum(given, 1 - given).max(axis=1),
-        confidence=least,
-        label=driver,
-        rival=1 - tags[np.arange(len(tags)), driver],
-        disagrees=least < 0.5,
-    )
+    """A row's most doubted tag stands for its label. Its rivals are the tags to toggle."""
+    noise = chances.take(tag_noise.histogram_cells(block, tags))
+    given = np.where(is_checked, given_probabilities(block, tags).clip(0, 1), 1)
+    least, odds = given.min(axis=1), item_odds(given, 1 - given).mean(axis=1)
+    # Half the mean, since the tags' noise already allows for errors that do not show.
+    doubts = odds / 2, np.minimum(given, 1 - given).max(axis=1), least < 0.5
+    rivals = leading(as_shares(noise + 1 - given))
+    return RowPosterior(1 - (1 - noise).prod(axis=1), least, *doubts, *rivals)

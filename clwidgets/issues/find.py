@@ -137,7 +137,7 @@ def _report_on_tags(
 ) -> Report:
     probabilities = predictions.probabilities
     checkable = tags.labelled if predictions.checkable is None else predictions.checkable
-    histogram = tag_histogram(probabilities, tags, checkable)
+    histogram = tag_histogram(probabilities, tags.codes, checkable)
     if task.is_order_assumed and not tags.is_matrix:
         check_tag_order(probabilities, tags, histogram)
     findings = compute_tag_findings(

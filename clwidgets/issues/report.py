@@ -111,10 +111,11 @@ class Report:
         is_given = self.labels.codes == self.labels.code_of(given)
         return self._ranked(is_given & (self.findings.likely == self.labels.code_of(likely)))
 
-    def rows_at(self, positions: Any) -> pd.DataFrame:
-        """The lines of `rows` at these positions, without building the others."""
+    def rows_at(self, positions: Any, suggested: Codes | None = None) -> pd.DataFrame:
+        """The lines of `rows` at these positions, perhaps with other suggestions for the N rows."""
+        suggested = self.findings.suggested if suggested is None else suggested
         columns = {
-            **self._label_columns(positions),
+            **self._label_columns(positions, suggested),
             "label_quality": self.findings.quality[positions].copy(),
             "is_issue": self.findings.is_issue[positions].copy(),
         }
@@ -173,7 +174,7 @@ class Report:
     def error_model(self) -> "ErrorModel":
         from clwidgets.issues.error_fitting import fit_error_model
 
-        return fit_error_model(self.probabilities, self.labels, self.findings)
+        return fit_error_model(self.probabilities, self.labels.codes, self.findings)
 
     @property
     def error_probability(self) -> pd.Series:
@@ -194,14 +195,9 @@ class Report:
         )
         return score_flags(is_wrong[known], self.findings.is_issue[known], table)
 
-    def accepted(self, positions: Ints) -> Codes:
-        """What accepting gives these rows. One with no suggestion keeps its label."""
-        suggested = self.findings.suggested[positions]
-        return np.where(suggested < 0, self.labels.codes[positions], suggested)
-
-    def classes_at_issue(self, position: int) -> list[int]:
+    def classes_at_issue(self, position: int, suggested: Any) -> list[int]:
         """The codes that a reviewer of this row has to choose between."""
-        codes = self.labels.codes[position], self.findings.suggested[position]
+        codes = self.labels.codes[position], suggested
         return [int(code) for code in dict.fromkeys(codes) if code >= 0]
 
     def revised(self, findings: Findings, warnings: list[str]) -> Self:
@@ -226,10 +222,10 @@ class Report:
 
         return report_html(self)
 
-    def _label_columns(self, positions: Any) -> dict[str, Any]:
+    def _label_columns(self, positions: Any, suggested: Codes) -> dict[str, Any]:
         return {
             "given_label": self.labels.decode(self.labels.codes[positions]),
-            "suggested_label": self.labels.decode(self.findings.suggested[positions]),
+            "suggested_label": self.labels.decode(suggested[positions]),
         }
 
     def _estimate(self, function: Callable[[Ints], Any]) -> Any:

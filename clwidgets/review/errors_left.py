@@ -7,10 +7,16 @@ import numpy as np
 from clwidgets.core.arrays import Ints, Mask
 from clwidgets.core.audit import error_bounds
 from clwidgets.inputs.targets.target import differs
+from clwidgets.inputs.wording import counted
 from clwidgets.issues.report import Report
 from clwidgets.review.decisions.state import State
 from clwidgets.review.decisions.store import DecisionStore
+from clwidgets.review.learner import Forecast
 from clwidgets.review.queue import ReviewQueue
+
+TRUSTED_SHARE = 0.5
+# The number of errors found at which the learnt probabilities count for half of that share.
+HALF_TRUST = 40
 
 
 @dataclass(frozen=True)
@@ -20,6 +26,7 @@ class Remaining:
     estimate: float
     low: int
     high: int
+    """Without a spot check there is no upper bound, so this is the number of those rows."""
     sample_size: int = 0
     """The rows of the spot check behind a 95% interval; 0 for a rough estimate."""
 
@@ -28,10 +35,17 @@ class Remaining:
         return self.sample_size == 0
 
     def __repr__(self) -> str:
-        basis = f"95% interval from a spot check of {self.sample_size:,} rows"
+        if not self.is_rough:
+            return (
+                f"About {self.estimate:,.0f} wrong labels remain: {self.low:,} to {self.high:,} "
+                f"(95% interval from a spot check of {self.sample_size:,} rows)"
+            )
+        if self.high == 0:
+            return "No wrong labels remain unchecked: every row has been looked at"
         return (
-            f"About {self.estimate:,.0f} wrong labels remain: {self.low:,} to {self.high:,} "
-            f"({'a rough estimate from the model' if self.is_rough else basis})"
+            f"Of {counted(self.high, 'unchecked row')}, at least about {self.low:,} have a wrong "
+            "label. A model cannot see the errors that it has learnt, so only a random sample can "
+            "give an upper bound: run spot_check()."
         )
 
 
@@ -57,11 +71,11 @@ class ErrorsLeft:
         checks = self._checks()
         return checks[-1].sample if checks else np.empty(0, np.intp)
 
-    def remaining(self) -> Remaining:
+    def remaining(self, forecast: Forecast) -> Remaining:
         checks = self._checks()
         while checks and self._store.state.awaits_check(checks[-1].sample).any():
             checks.pop()
-        return self._from_sample(_pooled(checks)) if checks else self._rough()
+        return self._from_sample(_pooled(checks), forecast) if checks else self._rough(forecast)
 
     def _checks(self) -> list[_SpotCheck]:
         """A sample speaks only for the version of the data that it was drawn from."""
@@ -80,14 +94,21 @@ class ErrorsLeft:
         uids = (store.log.actions[number].uid for number in draws)
         return [self._spot_checks[uid] for uid in uids if uid in self._spot_checks]
 
-    def _rough(self) -> Remaining:
-        probability = self._queue.probability().copy()
-        changed = self._store.state.changed
-        probability[changed] = 1 - probability[changed]
-        estimate, low, high = self._report.error_model.rough_range(self.unchecked(), probability)
-        return Remaining(float(estimate), int(np.floor(low)), int(np.ceil(high)))
+    def _rough(self, forecast: Forecast) -> Remaining:
+        state, unchecked = self._store.state, self.unchecked()
+        probability = forecast.probability.copy()
+        probability[state.changed] = 1 - probability[state.changed]
+        n_rows, scored = int(unchecked.sum()), unchecked & ~np.isnan(probability)
+        # Unscored rows are taken to be like the others.
+        estimate = n_rows * probability[scored].mean() if scored.any() else 0.0
 
-    def _from_sample(self, check: _SpotCheck) -> Remaining:
+        # Decisions vouch for the rows that resemble those decided, and only as they find errors.
+        n_found = int(state.was_error[self._queue.reviewed_singly()].sum())
+        learnt = TRUSTED_SHARE * n_found / (n_found + HALF_TRUST) * (probability[scored] ** 2).sum()
+        least = max(0, learnt, forecast.error_model.least_noise(scored, probability))
+        return Remaining(float(estimate), int(least), n_rows)
+
+    def _from_sample(self, check: _SpotCheck, forecast: Forecast) -> Remaining:
         """Bound the errors at the draw, then allow for everything that has been decided since."""
         state = self._store.state
         is_checked, is_unchecked = state.checked(), self.unchecked()
@@ -105,7 +126,7 @@ class ErrorsLeft:
         low = int(np.clip(low - n_fixed - is_blind.sum(), 0, high))
         estimate = n_rows * n_wrong / max(1, n_sampled - n_unsure) - n_fixed
         if is_blind.any():
-            mended = np.nan_to_num(self._queue.probability()[is_blind], nan=0.5)
+            mended = np.nan_to_num(forecast.probability[is_blind], nan=0.5)
             estimate += ((1 - mended) * state.kept[is_blind] - mended).sum()
         return Remaining(float(np.clip(estimate, low, high)), low, high, n_sampled)
 

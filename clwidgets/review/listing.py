@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 import pandas as pd
@@ -10,25 +10,28 @@ import pandas as pd
 from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.core.findings import TagFindings
 from clwidgets.errors import InputError
+from clwidgets.inputs.targets.target import Codes
 from clwidgets.issues.report import Report
 from clwidgets.review.columns import contains, own_columns, sort_order
 from clwidgets.review.decisions.store import DecisionStore
 from clwidgets.review.errors_left import ErrorsLeft
+from clwidgets.review.learner import Forecast
 from clwidgets.review.queue import ReviewQueue
 from clwidgets.review.storage.records import DECISIONS
 
-NamedScope = Literal["suspected", "unflagged", "all", "uncounted", "unlabelled", "spot_check"]
+NamedScope = Literal[
+    "queue", "suspected", "unflagged", "all", "uncounted", "unlabelled", "spot_check"
+]
 NamedSort = Literal[
     "row", "given_label", "suggested_label", "label_quality", "error_probability", "decision"
 ]
 SCOPES, SORTS = get_args(NamedScope), get_args(NamedSort)
 DECISION_FILTERS = ("undecided", "decided", *DECISIONS, "conflict")
-_NEXT_ROWS = 10
 
 
 @dataclass(frozen=True)
 class Query:
-    scope: str = "suspected"
+    scope: str = "queue"
     """One of `SCOPES`; "cell", with `given` or `likely`; "tag", with `tag` and maybe `given`."""
     given: int | None = None
     likely: int | None = None
@@ -41,8 +44,18 @@ class Query:
     descending: bool = True
 
 
+class Opinions(NamedTuple):
+    """The forecast for each of the N rows, as the list shows it."""
+
+    probability: Floats
+    suggested: Codes
+
+
 class Listing:
-    """Rows are listed when the query changes and then stay put, whatever is decided about them."""
+    """Rows are listed when the query changes, and then stay put whatever is decided about them.
+
+    Only `take_up_forecast` moves any, and never one that has been on screen.
+    """
 
     def __init__(
         self, report: Report, store: DecisionStore, queue: ReviewQueue, errors_left: ErrorsLeft
@@ -50,12 +63,10 @@ class Listing:
         self.report, self._store = report, store
         self._queue, self._errors_left = queue, errors_left
         self.columns = own_columns(report.data)
-        # For tags the scorer sets the order, so that switching it shows.
-        self.query = (
-            Query(sort="label_quality", descending=False) if report.is_multilabel else Query()
-        )
+        self.query = Query()
         self.version = 0
         self._found = "", np.empty(0, bool)
+        self._shown: set[int] = set()
 
     @cached_property
     def positions(self) -> Ints:
@@ -64,12 +75,31 @@ class Listing:
         positions = self._order.compress(self._in_scope())
         for mask in self._filters():
             positions = positions[mask[positions]]
+        if self.query.scope == "queue" and self._is_by_probability:
+            # The work done so far comes first, in its order, so that the rest is all still to do.
+            state = self._store.state
+            is_done = state.is_decided[positions]
+            done = positions[is_done][np.argsort(state.holder[positions[is_done]], kind="stable")]
+            positions = np.append(done, positions[~is_done])
         return positions
 
+    @property
+    def selection(self) -> Ints:
+        """The queue is an order of work, so it selects no more than the suspected rows in it."""
+        if self.query.scope != "queue":
+            return self.positions
+        is_selected = np.zeros(len(self._order), bool)
+        is_selected[self.positions] = self.report.findings.is_issue[self.positions]
+        return self._order[is_selected[self._order]]
+
     @cached_property
-    def probability(self) -> Floats:
-        """The error probabilities as of the last reordering."""
-        return self._queue.probability()
+    def opinions(self) -> Opinions:
+        return Opinions(self._forecast.probability, self._forecast.suggested)
+
+    @property
+    def is_behind(self) -> bool:
+        """Whether the queue has learnt something that the list has not taken up."""
+        return "_forecast" in vars(self) and self._forecast is not self._queue.latest
 
     def select(self, scope: str, **where: int | None) -> None:
         """List exactly these rows, with no filter."""
@@ -79,7 +109,7 @@ class Listing:
         """As `Review.select`, in the user's own values."""
         labels = self.report.labels
         if given is None and likely is None and tag is None:
-            self.select("suspected")
+            self.select("queue")
         elif self.report.is_multilabel != (tag is not None):
             raise InputError("Select multi-label rows by tag=, and others by given= and likely=.")
         elif tag is not None:
@@ -91,9 +121,8 @@ class Listing:
             self.select("cell", given=given, likely=likely)
 
     def change(self, **changes: Any) -> None:
-        if "sort" in changes:
-            self._forget("_order")
-            self._forget("_cells_in_order")
+        if "sort" in changes or "descending" in changes:
+            self._forget("_order", "_cells_in_order")
         self._set(self.query, **changes)
 
     def take_over(self, old: "Listing") -> None:
@@ -103,20 +132,29 @@ class Listing:
         self.version = old.version
         self._set(old.query if has_same_codes or not named else self.query)
 
-    def reorder(self) -> None:
-        """Sort by the probabilities that the decisions so far have refined."""
-        self._forget("probability")
-        self.change(sort="error_probability", descending=True)
+    def keep_on_screen(self, start: int, rows: Ints) -> None:
+        """A view shows these rows at this offset, perhaps from an order that has since changed."""
+        if not np.array_equal(self.positions[start : start + len(rows)], rows):
+            others = self.positions[~np.isin(self.positions, rows)]
+            if len(others) + len(rows) == len(self.positions):
+                self.positions = np.insert(others, min(start, len(others)), rows)
+        self._shown.update(rows.tolist())
 
-    def has_better_order(self) -> bool:
-        """Whether reordering would change which rows come next."""
-        is_by_probability = (self.query.sort, self.query.descending) == ("error_probability", True)
-        if not is_by_probability or self.query.scope == "spot_check":
-            return False
-        waiting = self.positions[self.is_waiting(self.positions)]
-        refined = np.nan_to_num(self._queue.probability()[waiting])
-        best_from_here_on = np.maximum.accumulate(refined[::-1])[::-1]
-        return bool((refined < best_from_here_on)[:_NEXT_ROWS].any())
+    def take_up_forecast(self) -> None:
+        """Give the rows that have not been on screen their latest suggestions, and their order."""
+        if not self.is_behind:
+            return
+        positions, old, shown = self.positions.copy(), self.opinions, list(self._shown)
+        self._forget("_forecast", "_order", "_cells_in_order")
+        self.opinions = Opinions(self._forecast.probability.copy(), self._forecast.suggested.copy())
+        for values, old_values in zip(self.opinions, old, strict=True):
+            values[shown] = old_values[shown]
+        if self._is_by_probability and self.query.scope != "spot_check":
+            may_move = np.zeros(len(old.probability), bool)
+            may_move[positions] = self.is_waiting(positions)
+            may_move[shown] = False
+            positions[may_move[positions]] = self._order[may_move[self._order]]
+            self.positions = positions
 
     def is_waiting(self, positions: Any) -> Mask:
         """Whether each row still needs a decision in this list."""
@@ -127,13 +165,25 @@ class Listing:
             return np.isin(positions, list(state.conflicts))
         return ~state.is_decided[positions]
 
+    @cached_property
+    def _forecast(self) -> Forecast:
+        return self._queue.latest
+
+    @property
+    def _is_by_probability(self) -> bool:
+        return (self.query.sort, self.query.descending) == ("error_probability", True)
+
     def _set(self, query: Query, **changes: Any) -> None:
         self.query = replace(query, **changes)
         self.version += 1
-        self._forget("positions")
+        self._shown = set()
+        self._forget("positions", "opinions")
+        if self.is_behind:
+            self._forget("_forecast", "_order", "_cells_in_order")
 
-    def _forget(self, name: str) -> None:
-        vars(self).pop(name, None)
+    def _forget(self, *names: str) -> None:
+        for name in names:
+            vars(self).pop(name, None)
 
     def _in_scope(self) -> Mask:
         """For each row of `_order`."""
@@ -154,6 +204,8 @@ class Listing:
     def _in_named_scope(self) -> Mask:
         query, findings, labels = self.query, self.report.findings, self.report.labels
         match query.scope:
+            case "queue":
+                return labels.labelled
             case "suspected":
                 return findings.is_issue
             case "unflagged":
@@ -204,6 +256,8 @@ class Listing:
 
     @cached_property
     def _order(self) -> Ints:
+        if self._is_by_probability:
+            return self._forecast.order
         return sort_order(self._sort_values(self.query.sort), self.query.descending)
 
     def _sort_values(self, sort: str | int) -> Any:
@@ -216,10 +270,10 @@ class Listing:
             case "label_quality":
                 return report.findings.quality
             case "error_probability":
-                return self.probability
+                return self._forecast.probability
             case "decision":
                 return pd.Categorical.from_codes(self._store.state.decision, DECISIONS)
-        codes = report.labels.codes if sort == "given_label" else report.findings.suggested
+        codes = report.labels.codes if sort == "given_label" else self._forecast.suggested
         if report.is_multilabel:
             return self._store.codec.write(codes)
         return pd.Categorical.from_codes(codes, pd.Index(report.classes, tupleize_cols=False))

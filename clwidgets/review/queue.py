@@ -1,18 +1,33 @@
-"""Which rows to look at next, as the decisions so far have refined it."""
+"""Which rows to look at next, by all that the decisions so far have taught."""
+
+from threading import Lock, Thread
 
 import numpy as np
 import pandas as pd
+from threadpoolctl import threadpool_limits
 
-from clwidgets.core.arrays import Floats, Ints
+from clwidgets.core.arrays import Ints
+from clwidgets.inputs.targets.target import differs
 from clwidgets.issues.report import Report
 from clwidgets.review.decisions.store import DecisionStore
-from clwidgets.review.storage.records import UNSURE
+from clwidgets.review.learner import Forecast, Learner, Lessons
+from clwidgets.review.storage.records import EXCLUDE, UNSURE
+
+# The queue is dry when this many rows, just decided or next to come, hold fewer errors than that.
+RECENT, FEW_ERRORS = 20, 2
 
 
 class ReviewQueue:
     def __init__(self, report: Report, store: DecisionStore) -> None:
         self._report, self._store = report, store
-        self._refined: tuple[bytes, Floats] | None = None
+        self.offered = report.findings.suggested.copy()
+        """What accepting from Python takes: the suggestion that `take` last gave for the row."""
+        self._learner: Learner | None = None
+        self._learnt: tuple[Lessons, Forecast] | None = None
+        self._learning = Lock()
+        self._background: Thread | None = None
+        self.failure: Exception | None = None
+        """What stopped the learning in the background."""
 
     def reviewed_singly(self) -> Ints:
         """The rows that were settled one at a time, in that order."""
@@ -25,11 +40,74 @@ class ReviewQueue:
         found = np.cumsum(self._store.state.was_error[self.reviewed_singly()])
         return pd.DataFrame({"reviewed": np.arange(1, len(found) + 1), "errors_found": found})
 
-    def probability(self) -> Floats:
-        """That each given label is wrong, refined by the decisions that were made singly."""
-        rows = self.reviewed_singly()
-        was_wrong = self._store.state.overrules(self._report.labels.codes, rows)
-        lessons = rows.tobytes() + was_wrong.tobytes()
-        if self._refined is None or self._refined[0] != lessons:
-            self._refined = lessons, self._report.error_model.refined(rows, was_wrong)
-        return self._refined[1]
+    def take(self, n_rows: int) -> tuple[Ints, Forecast]:
+        """The next undecided rows."""
+        lessons = self._lessons()
+        with self._learning:
+            # So that the one long wait comes before the work, and not after its first decision.
+            _ = self._learner_for(lessons).features
+        forecast = self.forecast()
+        rows = self.waiting(forecast)[:n_rows]
+        self.offered[rows] = forecast.suggested[rows]
+        return rows, forecast
+
+    def waiting(self, forecast: Forecast) -> Ints:
+        is_waiting = ~self._store.state.is_decided & self._report.labels.labelled
+        return forecast.order[is_waiting[forecast.order]]
+
+    def forecast(self) -> Forecast:
+        """From every decision so far."""
+        # On such small matrices more threads only wait for each other. The limit holds for the
+        # whole process, so it is not set in the background, beside the user's own code.
+        with threadpool_limits(1, "blas"):
+            return self._learn(self._lessons())
+
+    @property
+    def latest(self) -> Forecast:
+        """The last that was finished. Only the very first is waited for."""
+        return self._learnt[1] if self._learnt else self.forecast()
+
+    def learn_in_background(self) -> bool:
+        """Start to bring `latest` up to date. Returns whether that is under way."""
+        if self._background is None or not self._background.is_alive():
+            lessons = self._lessons()
+            if self.failure or (self._learnt and self._learnt[0].key == lessons.key):
+                return False
+            self._background = Thread(target=self._learn_quietly, args=[lessons], daemon=True)
+            self._background.start()
+        return True
+
+    def is_dry(self) -> bool:
+        """Whether the queue has stopped finding errors, or expects to."""
+        forecast, state = self.latest, self._store.state
+        expected = np.nansum(forecast.probability[self.waiting(forecast)[:RECENT]])
+        recent = self.reviewed_singly()
+        recent = recent[state.drawn[recent] < 0][-RECENT:]
+        found = state.was_error[recent].sum() if len(recent) == RECENT else RECENT
+        return bool(min(expected, found) < FEW_ERRORS)
+
+    def _lessons(self) -> Lessons:
+        state, rows = self._store.state, np.sort(self.reviewed_singly())
+        revised = state.decided
+        revised = revised[differs(state.original[revised], self._report.labels.codes[revised])]
+        is_excluded = state.decision[rows] == EXCLUDE
+        return Lessons(rows, state.codes[rows], is_excluded, revised, state.original[revised])
+
+    def _learner_for(self, lessons: Lessons) -> Learner:
+        if self._learner is None or self._learner.key != lessons.revision_key:
+            self._learner = Learner(self._report, lessons)
+        return self._learner
+
+    def _learn(self, lessons: Lessons) -> Forecast:
+        """It reads nothing that decisions change, so any thread may call it."""
+        with self._learning:
+            if self._learnt is None or self._learnt[0].key != lessons.key:
+                self._learnt = lessons, self._learner_for(lessons).forecast(lessons)
+            self.failure = None
+            return self._learnt[1]
+
+    def _learn_quietly(self, lessons: Lessons) -> None:
+        try:
+            self._learn(lessons)
+        except Exception as error:
+            self.failure = error

@@ -11,15 +11,16 @@ import pandas as pd
 
 from clwidgets.errors import InputError, LabelWarning, ReviewFileError
 from clwidgets.inputs.tables.images import read_images
+from clwidgets.inputs.trusted import read_trusted
 from clwidgets.inputs.wording import check_choice, counted, did_you_mean
 from clwidgets.issues.report import Report
 from clwidgets.review import tables
-from clwidgets.review.columns import sort_order
 from clwidgets.review.errors_left import Remaining
 from clwidgets.review.export.corrected import corrected_data, corrected_labels, corrected_table
 from clwidgets.review.export.workbook import write_workbook
 from clwidgets.review.listing import DECISION_FILTERS, SCOPES, SORTS
 from clwidgets.review.session import ReviewSession
+from clwidgets.review.storage.records import Decision
 
 if TYPE_CHECKING:
     from clwidgets.retraining.comparison import Comparison
@@ -94,7 +95,7 @@ class Review:
     # Deciding
 
     def accept(self, rows: Any, *, note: str | None = None) -> None:
-        """Take the suggested label."""
+        """Take the label that `queue()` last suggested for each row, or else the report's."""
         self._decide(rows, "accept", note)
 
     def reject(self, rows: Any, *, note: str | None = None) -> None:
@@ -122,6 +123,16 @@ class Review:
             codes = session.store.state.codes[positions] ^ self.report.labels.encode([tag])
             session.decide(positions, "relabel", codes, note=note)
 
+    def record(self, labels: pd.Series) -> None:
+        """Bring in labels that a person checked one by one, as a Series on the data's index.
+
+        Each row is kept or relabelled, and teaches the queue. Missing labels are skipped, and so
+        are those already recorded. It is one action to undo.
+        """
+        positions, codes = read_trusted(self.report.data, self.report.labels, labels)
+        with self.session.working() as session:
+            session.record(positions, codes)
+
     def note(self, rows: Any, text: str) -> None:
         """Save a note on the rows, decided or not. Empty text takes their note away."""
         with self.session.working() as session:
@@ -146,16 +157,19 @@ class Review:
 
     @property
     def selection(self) -> pd.DataFrame:
-        """The rows now listed, in their order, with your own columns."""
+        """The rows now listed, in their order, with your own columns.
+
+        Until a list is chosen the screen shows the whole queue, and these are the suspected rows.
+        """
         with self.session.working() as session:
-            return self._rows(session.listing.positions, session.listing.probability)
+            return self._rows(session.listing.selection, session.listing.opinions.probability)
 
     def select(self, given: Any = None, likely: Any = None, *, tag: Any = None) -> None:
         """List one cell of the joint, or with one class a whole row or column of it.
 
         For multi-label data, list a `tag`'s suspects: with `given=False` the rows that probably
-        miss it, with `given=True` those where it is probably extra. With no argument, list the
-        suspected rows.
+        miss it, with `given=True` those where it is probably extra. With no argument, go back to
+        the queue, and so select the suspected rows.
         """
         with self.session.working() as session:
             session.listing.select_classes(given, likely, tag)
@@ -170,8 +184,9 @@ class Review:
     ) -> None:
         """Narrow the list by given label, decision or text, in place of any earlier filter.
 
-        `rows` first lists the "suspected", "unflagged", "uncounted", "unlabelled", "spot_check" or
-        "all" rows. `decision` is one of the five, "undecided", "decided" or "conflict".
+        `rows` first lists the "queue", or the "suspected", "unflagged", "uncounted", "unlabelled",
+        "spot_check" or "all" rows. `decision` is one of the five, "undecided", "decided" or
+        "conflict".
         """
         if rows is not None:
             check_choice("rows", rows, SCOPES)
@@ -184,13 +199,13 @@ class Review:
             session.listing.change(label=code, decision=decision, search=str(search))
 
     def sort(self, by: Any = "error_probability", *, descending: bool | None = None) -> None:
-        """Sort by "row" or a column of `selection`. By default, take up the refined order."""
+        """Sort by "row" or a column of `selection`. By default, in the queue's present order."""
         names = list(self.session.listing.columns.columns)
         if by not in SORTS and by not in names:
             raise InputError(f"There is no column {by!r}. {did_you_mean(by, [*SORTS, *names])}")
         with self.session.working() as session:
             if by == "error_probability":
-                session.listing.reorder()
+                session.queue.forecast()
             session.listing.change(
                 sort=by if by in SORTS else names.index(by),
                 descending=by == "error_probability" if descending is None else descending,
@@ -204,13 +219,15 @@ class Review:
     # What to look at next, and when to stop
 
     def queue(self, n: int = 10) -> pd.DataFrame:
-        """The next `n` undecided rows, flagged or not, likeliest wrong first."""
+        """The next `n` undecided rows, flagged or not, likeliest wrong first.
+
+        The order and the suggestions are learnt from every decision that was made singly.
+        """
         if not isinstance(n, int | np.integer) or n < 0:
             raise InputError(f"queue() takes a whole number of rows, not {n!r}.")
         with self.session.working() as session:
-            probability = session.queue.probability()
-            waiting = np.flatnonzero(~session.store.state.is_decided & self.report.labels.labelled)
-            return self._rows(waiting[sort_order(probability[waiting], True)[:n]], probability)
+            positions, forecast = session.queue.take(n)
+            return self._rows(positions, forecast.probability)
 
     def spot_check(self, n: int, random_state: int | None = 0) -> pd.DataFrame:
         """Draw and list `n` of the rows that nobody has looked at, each as likely as any other.
@@ -225,9 +242,9 @@ class Review:
             return tables.beside_columns(table, session.listing.columns, sample)
 
     def remaining(self) -> Remaining:
-        """The wrong labels still left: a 95% interval after a spot check, a rough range before."""
+        """The wrong labels still left: a 95% interval after a spot check, a lower bound before."""
         with self.session.working() as session:
-            return session.errors_left.remaining()
+            return session.errors_left.remaining(session.queue.forecast())
 
     @property
     def progress(self) -> pd.DataFrame:
@@ -333,13 +350,13 @@ class Review:
             self._widget = ReviewWidget(self)
         return self._widget
 
-    def _decide(self, rows: Any, decision: str, note: str | None, codes: Any = None) -> None:
+    def _decide(self, rows: Any, decision: Decision, note: str | None, codes: Any = None) -> None:
         with self.session.working() as session:
             session.decide(session.positions(rows), decision, codes, note=note)
 
     def _rows(self, positions: Any, probability: Any) -> pd.DataFrame:
         decisions = tables.DECISION_NAMES[self.session.store.state.decision[positions]]
-        table = self.report.rows_at(positions)
+        table = self.report.rows_at(positions, self.session.queue.offered)
         table = table.assign(error_probability=probability[positions], decision=decisions)
         return tables.beside_columns(table, self.session.listing.columns, positions)
 

@@ -14,13 +14,14 @@ import pandas as pd
 from clwidgets.core.arrays import Ints
 from clwidgets.core.audit import draw_sample
 from clwidgets.errors import InputError
+from clwidgets.inputs.targets.target import Codes, differs
 from clwidgets.issues.report import Report
 from clwidgets.issues.tags.report import MultilabelReport
 from clwidgets.review.decisions.store import DecisionStore, storable
 from clwidgets.review.errors_left import ErrorsLeft
 from clwidgets.review.listing import Listing
 from clwidgets.review.queue import ReviewQueue
-from clwidgets.review.storage.records import Kind
+from clwidgets.review.storage.records import DECISIONS, REJECT, RELABEL, Decision, Kind
 
 _LONGEST_NOTE, _LONGEST_NAME = 2_000, 100
 
@@ -52,8 +53,9 @@ class ReviewSession:
     def decide(
         self,
         positions: Ints,
-        decision: str,
+        decision: Decision,
         codes: Any = None,
+        suggested: Any = None,
         *,
         note: str | None = None,
         bulk: bool = False,
@@ -61,22 +63,36 @@ class ReviewSession:
     ) -> None:
         """`codes` are one label, or one a row. A repeated `uid` is ignored.
 
-        Without them an accept takes the suggested label, and the others keep the given one.
+        Without them an accept takes the `suggested` label, and the others keep the given one.
+        The suggestions are those that the reviewer had, by default from Python.
         """
         note = None if note is None else _checked_note(note) or None
         if len(positions) == 0:
             return
         given = self.report.labels.codes[positions]
+        suggested = self.queue.offered[positions] if suggested is None else suggested
         if decision == "accept" and codes is None:
-            codes = self.report.accepted(positions)
+            codes = np.where(suggested < 0, given, suggested)
         self.store.decide(
             positions,
-            decision,
+            DECISIONS.index(decision),
             given if codes is None else np.broadcast_to(codes, given.shape),
+            suggested,
             uid=uid,
             note=note,
             bulk=bulk or len(positions) > 1,
         )
+
+    def record(self, positions: Ints, codes: Codes) -> None:
+        """Labels that a person checked one by one, with no model's suggestion before them."""
+        state, labels = self.store.state, self.report.labels
+        is_new = ~state.checked()[positions] | differs(state.codes[positions], codes)
+        is_new |= ~state.kept[positions] | state.follows_model[positions]
+        positions, codes = positions[is_new], codes[is_new]
+        if len(positions):
+            is_changed = differs(codes, labels.codes[positions]) | ~labels.labelled[positions]
+            decisions = np.where(is_changed, RELABEL, REJECT)
+            self.store.decide(positions, decisions, codes, labels.codes[positions], uid=None)
 
     def note(self, positions: Ints, text: str, uid: str | None = None) -> None:
         text = _checked_note(text)
@@ -88,7 +104,7 @@ class ReviewSession:
         sample = self.errors_left.latest_sample()
         positions = self.store.step(kind, uid, wanted)
         if not np.array_equal(sample, self.errors_left.latest_sample()):
-            self.listing.select("spot_check" if kind == "redo" else "suspected")
+            self.listing.select("spot_check" if kind == "redo" else "queue")
         return positions
 
     def rename_reviewer(self, name: str) -> None:
@@ -121,9 +137,11 @@ class ReviewSession:
         """Go on with another report on the same rows. Its classes and suggestions may differ."""
         if not report.data.index.equals(self.report.data.index):
             raise InputError("A review cannot change its rows. Open a new one on this data.")
-        old = self.listing
+        old, offered = self.listing, self.queue.offered
         self.store.replace_report(report)
         self._build_on(report)
+        if report.findings.suggested is old.report.findings.suggested:
+            self.queue.offered = offered
         self.listing.take_over(old)
         self.report_version += 1
 

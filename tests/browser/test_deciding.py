@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.browser.reviews import LISTED
 
 DECIDED = "[[row, d] for row, d in review.decisions['decision'].items()]"
-THREE_ROWS = "review = review_of(pets[:30], p)"
+THREE_ROWS = "review = review_of(pets[:30], p); review.filter('suspected')"
 
 
 def test_one_click_ticks_or_unticks_any_row(show_review, laptop):
@@ -94,7 +94,10 @@ def test_undo_and_redo_show_at_once_while_a_cell_runs(show_review, laptop):
 
 
 def test_keys_do_nothing_until_an_undo_of_pythons_decision_shows(show_review, laptop):
-    screen = show_review("review = review_of(pets, p); review.reject(review.selection.index[4])")
+    screen = show_review(
+        "review = review_of(pets, p); review.filter('suspected')\n"
+        "review.reject(review.selection.index[4])"
+    )
     listed = laptop.value(LISTED)
     with laptop.busy():
         screen.press("Control+z", "a")
@@ -138,8 +141,8 @@ def test_the_end_of_the_list_takes_no_key_and_says_what_is_next(
     screen.press("a", "x")
     screen.expect_saved(3)
     assert dict(laptop.value(DECIDED)) == dict.fromkeys(listed, "accept")
-    screen.end.get_by_role("button", name="Go on past the flagged rows").click()
-    screen.expect_text("· 27 rows")
+    screen.end.get_by_role("button", name="Go on with the queue").click()
+    screen.expect_text("· 30 rows")
 
 
 def test_the_end_is_found_past_decided_rows_that_the_page_has_not_loaded(show_review, laptop):

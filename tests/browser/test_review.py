@@ -94,7 +94,8 @@ def test_every_decision_by_keyboard_alone(show, laptop, serious_findings):
     screen.press("Control+Shift+z")
     screen.expect_saved(5)
     screen.press("j", "j", "k", "PageDown")
-    screen.expect_current(listed[15])
+    screen.expect_text("11–20 of 300")
+    screen.expect_current(screen.names()[5])
 
     screen.press("?")
     expect(screen.dialog).to_contain_text("Accept the suggested label")
@@ -135,7 +136,7 @@ def test_no_row_is_decided_unseen(show_review, laptop):
 
 
 def test_bulk_decisions_show_their_count_and_take_one_undo(show_review, laptop):
-    screen = show_review()
+    screen = show_review("review = review_of(pets, p); review.filter('suspected')")
     listed = laptop.value(LISTED)
     screen.press("Space", "Shift+ArrowDown", "Shift+ArrowDown", "r")
     expect(screen.dialog).to_contain_text("Decide 3 picked rows")
@@ -150,8 +151,9 @@ def test_bulk_decisions_show_their_count_and_take_one_undo(show_review, laptop):
     assert laptop.value("review.history['bulk'].all().item()")
     screen.widget.get_by_label("Decision", exact=True).select_option(label="Kept")
     screen.expect_names(listed[:3])
-    screen.button("Go on past the flagged rows").click()
-    screen.expect_text(f"· {300 - len(listed)} rows")
+    screen.button("Go on with the queue").click()
+    screen.expect_text("· 300 rows")
+    screen.expect_current(laptop.value("review.queue(1).index.tolist()[0]"))
     screen.button("Undo").click()
     screen.expect_saved(3)
 
@@ -218,23 +220,12 @@ def test_the_detail_shows_pictures_and_keeps_text_as_text(show_review, laptop):
     assert laptop.page.evaluate("window.ran") is None
 
 
-def test_the_queue_offers_a_new_order_and_a_spot_check_is_blind(show_review, laptop):
-    weak = "p = 0.5 * p + 0.5 * np.random.default_rng(0).dirichlet([0.4] * 3, 300)"
-    screen = show_review(f"{weak}\nreview = review_of(pets, p)")
-    screen.expect_text("rough estimate")
-    laptop.execute("review.filter('all')")
-    screen.expect_text("· 300 rows")
-    listed = screen.names()
+def test_a_spot_check_is_blind_and_ends_in_an_interval(show_review, laptop):
+    screen = show_review()
+    screen.expect_text("at least about")
     screen.press(*"rrarrrar")
     screen.expect_text("2 of the last 8 were errors")
     expect(screen.widget.get_by_role("img", name="Errors found against rows")).to_be_visible()
-    expect(screen.button("Reorder")).to_be_visible()
-    assert screen.names() == listed
-    screen.button("Reorder").click()
-    queued = laptop.value("review.queue(3).index.tolist()")
-    for row in queued:
-        screen.expect_current(row)
-        screen.press("u")
 
     screen.button("Spot check").click()
     screen.button("50 rows").click()

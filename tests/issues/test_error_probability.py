@@ -41,9 +41,11 @@ def test_it_ranks_and_counts_at_any_size(n_rows, n_classes):
     assert probability.sum() == pytest.approx((y != truth).sum(), rel=0.5)
 
 
-def test_sound_labels_are_left_nearly_alone():
+def test_on_sound_labels_only_rows_that_the_model_disputes_are_flagged():
     y, _, p = noisy_model(5000, np.eye(5))
-    assert len(posterior(y, p).issues) < 50
+    is_issue, is_disputed = posterior(y, p).rows["is_issue"], p.argmax(axis=1) != y
+    assert is_disputed[is_issue].all()
+    assert is_issue.sum() < 0.8 * is_disputed.sum()
 
 
 def test_it_is_the_same_each_time_and_leaves_the_default_report_alone():

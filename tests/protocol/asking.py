@@ -6,7 +6,13 @@ from typing import get_type_hints
 import msgspec
 
 NUMBERS = count(1)
-NOTHING_SEEN = {"reportVersion": -1, "listingVersion": -1, "positions": [], "window": None}
+NOTHING_SEEN = {
+    "reportVersion": -1,
+    "listingVersion": -1,
+    "positions": [],
+    "shown": [],
+    "window": None,
+}
 
 
 def ask(service, method, **params):

@@ -12,7 +12,7 @@ import clwidgets as clw
 from clwidgets.protocol.encoding import to_text
 from clwidgets.protocol.review.service import ReviewService
 from tests.protocol.asking import NOTHING_SEEN, ask
-from tests.review.cases import make_pets, make_tagged, review_of
+from tests.review.cases import make_pattern, make_pets, make_tagged, review_of
 
 MEGABYTE = 1_000_000
 
@@ -96,6 +96,7 @@ def test_requests_that_overtake_each_other_are_served_in_order(review):
 
 
 def test_a_bulk_decision_takes_the_rows_that_were_counted(review):
+    review.filter("suspected")
     page, listed = Page(review), review.selection.index
     assert page.ask("offer", offer="o", version=page.opened["listing"]["version"]) == len(listed)
     review.filter("all")
@@ -133,6 +134,7 @@ def test_only_a_whole_request_for_a_marked_method_is_served(review):
 def test_a_new_report_brings_a_new_setup_and_new_examples():
     photos, p = make_tagged()
     review = clw.Review(clw.find_issues(photos, "tags", y_proba=p))
+    review.filter("suspected")
     page, rows = Page(review), range(10)
     seen = NOTHING_SEEN | {"reportVersion": 0}
     assert "setup" not in page.ask("sync", seen=seen)
@@ -146,9 +148,48 @@ def test_a_new_report_brings_a_new_setup_and_new_examples():
     assert "result" in page.decide([0], "b")
 
 
+def test_the_whole_queue_cannot_be_decided_at_once(review):
+    page = Page(review)
+    reply = page.reply("offer", offer="o", version=page.opened["listing"]["version"])
+    assert "Pick rows, or choose a list" in reply["error"]
+
+
+def test_rows_stay_as_a_page_showed_them_and_the_others_follow_the_queue():
+    pets, p, truth = make_pattern()
+    review = review_of(pets, p)
+    page = Page(review)
+    seen = NOTHING_SEEN | {"reportVersion": 0, "listingVersion": page.opened["listing"]["version"]}
+
+    def rows(method, offset, *shown):
+        shown = [(10 * n, [row["position"] for row in each]) for n, each in enumerate(shown)]
+        return page.ask(method, seen=seen | {"shown": shown}, offset=offset)["rows"]
+
+    first = page.opened["page"]["rows"]
+    second = rows("ahead", 10, first)[:10]
+    review.record(pd.Series(truth)[review.queue(600).index[-300:]])
+    queued = review.queue(600).index.difference([row["position"] for row in first], sort=False)
+    assert [row["position"] for row in rows("ahead", 10, first)] == queued[:30].tolist()
+    assert rows("page", 0, first) == first
+
+    # The page was turned before that reply came, and so shows rows from the order before.
+    late = rows("page", 10, first, second)
+    assert [row["name"] for row in late] == [row["name"] for row in second]
+    assert sorted(review.session.listing.positions) == list(range(600))
+
+
+def test_a_failed_refit_is_shown_and_stops_no_decision(review, monkeypatch):
+    page = Page(review)
+    monkeypatch.setattr(review.session.queue._learner, "forecast", lambda lessons: 1 / 0)
+    page.decide([0], "a")
+    review.session.queue._background.join()
+    assert "ZeroDivisionError" in page.reply("errors_left")["error"]
+    assert "result" in page.decide([1], "b")
+
+
 def test_a_spot_check_sends_nothing_that_the_model_thinks(review):
     page, sample = Page(review), review.spot_check(5)
-    assert not any("opinion" in row for row in page.ask("page", offset=0)["rows"])
+    rows = page.ask("page", seen=NOTHING_SEEN, offset=0)["rows"]
+    assert not any("opinion" in row for row in rows)
     (detail,) = page.details(int(sample.index[0]))
     assert (detail["evidence"], len(detail["examples"])) == ([], 1)
 
@@ -182,7 +223,7 @@ def test_huge_rows_come_in_messages_under_a_megabyte():
     wide = pd.DataFrame(np.full((90, 1500), "長" * 100, dtype=object))
     texts = [f"{number} " + "長い 文章 " * 50_000 for number in range(90)]
     page = Page(review_of(pets.assign(remark=texts).join(wide), p))
-    assert len(page.opened["page"]["rows"]) == 9
+    assert len(page.ask("ahead", seen=NOTHING_SEEN, offset=10)["rows"]) == 30
     assert 0 < len(page.details(*range(10))) < 10
 
 

@@ -32,6 +32,22 @@ def review_of(pets, p, path=None, **options):
     return clw.Review(report, path, **options)
 
 
+def make_pattern(n_rows=600, seed=0):
+    """A table, probabilities and the truth. Every dog of one shelter is labelled cat.
+
+    The model has learnt that, so it agrees with those labels almost as much as with the others.
+    """
+    generator = np.random.default_rng(seed)
+    true, shelter = generator.integers(3, size=n_rows), generator.integers(4, size=n_rows)
+    is_wrong = (true == 2) & (shelter == 0)
+    given = np.where(is_wrong, 1, true)
+    weight = generator.normal(true, 0.1)
+    pets = pd.DataFrame({"weight": weight, "shelter": [*map("ABCD".__getitem__, shelter)]})
+    doubt = generator.uniform(0, 0.4, (n_rows, 1))
+    p = (1 - doubt) * np.eye(3)[given] + doubt * generator.dirichlet([1, 1, 1], n_rows)
+    return pets.assign(pet=CLASSES[given]), pd.DataFrame(p, columns=CLASSES), CLASSES[true]
+
+
 def decide_some(review):
     review.accept(0)
     review.reject(10, note="checked the photo")

@@ -1,8 +1,11 @@
-"""The queue that learns, and knowing when to stop."""
+"""Knowing when to stop."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.stats import hypergeom
+from sklearn.datasets import make_classification
+from sklearn.linear_model import LogisticRegression
 
 import clwidgets as clw
 from clwidgets.core.audit import error_bounds
@@ -33,28 +36,36 @@ def wrong(review, truth):
     return int((review.labels != truth).sum())
 
 
-def test_the_queue_is_the_undecided_rows_likeliest_wrong_first(review):
-    expected = review.report.error_probability.sort_values(ascending=False, kind="stable").index
-    assert review.queue(5).index.tolist() == expected[:5].tolist()
-    assert not review.queue(N_ROWS)["is_issue"].all()
+def test_without_a_sample_there_is_a_lower_bound_and_no_upper_one(review, truth):
+    for n_checked in range(0, 400, 50):
+        remaining = review.remaining()
+        assert remaining.low <= wrong(review, truth)
+        assert remaining.high == N_ROWS - n_checked
+        assert f"at least about {remaining.low} have" in repr(remaining)
+        review.record(pd.Series(truth)[review.queue(50).index])
 
 
-def test_single_decisions_teach_and_bulk_ones_do_not(review):
-    before = review.queue(N_ROWS)["error_probability"]
-    review.reject(before.index[:20])
-    assert review.queue(N_ROWS)["error_probability"].equals(before[20:])
-    for row in before.index[20:40]:
-        review.reject(row)
-    assert review.queue(N_ROWS)["error_probability"].sum() < before[40:].sum()
+def test_sound_labels_are_not_said_to_hold_errors(review, truth):
+    p = review.report.probabilities.take(np.arange(N_ROWS))
+    sound = clw.Review(clw.find_issues(y=truth, y_proba=p))
+    first = sound.remaining()
+    sound.record(pd.Series(truth)[sound.queue(100).index])
+    assert first.low == sound.remaining().low == 0
+    assert sound.remaining().estimate < first.estimate / 5
 
 
-def test_the_list_keeps_its_order_until_asked(review):
-    before = review.selection["error_probability"]
-    for row in before.index[:20]:
-        review.reject(row)
-    assert review.selection["error_probability"].equals(before)
-    review.sort()
-    assert not review.selection["error_probability"].equals(before)
+def test_a_later_round_does_not_take_the_models_own_labels_for_proof():
+    X, truth = make_classification(2000, n_informative=6, n_classes=3, flip_y=0, random_state=0)
+
+    def open_review(y):
+        return clw.Review(clw.find_issues(X, y, estimator=LogisticRegression()))
+
+    first = open_review(clw.add_noise(truth, 0.2))
+    first.accept(first.report.issues.index)
+    second = open_review(first.labels)
+    assert len(second.decisions) == len(first.decisions)
+    assert 0.5 < second.remaining().estimate / wrong(second, truth) < 2
+    assert second.remaining().high == 2000
 
 
 def test_progress_counts_errors_among_single_decisions(review):

@@ -16,22 +16,46 @@ MAX_VALUES = 1_000_000
 PRIOR_WEIGHTS = np.array([1.3, 0, 0, 0])
 WEIGHT_RIDGE = 2
 BIAS_RIDGE = 8
+N_RIVALS = 5
 
 
 class RowPosterior(NamedTuple):
-    """One value for each row."""
+    """One value or line for each row."""
 
-    wrong: Floats
-    """The probability that noise changed the label."""
-    ambiguity: Floats
-    """The chance that the true class is not the likeliest one, before the label is seen."""
+    noise: Floats
+    """The probability that noise between classes changed the label."""
     confidence: Floats
     """The model's own probability for the label."""
-    label: Ints
-    rival: Ints
-    """The likeliest true class other than the label."""
+    item_odds: Floats
+    """Those of an error that depends on the item, where such noise explains nothing."""
+    ambiguity: Floats
+    """The chance that the true class is not the likeliest one, before the label is seen."""
     disagrees: Mask
     """Whether another class is likelier than the label, before the label is seen."""
+    rivals: Ints
+    """(n, up to `N_RIVALS`) What else the row may be."""
+    shares: Floats
+    """The chance of each of those, if the label is wrong."""
+
+
+def item_odds(own: Floats, rival: Floats) -> Floats:
+    """From the chances of the label and of its likeliest rival, before the label is seen.
+
+    The roots temper the model, which is sure of itself far more often than it is right. They were
+    chosen on errors that annotators, crowd workers and keyword rules made.
+    """
+    return np.sqrt(rival / np.sqrt(own + 0.01))
+
+
+def leading(shares: Floats) -> tuple[Ints, Floats]:
+    """The columns that hold the `N_RIVALS` largest of each row's shares, and those shares."""
+    n_rivals = min(N_RIVALS, shares.shape[1])
+    columns = np.argpartition(shares, -n_rivals, axis=1)[:, -n_rivals:]
+    return columns.astype(np.int16), np.take_along_axis(shares, columns, 1).astype(np.float32)
+
+
+def as_shares(weights: Floats) -> Floats:
+    return weights / (weights.sum(axis=1, keepdims=True) + 1e-30)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,19 +72,18 @@ class Posterior:
     def judge(self, block: Floats, codes: Ints) -> RowPosterior:
         clues = _clues(block.astype(np.float32, copy=False), self.centres, self.leaks)
         truth = softmax((np.tensordot(self.weights, clues, 1) + self.biases).astype(float), axis=1)
-        own = np.arange(len(codes)), codes
+        given = np.arange(len(codes)), codes
+        own = truth[given].astype(np.float32)
         joint = truth * self.noise[codes]
-        as_given, likeliest = joint[own], truth.max(axis=1)
-        joint[own] = 0
-        changed = joint.sum(axis=1)
-        return RowPosterior(
-            changed / (changed + as_given),
-            (1 - likeliest).astype(np.float32),
-            block[own],
-            codes,
-            joint.argmax(axis=1).astype(np.int32),
-            truth[own] < likeliest,
-        )
+        as_given = joint[given]
+        joint[given] = truth[given] = 0
+        joint /= (joint.sum(axis=1) + as_given)[:, None]
+        noise = joint.sum(axis=1)
+        # An error that is not such noise may be any class that the item resembles at all.
+        shares = joint + (1 - noise)[:, None] * as_shares(np.sqrt(truth))
+        rival = truth.max(axis=1).astype(np.float32)
+        doubts = item_odds(own, rival), 1 - np.maximum(own, rival), rival > own
+        return RowPosterior(noise, block[given], *doubts, *leading(shares))
 
 
 def fit_posterior(probabilities: Floats, codes: Ints) -> Posterior:

@@ -21,14 +21,13 @@ from clwidgets.core.tags.joints import (
 from clwidgets.errors import InputError
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.targets.tags import Tags
-from clwidgets.inputs.targets.target import Target
 from clwidgets.issues.labels.flagging import ROWS_TO_JUDGE_A_MODEL
 from clwidgets.issues.tags.scoring import MultilabelScorer
 
 
-def tag_histogram(probabilities: Probabilities, tags: Target, checkable: Mask) -> Ints:
+def tag_histogram(probabilities: Probabilities, tags: Mask, checkable: Mask) -> Ints:
     """The pairs of the checkable rows (2, K, bins), by given value, tag and probability."""
-    return probabilities.sum(partial(_over_rows, tag_noise.histogram), tags.codes, checkable)
+    return probabilities.sum(partial(_over_rows, tag_noise.histogram), tags, checkable)
 
 
 def compute_tag_findings(

@@ -12,6 +12,7 @@ from clwidgets.core.findings import TagFindings
 from clwidgets.core.tags.joints import count_flags, given_probabilities
 from clwidgets.errors import InputError
 from clwidgets.inputs.targets.tags import Tags
+from clwidgets.inputs.targets.target import Codes
 from clwidgets.issues.report import Report
 from clwidgets.issues.tags.flagging import score_rows
 from clwidgets.issues.tags.scoring import MultilabelScorer, read_scorer
@@ -79,8 +80,9 @@ class MultilabelReport(Report):
         is_given = self.labels.codes[:, code] == given
         return self._ranked(is_given & (self.findings.likely[:, code] == likely))
 
-    def classes_at_issue(self, position: int) -> list[int]:
-        return [int(tag) for tag in [self.findings.driver[position]] if tag >= 0]
+    def classes_at_issue(self, position: int, suggested: Any) -> list[int]:
+        learnt = np.flatnonzero(suggested != self.findings.suggested[position])
+        return [int(tag) for tag in [*learnt, self.findings.driver[position]][:1] if tag >= 0]
 
     def rescored(self, score: Any = None, aggregator: Any = None) -> Self:
         """The same flags, ranked by another score or aggregator. Nothing is fitted again."""
@@ -92,8 +94,8 @@ class MultilabelReport(Report):
         findings = replace(self.findings, quality=quality, top=driver)
         return replace(self, findings=findings, score=scorer.base_scorer.value, scorer=scorer)
 
-    def _label_columns(self, positions: Any) -> dict[str, Any]:
-        columns = super()._label_columns(positions)
+    def _label_columns(self, positions: Any, suggested: Codes) -> dict[str, Any]:
+        columns = super()._label_columns(positions, suggested)
         for tags in columns.values():
             tags[~self.labels.labelled[positions]] = None
         return columns

@@ -5,6 +5,7 @@ import json
 import numpy as np
 
 from clwidgets.core.arrays import Floats, Ints
+from clwidgets.inputs.targets.target import Codes
 from clwidgets.protocol.encoding import to_json, to_text
 from clwidgets.protocol.review.messages import Detail, Evidence, Example, Examples
 from clwidgets.protocol.review.pictures import EXAMPLE, LARGE
@@ -62,9 +63,9 @@ class Details:
         report = self._session.report
         # For a tag, the threshold of "present".
         thresholds = report.findings.thresholds.reshape(len(probabilities), -1)[:, -1]
-        given, suggested = report.labels.codes[position], report.findings.suggested[position]
+        given, suggested = report.labels.codes[position], self._suggested(position)
         changed = sorted({*report.labels.members(given)} ^ {*report.labels.members(suggested)})
-        wanted = [*report.classes_at_issue(position), *changed]
+        wanted = [*report.classes_at_issue(position, suggested), *changed]
         likeliest = np.argsort(-probabilities, kind="stable")[:_BARS]
         codes = list(dict.fromkeys([*wanted, *likeliest]))[:_BARS]
         return [
@@ -76,7 +77,11 @@ class Details:
         """The classes to show examples of."""
         report = self._session.report
         given = report.labels.members(report.labels.codes[position])
-        return given[:2] if self._rows.is_blind else report.classes_at_issue(position)
+        at_issue = report.classes_at_issue(position, self._suggested(position))
+        return given[:2] if self._rows.is_blind else at_issue
+
+    def _suggested(self, position: int) -> Codes:
+        return self._session.listing.opinions.suggested[position]
 
     def _examples_of(self, code: int, besides: int) -> Examples:
         state = self._session.store.state

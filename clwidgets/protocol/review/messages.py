@@ -26,6 +26,8 @@ class Seen(TypedDict):
     reportVersion: int
     listingVersion: int
     positions: list[int]
+    shown: list[tuple[int, list[int]]]
+    """The offset and the positions of each page that has been on screen, and so must not move."""
     window: list[int] | None
 
 
@@ -99,11 +101,13 @@ class Picture(TypedDict, total=False):
 
 class Opinion(TypedDict):
     suggested: Label
+    isLearnt: bool
+    """Whether the suggestion is the queue's, and not the report's."""
     quality: float | None
     errorProbability: float | None
     isIssue: bool
     driver: int
-    """For tags, the one that gives the row its quality."""
+    """For tags, the one most in question."""
 
 
 class Row(TypedDict):
@@ -235,6 +239,8 @@ class Listing(TypedDict):
     query: Query
     total: int
     waiting: int
+    isBehind: bool
+    """Whether asking for the rows `ahead` would bring a better order."""
     score: str
     aggregator: str | None
 
@@ -253,14 +259,16 @@ class Snapshot(TypedDict):
 
 
 class ErrorsLeft(TypedDict):
-    estimate: int
     low: int
     high: int
     sampleSize: int
-    """0 where the range is only a rough estimate."""
+    """0 where no spot check bounds the errors, and `high` is the number of unchecked rows."""
     awaitingCheck: int
-    hasBetterOrder: bool
-    """Whether reordering would reach them sooner."""
+    isDry: bool
+    """Whether the queue has stopped finding errors."""
+    isLearning: bool
+    """Whether these figures are about to be outdated."""
+    isBehind: bool
 
 
 class Overview(TypedDict):

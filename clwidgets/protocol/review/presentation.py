@@ -5,6 +5,7 @@ from functools import cached_property
 
 from clwidgets.core.arrays import Ints
 from clwidgets.core.scores import SCORES
+from clwidgets.inputs.targets.target import Codes
 from clwidgets.issues.tags.aggregator import Aggregator
 from clwidgets.protocol.encoding import class_names
 from clwidgets.protocol.review import status
@@ -21,8 +22,8 @@ class Presentation:
         self.report_version = self._session.report_version
         self.classes_key = zlib.crc32(ascii(self._session.report.classes).encode())
         self.rows = Rows(review)
-        self.offers: dict[str, Ints] = {}
-        """Rows set aside for a bulk decision."""
+        self.offers: dict[str, tuple[Ints, Codes]] = {}
+        """Rows set aside for a bulk decision, with the suggestions that they had."""
 
     @cached_property
     def details(self) -> Details:

@@ -81,10 +81,10 @@ class Rows:
         lines = self.table.iloc[positions, numbers].to_numpy(dtype=object)
         return [[to_text(value, limit) for value in line] for line in lines]
 
-    def page(self, offset: int) -> Page:
-        """The page of the list that holds this offset."""
+    def page(self, offset: int, n_pages: int = 1) -> Page:
+        """The page of the list that holds this offset, and any more that follow it."""
         start = offset - offset % PAGE_SIZE
-        positions = self._session.listing.positions[start : start + PAGE_SIZE]
+        positions = self._session.listing.positions[start : start + n_pages * PAGE_SIZE]
         return {
             "version": self._session.listing.version,
             "start": start,
@@ -122,12 +122,14 @@ class Rows:
             "thumbnail": self.picture(position, THUMBNAIL),
         }
         if not self.is_blind:
+            probability, suggested = (each[position] for each in self._session.listing.opinions)
             row["opinion"] = {
-                "suggested": members(findings.suggested[position]),
+                "suggested": members(suggested),
+                "isLearnt": not np.array_equal(suggested, findings.suggested[position]),
                 "quality": findings.quality[position],
-                "errorProbability": self._session.listing.probability[position],
+                "errorProbability": probability,
                 "isIssue": findings.is_issue[position],
-                "driver": findings.top[position],
+                "driver": [*report.classes_at_issue(position, suggested), -1][0],
             }
         return row
 

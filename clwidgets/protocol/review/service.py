@@ -14,6 +14,7 @@ from clwidgets.protocol.service import Emit, Service, request
 from clwidgets.review.review import Review
 
 _OPEN_OFFERS = 8
+_PAGES_AHEAD = 3
 
 
 class ReviewService(Service):
@@ -51,6 +52,8 @@ class ReviewService(Service):
         if method == "ping":
             return None
         with self._session.working():
+            if "seen" in params:
+                self._keep_on_screen(params["seen"])
             return super()._call(method, params)
 
     @property
@@ -61,6 +64,8 @@ class ReviewService(Service):
 
     @request
     def open(self, seen: Seen) -> Snapshot:
+        self._session.queue.forecast()
+        self._session.listing.take_up_forecast()
         return self._snapshot(seen, self._first_waiting())
 
     @request
@@ -68,8 +73,15 @@ class ReviewService(Service):
         return self._snapshot(seen)
 
     @request
-    def page(self, offset: int) -> messages.Page:
+    def page(self, seen: Seen, offset: int) -> messages.Page:
         return self._shown.rows.page(offset)
+
+    @request
+    def ahead(self, seen: Seen, offset: int) -> messages.Page:
+        """Put the rows that no view has shown in the best order so far, and send a few pages."""
+        if self._has_listing(seen):
+            self._session.listing.take_up_forecast()
+        return self._shown.rows.page(offset, _PAGES_AHEAD)
 
     @request
     def details(self, positions: list[int]) -> messages.DetailPage:
@@ -94,6 +106,8 @@ class ReviewService(Service):
     @request
     def select(self, seen: Seen, scope: Scope, **where: Unpack[messages.Where]) -> Snapshot:
         self._session.listing.select(scope, **where)
+        if scope == "queue":
+            self._session.listing.change(sort="error_probability", descending=True)
         return self._snapshot(seen, None if scope in ("cell", "tag") else self._first_waiting())
 
     @request
@@ -105,11 +119,6 @@ class ReviewService(Service):
     def seek(self, seen: Seen, offset: int) -> Snapshot:
         end = len(self._session.listing.positions)
         return self._snapshot(seen, self._first_waiting(offset, otherwise=end))
-
-    @request
-    def reorder(self, seen: Seen) -> Snapshot:
-        self._session.listing.reorder()
-        return self._snapshot(seen, self._first_waiting())
 
     @request
     def rescore(self, seen: Seen, **choices: Unpack[messages.Scoring]) -> Snapshot:
@@ -127,11 +136,14 @@ class ReviewService(Service):
         listing, shown = self._session.listing, self._shown
         if version != listing.version:
             raise InputError("The list has changed. Look at it, then try again.")
+        if listing.query.scope == "queue":
+            raise InputError("The queue is an order of work. Pick rows, or choose a list, first.")
         shown.offers = dict(list(shown.offers.items())[-_OPEN_OFFERS:])
-        shown.offers.setdefault(offer, listing.positions[listing.is_waiting(listing.positions)])
+        rows = listing.positions[listing.is_waiting(listing.positions)]
+        rows, _ = shown.offers.setdefault(offer, (rows, listing.opinions.suggested[rows]))
         if listing.query.decision == "conflict":
-            self._session.store.mark_seen(shown.offers[offer])
-        return len(shown.offers[offer])
+            self._session.store.mark_seen(rows)
+        return len(rows)
 
     @request
     def decide(
@@ -155,7 +167,9 @@ class ReviewService(Service):
                 raise InputError("The classes have changed. Discard this, and decide again.")
             store.mark_seen(rows, as_of)
             codes = np.array([self._codes(label) for label in labels])
-            self._session.decide(positions, decision, codes, note=note, uid=uid)
+            listed = self._session.listing.opinions.suggested[positions]
+            suggested = codes if decision == "accept" else listed
+            self._session.decide(positions, decision, codes, suggested, note=note, uid=uid)
         return self._snapshot(seen)
 
     @request
@@ -170,15 +184,16 @@ class ReviewService(Service):
         note: str = "",
     ) -> Snapshot:
         """`label` is the class to relabel to. `tag` narrows an accept to that tag."""
-        session, positions = self._session, self._shown.offers.get(offer)
+        session = self._session
         if uid not in session.store.log.numbers:
-            if positions is None:
+            if offer not in self._shown.offers:
                 raise InputError("The list has changed. Discard this, and decide again.")
+            positions, suggested = self._shown.offers[offer]
             codes = None if label is None else self._codes(label)
             if decision == "accept" and tag is not None:
                 codes = session.store.state.codes[positions]
-                codes[:, tag] = session.report.findings.suggested[positions, tag]
-            session.decide(positions, decision, codes, bulk=True, note=note, uid=uid)
+                codes[:, tag] = suggested[:, tag]
+            session.decide(positions, decision, codes, suggested, bulk=True, note=note, uid=uid)
         return self._snapshot(seen)
 
     @request
@@ -215,6 +230,14 @@ class ReviewService(Service):
             self._steps[uid] = int(offsets[0]) if len(offsets) and not wanted else None
         return self._snapshot(seen, self._steps[uid])
 
+    def _has_listing(self, seen: Seen) -> bool:
+        versions = self._session.report_version, self._session.listing.version
+        return (seen["reportVersion"], seen["listingVersion"]) == versions
+
+    def _keep_on_screen(self, seen: Seen) -> None:
+        for start, rows in seen["shown"] if self._has_listing(seen) else ():
+            self._session.listing.keep_on_screen(start, self._positions(rows))
+
     def _first_waiting(self, start: int = 0, otherwise: int = 0) -> int:
         """The offset of the first undecided row from `start` on."""
         listing = self._session.listing
@@ -233,7 +256,6 @@ class ReviewService(Service):
         self._is_watched = True
         session, shown = self._session, self._shown
         is_current = seen["reportVersion"] == session.report_version
-        has_listing = is_current and seen["listingVersion"] == session.listing.version
         snapshot: Snapshot = {
             "status": status.status(session),
             "listing": status.listing(session),
@@ -243,7 +265,7 @@ class ReviewService(Service):
         }
         if not is_current:
             snapshot["setup"] = shown.setup()
-        if cursor is not None or not has_listing:
+        if cursor is not None or not self._has_listing(seen):
             snapshot["page"] = shown.rows.page(cursor or 0)
         decided = session.store.state.decided
         if session.report.is_multilabel:
@@ -251,6 +273,7 @@ class ReviewService(Service):
         else:
             classes = (is_current and seen["window"]) or shown.joint.first_window()
             snapshot["joint"] = shown.joint.window(classes, decided)
+        session.queue.learn_in_background()
         return snapshot
 
 

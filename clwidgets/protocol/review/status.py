@@ -59,6 +59,7 @@ def listing(session: ReviewSession) -> Listing:
         "query": cast(Query, asdict(session.listing.query)),
         "total": len(positions),
         "waiting": int(np.count_nonzero(session.listing.is_waiting(positions))),
+        "isBehind": session.listing.is_behind,
         "score": session.report.score,
         "aggregator": getattr(session.report, "aggregator", None),
     }
@@ -66,12 +67,19 @@ def listing(session: ReviewSession) -> Listing:
 
 def errors_left(session: ReviewSession) -> ErrorsLeft:
     """The slower figures, which the page asks for when the reviewer pauses."""
-    remaining, sample = session.errors_left.remaining(), session.errors_left.latest_sample()
+    queue, sample = session.queue, session.errors_left.latest_sample()
+    if queue.failure:
+        raise queue.failure
+    is_learning, remaining = (
+        queue.learn_in_background(),
+        session.errors_left.remaining(queue.latest),
+    )
     return {
-        "estimate": round(remaining.estimate),
         "low": remaining.low,
         "high": remaining.high,
         "sampleSize": remaining.sample_size,
         "awaitingCheck": int(np.count_nonzero(session.store.state.awaits_check(sample))),
-        "hasBetterOrder": session.listing.has_better_order(),
+        "isDry": queue.is_dry(),
+        "isLearning": is_learning,
+        "isBehind": session.listing.is_behind,
     }

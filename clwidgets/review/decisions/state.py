@@ -22,6 +22,8 @@ class State:
         n_rows = len(labels.codes)
         self.codes = labels.codes.copy()
         """The labels after the decisions."""
+        self.original = labels.codes.copy()
+        """The labels before each row's first decision, in any round, where those are classes."""
         self.decision = np.full(n_rows, UNDECIDED, np.int8)
         self.is_decided = np.zeros(n_rows, bool)
         self.holder = np.full(n_rows, -1, np.int32)
@@ -95,6 +97,10 @@ class State:
         decisions = np.flatnonzero(entries["decision"] >= 0)
         winners, rivals = find_rivals(log, entries[decisions], rows[decisions])
         winners = decisions[winners]
+        firsts = decisions[np.unique(rows[decisions], return_index=True)[1]]
+        originals, is_class = self._codec.read(entries["given"][firsts])
+        is_class &= entries["given"][firsts] != "null"
+        self.original[rows[firsts[is_class]]] = originals[is_class]
         self._apply(entries[winners], rows[winners], is_bulk[winners])
         settled = set(rows[winners].tolist()) if self.conflicts else set()
         self.conflicts = {p: e for p, e in self.conflicts.items() if p not in settled} | rivals
@@ -125,4 +131,6 @@ class State:
         self.holder[positions] = entries["action"]
         self.is_bulk[positions] = is_bulk
         self.was_error[positions] = is_changed | (decisions == EXCLUDE)
-        self.follows_model[positions] = is_changed & (entries["label"] == entries["suggested"])
+        self.follows_model[positions] = is_changed & (
+            (decisions == ACCEPT) | (entries["label"] == entries["suggested"])
+        )

@@ -20,7 +20,7 @@ from clwidgets.review.label_codec import LabelCodec
 from clwidgets.review.storage import review_file
 from clwidgets.review.storage.author import Author, Draft
 from clwidgets.review.storage.log import Log
-from clwidgets.review.storage.records import DECISIONS, FORMAT, UNDECIDED, Entries, Kind, Records
+from clwidgets.review.storage.records import FORMAT, UNDECIDED, Entries, Kind, Records
 from clwidgets.review.storage.review_file import holds_something, read_log
 
 
@@ -71,11 +71,20 @@ class DecisionStore:
         self._seen[positions] = np.maximum(self._seen[positions], last)
 
     def decide(
-        self, positions: Ints, decision: str, codes: Any, *, uid: str | None, **details: Any
+        self,
+        positions: Ints,
+        decisions: Any,
+        codes: Any,
+        suggested: Any,
+        *,
+        uid: str | None,
+        **details: Any,
     ) -> None:
+        """`decisions` are numbers in `DECISIONS`: one, or one a row."""
         with self._writing() as draft:
             entries = self._entries(positions)
-            entries["decision"] = DECISIONS.index(decision)
+            entries["decision"] = decisions
+            entries["suggested"] = self.codec.write(suggested)
             entries["label"] = self.codec.write(codes)
             evident = self.state.evident(self.log, positions)
             entries["seen"] = np.maximum(self._seen[positions], evident)

@@ -23,7 +23,7 @@ export const KEY_HELP = [
   ["↓ ↑ J K", "Next or previous row"],
   ["PgDn PgUp", "Next or previous page"],
   ["Space", "Pick the row; Shift with ↓ ↑ picks a run"],
-  ["B", "Decide the picked rows, or the whole list"],
+  ["B", "Decide the picked rows, or all of a chosen list"],
   ["Ctrl+Z", "Undo; with Shift, redo (Cmd on a Mac)"],
   ["/", "Search"],
   ["?", "This help"],

@@ -85,6 +85,7 @@ export function listTitle({ classes }: Setup, query: Required<Query>): string {
       return `Probably ${query.given ? "extra" : "missing"}: ${name(query.tag)}`;
     default:
       return {
+        queue: "To review",
         suspected: "Suspected",
         all: "All rows",
         unflagged: "Not flagged",

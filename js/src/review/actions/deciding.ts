@@ -118,11 +118,12 @@ export function toggleTag(session: Session, row: Row, tag: number): void {
   amend(session, row, { decision: "relabel", label });
 }
 
-/** Opens a bulk decision on the picked rows, or else on every undecided row of the list. */
+/** Opens a bulk decision on the picked rows, or else on a chosen list's undecided rows. */
 export async function offerBulk(session: Session): Promise<void> {
   if (!session.isReady || session.isSpotCheck) return;
   const rows = [...session.picked.value.values()];
   if (rows.length) return session.openDialog({ kind: "bulk", target: { rows } });
+  if (session.isQueue) return;
   const offer = uniqueId();
   try {
     const count = await session.countOffer(offer);

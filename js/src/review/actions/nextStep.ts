@@ -1,6 +1,6 @@
 /** Where to go on from a list, for the table's footer and for the end of the list. */
 
-import type { Scope } from "../../protocol";
+import { count } from "../../format";
 import type { Session } from "../state/session";
 
 export function firstUndecided(session: Session) {
@@ -10,10 +10,25 @@ export function firstUndecided(session: Session) {
   };
 }
 
+/** Draws a spot check, or goes back to one that is unfinished. */
+export function spotCheck(session: Session, name: string) {
+  const toGo = session.errorsLeft.value?.awaitingCheck;
+  const onClick = () => {
+    if (toGo) session.ask("select", { scope: "spot_check" });
+    else session.openDialog({ kind: "spot_check" });
+  };
+  return { name: toGo ? `Spot check: ${count(toGo)} to go` : name, onClick };
+}
+
+/** After a list the queue, and after the queue a spot check, if any row is left to draw. */
 export function nextList(session: Session) {
-  const [name, scope]: [string, Scope] =
-    session.query.scope === "suspected"
-      ? ["Go on past the flagged rows", "unflagged"]
-      : ["Go back to the suspected rows", "suspected"];
-  return { name, onClick: () => session.ask("select", { scope }) };
+  const { label, decision, search } = session.query;
+  if (!session.isQueue || label !== null || decision || search)
+    return {
+      name: "Go on with the queue",
+      onClick: () => session.ask("select", { scope: "queue" }),
+    };
+  return session.errorsLeft.value?.high
+    ? spotCheck(session, "Finish with a spot check")
+    : undefined;
 }

@@ -23,9 +23,11 @@ export function EndOfList({ session }: { session: Session }) {
         <h2>End of the list</h2>
         <p class="muted">{summary(session.listing.total, waiting)}</p>
       </div>
-      <Button look="primary" disabled={!session.isReady} onClick={onFirstClick(next.onClick)}>
-        {next.name}
-      </Button>
+      {next && (
+        <Button look="primary" disabled={!session.isReady} onClick={onFirstClick(next.onClick)}>
+          {next.name}
+        </Button>
+      )}
       <p class="muted small">
         <kbd>↑</kbd> returns to the last row · <kbd>Ctrl+Z</kbd> undoes
       </p>

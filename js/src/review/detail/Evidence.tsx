@@ -22,7 +22,9 @@ function sentence({ classes, tags }: Setup, row: Row, bars: Odds[]): string {
   const ending = tags
     ? `; the row ${given.includes(code) ? "has" : "lacks"} this tag`
     : own && `, and the given label at ${percent(own.probability)}`;
-  const lead = opinion?.isIssue ? "" : "Not flagged. ";
+  const often = tags ? (given.includes(code) ? "lack" : "need") : "turn out to be";
+  const learnt = `Not flagged, but rows like it often ${often} “${classes[code]}”. `;
+  const lead = opinion?.isLearnt ? learnt : opinion?.isIssue ? "" : "Not flagged. ";
   return `${lead}The model puts “${classes[code]}” at ${percent(probability)}${against}${ending ?? ""}.`;
 }
 

@@ -38,7 +38,7 @@ function Help({ close }: Props) {
       </dl>
       <p class="muted small">
         Quality runs from 0, suspect, to 1. P(error) is the estimated chance that the given label is
-        an error.
+        an error. The queue learns from each decision, and reorders the rows that you have not seen.
       </p>
     </Dialog>
   );

@@ -1,8 +1,9 @@
 /** When to stop: how the recent decisions went, and about how many errors remain. */
 
 import { count, plural } from "../../format";
-import type { Status } from "../../protocol";
+import type { ErrorsLeft as Figures, Status } from "../../protocol";
 import { Link } from "../../ui/Link";
+import { spotCheck } from "../actions/nextStep";
 import type { Session } from "../state/session";
 
 /** Errors found against rows reviewed. The dashed line is every row being an error. */
@@ -23,14 +24,29 @@ function Curve({ curve, shown }: { curve: Status["curve"]; shown: number }) {
   );
 }
 
+const WHY = `A model cannot see the errors that it has learnt from the labels, so there may be many
+  more. Only a random sample can give an upper bound.`;
+
+function Count({ low, high, sampleSize }: Figures) {
+  if (sampleSize) {
+    return (
+      <span>
+        <b>{`${count(low)} to ${count(high)}`}</b> errors remain (95% interval, {count(sampleSize)}{" "}
+        checked)
+      </span>
+    );
+  }
+  if (high === 0) return <span>every row has been looked at</span>;
+  return (
+    <span title={WHY}>
+      at least about <b>{count(low)}</b> errors left; a model cannot see them all
+    </span>
+  );
+}
+
 export function ErrorsLeft({ session }: { session: Session }) {
   const { recent, curve } = session.status;
-  const errorsLeft = session.errorsLeft.value;
-  const toGo = errorsLeft?.awaitingCheck;
-  const check = () => {
-    if (toGo) session.ask("select", { scope: "spot_check" });
-    else session.openDialog({ kind: "spot_check" });
-  };
+  const figures = session.errorsLeft.value;
   return (
     <>
       {recent.length > 0 && <Curve curve={curve} shown={recent.length} />}
@@ -39,18 +55,8 @@ export function ErrorsLeft({ session }: { session: Session }) {
           {recent.filter(Boolean).length} of the last {recent.length} were errors ·
         </span>
       )}
-      {errorsLeft ? (
-        <span>
-          about <b>{`${count(errorsLeft.low)} to ${count(errorsLeft.high)}`}</b> errors remain (
-          {errorsLeft.sampleSize
-            ? `95% interval, ${errorsLeft.sampleSize} checked`
-            : "rough estimate"}
-          )
-        </span>
-      ) : (
-        <span>estimating how many errors remain…</span>
-      )}
-      <Link name={toGo ? `Spot check: ${toGo} to go` : "Spot check"} onClick={check} />
+      {figures ? <Count {...figures} /> : <span>estimating how many errors remain…</span>}
+      <Link {...spotCheck(session, "Spot check")} />
     </>
   );
 }

@@ -2,9 +2,8 @@
 
 import { batch, signal } from "@preact/signals";
 import type { Bridge } from "../../bridge";
-import type { Detail, Page, Row, Verdict, Verdicts } from "../../protocol";
+import type { Detail, Page, Row, Seen, Verdict, Verdicts } from "../../protocol";
 
-const PAGES_AHEAD = 3;
 const PAGES_KEPT = 5;
 
 export class RowCache {
@@ -17,10 +16,26 @@ export class RowCache {
   readonly notes = signal(new Map<number, string>());
   readonly details = signal(new Map<number, Detail>());
   readonly #bridge: Bridge;
+  readonly #seen: () => Seen;
   #asked = new Map<string, Promise<void>>();
+  /** The positions on each page that has been on screen, by its offset. The others may change. */
+  #shown = new Map<number, number[]>();
+  #onScreen = 0;
 
-  constructor(bridge: Bridge) {
+  constructor(bridge: Bridge, seen: () => Seen) {
     this.#bridge = bridge;
+    this.#seen = seen;
+  }
+
+  get shown(): Seen["shown"] {
+    return [...this.#shown];
+  }
+
+  /** Fixes the rows of a page, if they are here. */
+  markShown(start: number, size: number): void {
+    const positions = this.#positionsOf(start, size);
+    this.#onScreen = start;
+    if (positions.length) this.#shown.set(start, positions);
   }
 
   get positions(): number[] {
@@ -36,6 +51,7 @@ export class RowCache {
   reset(version: number): void {
     this.version = version;
     this.#asked = new Map();
+    this.#shown = new Map();
     this.rows.value = new Map();
     this.verdicts.value = new Map();
     this.notes.value = new Map();
@@ -46,7 +62,7 @@ export class RowCache {
     if (page.version !== this.version) return;
     const added = page.rows.map((row, index) => [page.start + index, row] as const);
     batch(() => {
-      this.rows.value = new Map([...this.rows.peek(), ...added]);
+      this.rows.value = new Map([...this.rows.peek(), ...added, ...this.#shownRows()]);
       this.addVerdicts(page.verdicts);
     });
   }
@@ -67,24 +83,57 @@ export class RowCache {
   async load(start: number, size: number, withDetails: boolean): Promise<void> {
     if (!this.rows.peek().has(start)) {
       await this.#once(`page ${start}`, async () => {
-        this.addPage(await this.#bridge.request("page", { offset: start }));
+        this.addPage(await this.#bridge.request("page", { seen: this.#seen(), offset: start }));
       });
     }
     if (withDetails) await this.#once(`details ${start}`, () => this.#loadDetails(start, size));
   }
 
-  async loadAhead(start: number, size: number, total: number): Promise<void> {
-    this.#keepOnly(start - PAGES_KEPT * size, start + PAGES_KEPT * size);
-    for (let ahead = 1; ahead <= PAGES_AHEAD && start + ahead * size < total; ahead++) {
-      await this.load(start + ahead * size, size, ahead === 1);
+  /** Replaces the rows that have not been on screen with those that now come after the current page. */
+  async loadAhead(size: number): Promise<void> {
+    const [seen, start, offset] = [this.#seen(), this.#onScreen, this.#onScreen + size];
+    const page = await this.#bridge.request("ahead", { seen, offset });
+    if (page.version !== this.version) return;
+    // The kernel has reordered without knowing of a page that was turned meanwhile.
+    const isOvertaken = this.#onScreen !== start || String(this.shown) !== String(seen.shown);
+    const before = new Map([...this.rows.peek().values()].map((row) => [row.position, row]));
+    for (const at of this.#shown.keys()) {
+      if (isOvertaken || Math.abs(at - start) <= PAGES_KEPT * size) continue;
+      this.#shown.delete(at);
     }
+    batch(() => {
+      this.rows.value = new Map(this.#shownRows());
+      if (!isOvertaken) this.addPage(page);
+      this.#dropStaleDetails(before);
+    });
+    if (isOvertaken) return this.loadAhead(size);
+    await this.#once(`details ${offset}`, () => this.#loadDetails(offset, size));
+  }
+
+  #positionsOf(start: number, size: number): number[] {
+    const rows = Array.from({ length: size }, (_, i) => this.rows.peek().get(start + i));
+    return rows.flatMap((row) => row?.position ?? []);
+  }
+
+  #shownRows(): [number, Row][] {
+    const isShown = (offset: number) =>
+      this.shown.some(([start, { length }]) => offset >= start && offset < start + length);
+    return [...this.rows.peek()].filter(([offset]) => isShown(offset));
+  }
+
+  /** A row's details argue for its suggestion. */
+  #dropStaleDetails(before: Map<number, Row>): void {
+    const suggested = (row?: Row) => String(row?.opinion?.suggested);
+    const fresh = [...this.rows.peek().values()].flatMap((row) => {
+      const detail = this.details.peek().get(row.position);
+      return detail && suggested(row) === suggested(before.get(row.position)) ? [detail] : [];
+    });
+    this.details.value = new Map(fresh.map((detail) => [detail.position, detail]));
   }
 
   async #loadDetails(start: number, size: number): Promise<void> {
     const { version } = this;
-    const positions = Array.from({ length: size }, (_, i) => this.rows.peek().get(start + i))
-      .flatMap((row) => row?.position ?? [])
-      .filter((position) => !this.details.peek().has(position));
+    const positions = this.#positionsOf(start, size).filter((at) => !this.details.peek().has(at));
     if (positions.length === 0) return;
     const reply = await this.#bridge.request("details", { positions });
     if (reply.version !== version || version !== this.version) return;
@@ -100,15 +149,5 @@ export class RowCache {
     const promise = asked.get(key) ?? task().finally(() => asked.delete(key));
     asked.set(key, promise);
     return promise;
-  }
-
-  #keepOnly(from: number, to: number): void {
-    const near = [...this.rows.peek()].filter(([offset]) => offset >= from && offset < to);
-    if (near.length === this.rows.peek().size) return;
-    const kept = new Set(near.map(([, row]) => row.position));
-    batch(() => {
-      this.rows.value = new Map(near);
-      this.details.value = new Map([...this.details.peek()].filter(([at]) => kept.has(at)));
-    });
   }
 }

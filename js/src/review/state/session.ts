@@ -49,18 +49,19 @@ export class Session {
   });
   /** How many replies are due that may replace the list, move the cursor or open a dialog. */
   readonly #awaited = signal(0);
+  #aheadTimer: ReturnType<typeof setTimeout> | undefined;
   readonly #version = computed(() => this.listing.version);
   readonly #revision = computed(() => this.status.revision);
 
   static async open(bridge: Bridge): Promise<Session> {
-    const seen = { reportVersion: -1, listingVersion: -1, positions: [], window: null };
+    const seen = { reportVersion: -1, listingVersion: -1, positions: [], shown: [], window: null };
     return new Session(bridge, await bridge.request("open", { seen }));
   }
 
   private constructor(bridge: Bridge, first: Snapshot) {
     this.bridge = bridge;
     this.#setup = signal(first.setup as Setup);
-    this.cache = new RowCache(bridge);
+    this.cache = new RowCache(bridge, () => this.#seen());
     this.snapshot = signal(first);
     this.#show(first);
   }
@@ -87,6 +88,11 @@ export class Session {
 
   get isSpotCheck(): boolean {
     return this.query.scope === "spot_check";
+  }
+
+  /** The queue is an order of work and no selection, so nothing is decided on all of it. */
+  get isQueue(): boolean {
+    return this.query.scope === "queue";
   }
 
   get isAtEnd(): boolean {
@@ -138,12 +144,15 @@ export class Session {
       effect(() => {
         if (this.outbox.items.value.length === 0) this.history.reconcile(this.status.next);
       }),
+      effect(() => this.#markShown()),
       effect(() => this.#loadRows()),
       effect(() => this.#loadErrorsLeft()),
     ];
     this.sync();
     return () => {
       for (const stop of stops) stop();
+      clearTimeout(this.#aheadTimer);
+      this.#aheadTimer = undefined;
     };
   }
 
@@ -195,15 +204,19 @@ export class Session {
     return reply.finally(() => this.#awaited.value--);
   }
 
-  async #request(method: Asking, params: object, onReply?: () => void): Promise<void> {
-    const { joint } = this.snapshot.peek();
-    const seen: Seen = {
+  #seen(): Seen {
+    return {
       reportVersion: this.#setup.peek().reportVersion,
       listingVersion: this.cache.version,
       positions: this.cache.positions,
-      window: joint?.given ?? null,
+      shown: this.cache.shown,
+      window: this.snapshot.peek().joint?.given ?? null,
     };
-    const snapshot = await this.bridge.request(method, { ...params, seen });
+  }
+
+  async #request(method: Asking, params: object, onReply?: () => void): Promise<void> {
+    const { joint } = this.snapshot.peek();
+    const snapshot = await this.bridge.request(method, { ...params, seen: this.#seen() });
     const moved = this.snapshot.peek().joint;
     // A reply to an older request must not put back a window that has since been moved.
     const isStale = method !== "around" && String(moved?.given) !== String(joint?.given);
@@ -214,6 +227,7 @@ export class Session {
       this.#show(isStale && !isNewReport ? { ...snapshot, joint: moved } : snapshot);
       onReply?.();
     });
+    if (snapshot.listing.isBehind) this.#lookAhead();
   }
 
   /** Drops all that came from the last report, or that names its classes. */
@@ -237,32 +251,44 @@ export class Session {
     if (snapshot.cursor !== null) this.advanceTo(snapshot.cursor);
   }
 
+  #markShown(): void {
+    this.cache.rows.value;
+    this.cache.markShown(this.pageStart.value, this.setup.pageSize);
+  }
+
   #loadRows(): () => void {
     const [start, size] = [this.pageStart.value, this.setup.pageSize];
     this.#version.value;
-    const { total } = this.snapshot.peek().listing;
-    if (total === 0) return () => {};
+    if (this.snapshot.peek().listing.total === 0) return () => {};
     this.cache.load(start, size, false).catch(this.fail);
-    const later = (task: () => Promise<void>, delay: number) =>
-      setTimeout(() => task().catch(this.fail), delay);
-    const timers = [
-      later(() => this.cache.load(start, size, true), DETAILS_DELAY_MS),
-      later(() => this.cache.loadAhead(start, size, total), AHEAD_DELAY_MS),
-    ];
-    return () => timers.forEach(clearTimeout);
+    this.#lookAhead();
+    const loadDetails = () => this.cache.load(start, size, true).catch(this.fail);
+    const timer = setTimeout(loadDetails, DETAILS_DELAY_MS);
+    return () => clearTimeout(timer);
+  }
+
+  /** Calls that come while it waits are served by the one request, so fast work cannot delay it. */
+  #lookAhead(): void {
+    this.#aheadTimer ??= setTimeout(() => {
+      this.#aheadTimer = undefined;
+      this.cache.loadAhead(this.#setup.peek().pageSize).catch(this.fail);
+    }, AHEAD_DELAY_MS);
   }
 
   #loadErrorsLeft(): () => void {
     this.#version.value;
     this.#revision.value;
     this.#setup.value;
+    let [timer, isCurrent] = [setTimeout(() => load(), PAUSE_MS), true];
     const show = (errorsLeft: ErrorsLeft) => {
       this.errorsLeft.value = errorsLeft;
+      if (errorsLeft.isBehind) this.#lookAhead();
+      if (errorsLeft.isLearning && isCurrent) timer = setTimeout(load, PAUSE_MS);
     };
-    const timer = setTimeout(
-      () => this.bridge.request("errors_left", {}).then(show, this.fail),
-      PAUSE_MS,
-    );
-    return () => clearTimeout(timer);
+    const load = () => this.bridge.request("errors_left", {}).then(show, this.fail);
+    return () => {
+      isCurrent = false;
+      clearTimeout(timer);
+    };
   }
 }

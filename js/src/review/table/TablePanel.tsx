@@ -2,7 +2,7 @@ import { count, plural } from "../../format";
 import { Button } from "../../ui/Button";
 import { Link } from "../../ui/Link";
 import { offerBulk } from "../actions/deciding";
-import { firstUndecided, nextList } from "../actions/nextStep";
+import { firstUndecided, nextList, spotCheck } from "../actions/nextStep";
 import type { Session } from "../state/session";
 import { IssueGrid } from "./IssueGrid";
 import { Toolbar } from "./Toolbar";
@@ -20,20 +20,22 @@ function Advice({ session }: { session: Session }) {
   if (session.bridge.connection.value === "slow")
     return <span class="busy">{busyText(session, unsaved)}</span>;
   if (session.isAtEnd || !session.canDecide) return null;
+  const next = nextList(session);
   if (waiting === 0 && (total > 0 || query.scope === "suspected")) {
     return (
       <span>
         {total > 0 && <span class="muted">All decided. </span>}
-        <Link {...nextList(session)} />
+        {next && <Link {...next} />}
       </span>
     );
   }
-  if (session.errorsLeft.value?.hasBetterOrder) {
-    const reorder = () => {
-      session.errorsLeft.value = null;
-      session.ask("reorder", {});
-    };
-    return <Link name="Reorder by what your decisions have taught" onClick={reorder} />;
+  const errorsLeft = session.errorsLeft.value;
+  if (session.isQueue && errorsLeft?.isDry && !errorsLeft.sampleSize) {
+    return (
+      <span>
+        The queue is running dry. <Link {...spotCheck(session, "Finish with a spot check")} />
+      </span>
+    );
   }
   if (row && session.verdict(row) && !unsaved) return <Link {...firstUndecided(session)} />;
   // On a laptop the buttons that name the keys start out below the fold.
@@ -50,7 +52,7 @@ function Footer({ session }: { session: Session }) {
   const picked = session.picked.value.size;
   return (
     <div class="line small footer">
-      {!session.isSpotCheck && (picked > 0 || waiting > 0) && (
+      {!session.isSpotCheck && (picked > 0 || (waiting > 0 && !session.isQueue)) && (
         <Button
           look={picked ? "primary" : undefined}
           disabled={!session.isReady}
@@ -88,7 +90,7 @@ export function TablePanel({ session }: { session: Session }) {
   const { totals, pageSize } = session.setup;
   const advice =
     query.scope === "suspected" && totals.suspected === 0
-      ? "No row is flagged. Look past the flagged rows, or run a spot check."
+      ? "No row is flagged. Go on with the queue, or run a spot check."
       : "No rows here. Choose another cell, or widen the filters.";
   return (
     <div class="panel issues">

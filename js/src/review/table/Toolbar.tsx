@@ -56,7 +56,7 @@ function Search({ session }: { session: Session }) {
 
 function Filters({ session }: { session: Session }) {
   const { setup, query } = session;
-  const scopes: Scope[] = ["suspected", "unflagged", "all"];
+  const scopes: Scope[] = ["queue", "suspected", "unflagged", "all"];
   if (setup.totals.unlabelled) scopes.push("unlabelled");
   const title = (scope: Scope) =>
     scopes.includes(scope) ? listTitle(setup, { ...query, scope }) : "Selection";
@@ -92,8 +92,8 @@ function Filters({ session }: { session: Session }) {
 
 export function Toolbar({ session }: { session: Session }) {
   const { query } = session;
-  const isNarrowed =
-    query.scope !== "suspected" || query.label !== null || query.decision || query.search;
+  const isResorted = query.sort !== "error_probability" || !query.descending;
+  const isNarrowed = !session.isQueue || query.label !== null || query.decision || query.search;
   const title = listTitle(session.setup, query);
   return (
     <div class="line toolbar">
@@ -102,11 +102,11 @@ export function Toolbar({ session }: { session: Session }) {
           {title}
         </h2>
         <span class="muted">· {plural(session.listing.total, "row")}</span>
-        {isNarrowed && (
+        {(isNarrowed || isResorted) && (
           <Button
             icon="close"
-            label="Back to the suspected rows"
-            onClick={() => session.ask("select", { scope: "suspected" })}
+            label="Back to the queue"
+            onClick={() => session.ask("select", { scope: "queue" })}
           />
         )}
       </div>

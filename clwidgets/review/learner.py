@@ -1,0 +1,154 @@
+"""From the labels that reviewers chose to a forecast for every row."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.stats import rankdata
+
+from clwidgets.core.arrays import Floats, Ints, Mask
+from clwidgets.core.blocks import map_blocks
+from clwidgets.core.learning.corrections import ClassCorrector, Corrections, Corrector, TagCorrector
+from clwidgets.core.learning.regression import N_DEPTHS, Cases, Regression, fit_regression
+from clwidgets.core.posterior.error_model import ErrorModel
+from clwidgets.inputs.targets.target import Codes, differs
+from clwidgets.issues.error_fitting import fit_error_model
+from clwidgets.issues.report import Report
+from clwidgets.review.columns import sort_order
+
+# These bound the time of a refit: the rows fitted to, and the features times rows or classes.
+MAX_LESSONS = 4000
+MAX_VALUES, MAX_WEIGHTS = 32_000_000, 25_000
+WIDTHS = 24, 256
+# Against the features, whose rows have length 1.
+PROBABILITY_SCALE = 0.4
+
+
+@dataclass(frozen=True, eq=False)
+class Lessons:
+    """The rows that somebody has looked at, in rising order, and what became of them."""
+
+    rows: Ints
+    labels: Codes
+    is_excluded: Mask
+    revised: Ints
+    """The rows, looked at or not, whose given label comes from an earlier round's decision."""
+    originals: Codes
+    """The labels that those had before."""
+
+    @cached_property
+    def revision_key(self) -> bytes:
+        return self.revised.tobytes() + self.originals.tobytes()
+
+    @cached_property
+    def key(self) -> tuple[bytes, ...]:
+        arrays = self.rows, self.labels, self.is_excluded
+        return self.revision_key, *(array.tobytes() for array in arrays)
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    probability: Floats
+    """(N,) That the given label is wrong; NaN where the row is unscored."""
+    suggested: Codes
+    order: Ints
+    """The rows, likeliest wrong first."""
+    error_model: ErrorModel
+    """What it started from."""
+
+
+class Learner:
+    """It judges the original labels: those that the rows had before any decision, in any round.
+
+    A model agrees with the labels that it suggested and was then trained on, which proves nothing.
+    """
+
+    def __init__(self, report: Report, lessons: Lessons) -> None:
+        self._report, self.key = report, lessons.revision_key
+        self._original = report.labels.codes.copy()
+        self._original[lessons.revised] = lessons.originals
+        self._is_revised = differs(self._original, report.labels.codes)
+        self._model = (
+            fit_error_model(report.probabilities, self._original, report.findings)
+            if self._is_revised.any()
+            else report.error_model
+        )
+        self._is_scored = ~np.isnan(self._model.probability)
+        prior = np.nan_to_num(self._model.probability)
+        self._odds = prior / (1 - prior)
+
+    def forecast(self, lessons: Lessons) -> Forecast:
+        usable = np.flatnonzero(self._is_scored[lessons.rows])
+        usable = usable[:: len(usable) // MAX_LESSONS + 1]
+        rows, labels = lessons.rows[usable], lessons.labels[usable]
+        kind = TagCorrector if self._report.is_multilabel else ClassCorrector
+        corrector = kind(len(self._report.classes), self._original[rows], labels)
+        if len(rows):
+            regression = self._fit(corrector, rows, labels, lessons.is_excluded[usable])
+            probability, preferred = self._predict(corrector, regression)
+        else:
+            probability, preferred = self._model.probability, self._first_preferences(corrector)
+        probability = np.where(self._is_revised, 1 - probability, probability)
+
+        findings = self._report.findings
+        is_learnt = differs(preferred, self._original) & ~findings.is_issue & ~self._is_revised
+        suggested = findings.suggested.copy()
+        suggested[is_learnt] = preferred[is_learnt]
+        return Forecast(probability, suggested, sort_order(probability, True), self._model)
+
+    @cached_property
+    def features(self) -> Floats:
+        """From the probabilities, and from X where it can be read. Slow on first use."""
+        from clwidgets.features.compact import compact_features, compact_probabilities
+
+        n_rows, n_classes = self._report.probabilities.shape
+        width = int(np.clip(min(MAX_VALUES // n_rows, MAX_WEIGHTS // n_classes), *WIDTHS))
+        parts = [PROBABILITY_SCALE * compact_probabilities(self._report.probabilities)]
+        if self._report.data.original is not None:
+            parts.append(compact_features(self._report.encoded, width))
+        return np.hstack(parts)
+
+    @cached_property
+    def _depth(self) -> Floats:
+        return np.log2(rankdata(-self._odds) / len(self._odds)).clip(-N_DEPTHS)
+
+    def _corrections(self, corrector: Corrector, rows: Ints) -> Corrections:
+        rivals, shares = self._model.rows.rivals[rows], self._model.rows.shares[rows]
+        return corrector.corrections(self._original[rows], rivals, shares)
+
+    def _cases(self, corrector: Corrector, rows: Ints) -> Cases:
+        corrections = self._corrections(corrector, rows)
+        return Cases(self._odds[rows], self._depth[rows], self.features[rows], corrections)
+
+    def _fit(
+        self, corrector: Corrector, rows: Ints, labels: Codes, is_excluded: Mask
+    ) -> Regression:
+        cases = self._cases(corrector, rows)
+        _, targets, shares = cases.corrections
+        is_changed = differs(labels, self._original[rows]) & ~is_excluded
+        made = corrector.are_made(targets[:, :-1], labels) & (shares[:, :-1] > 0)
+        made &= is_changed[:, None]
+        made = np.column_stack([made, is_excluded | (is_changed & ~made.any(axis=1))])
+        weights = made / made.sum(axis=1, keepdims=True).clip(1)
+        return fit_regression(cases, weights, corrector.n_values)
+
+    def _predict(self, corrector: Corrector, regression: Regression) -> tuple[Floats, Codes]:
+        def judge(rows: Ints) -> tuple[Floats, Codes]:
+            cases = self._cases(corrector, rows)
+            odds, targets = regression.odds(cases), cases.corrections.target
+            # A correction must be likelier than the catch-all, as well as than the label.
+            leads = odds[:, :-1] / odds[:, -1:].clip(1)
+            preferred = corrector.corrected(self._original[rows], targets[:, :-1], leads)
+            return odds.sum(axis=1, dtype=float), preferred
+
+        # Each row is scored against every value before its few corrections are picked out.
+        bulk = max(self.features.shape[1], regression.weights.shape[1]) // 2
+        odds, preferred = map_blocks(judge, np.arange(len(self._odds)), bulk=bulk)
+        return np.where(self._is_scored, odds / (1 + odds), np.nan), preferred
+
+    def _first_preferences(self, corrector: Corrector) -> Codes:
+        rows, preferred = np.flatnonzero(self._odds > 1), self._original.copy()
+        _, targets, shares = self._corrections(corrector, rows)
+        odds = self._odds[rows, None] * shares
+        preferred[rows] = corrector.corrected(preferred[rows], targets[:, :-1], odds[:, :-1])
+        return preferred

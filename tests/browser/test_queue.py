@@ -1,0 +1,85 @@
+"""The list that the review opens on, and how it follows the decisions."""
+
+from playwright.sync_api import expect
+
+PATTERN = """
+pets, p, truth = make_pattern()
+wrong = np.flatnonzero(pets["pet"] != truth).tolist()
+review = review_of(pets, p)
+"""
+QUEUED = "review.queue(40).index.tolist()"
+
+
+def test_it_opens_on_the_queue_and_the_flagged_rows_are_a_filter_away(show_review, laptop):
+    screen = show_review("review = review_of(pets[:50], p)")
+    screen.expect_names(laptop.value(QUEUED)[:10])
+    assert laptop.value("len(review.selection)") == 5
+    expect(screen.button("Decide all")).to_have_count(0)
+    screen.press("b", "Space", "b")
+    expect(screen.dialog).to_contain_text("Decide 1 picked row")
+    screen.press("Escape")
+
+    screen.widget.get_by_label("Rows", exact=True).select_option(label="Suspected")
+    screen.expect_names(laptop.value("review.selection.index.tolist()"))
+    screen.button("Back to the queue").click()
+    screen.expect_text("· 50 rows")
+
+
+def test_unseen_rows_are_reordered_and_a_key_saves_the_learnt_suggestion(show_review, laptop):
+    screen = show_review(PATTERN)
+    first_page, wrong = screen.names(), laptop.value("wrong")
+    shown = screen.table.inner_text()
+    laptop.execute(f"review.record(pd.Series(truth)[sorted(set(wrong) - set({first_page}))[:12]])")
+    screen.expect_saved(12)
+    # The header's count rises once the page has heard from the refit, and the rows follow it.
+    screen.expect_text("12 of the last 12 were errors")
+    expect(screen.widget.get_by_text("at least about 0 errors")).to_have_count(0)
+    laptop.page.wait_for_timeout(1500)
+    assert screen.table.inner_text() == shown
+
+    screen.press("PageDown")
+    expect(screen.detail).to_contain_text("rows like it often turn out to be “dog”")
+    row = screen.names()[0]
+    assert row in wrong
+    screen.detail.get_by_role("button", name="Change to dog").click()
+    screen.expect_saved(13)
+    assert laptop.value(f"review.labels[{row}]") == "dog"
+    screen.press("PageUp")
+    screen.expect_names(first_page)
+
+
+def test_keys_and_saving_go_on_while_a_refit_hangs(show_review, laptop):
+    hang = """
+import threading
+learner, go_on = (review.queue(), review.session.queue._learner)[1], threading.Event()
+forecast = learner.forecast
+learner.forecast = lambda lessons: go_on.wait(60) and forecast(lessons)
+"""
+    screen = show_review(PATTERN + hang)
+    for decided in range(1, 46):
+        screen.press("r")
+        screen.expect_saved(decided)
+    assert laptop.value("review.session.queue.learn_in_background()")
+    laptop.execute("go_on.set()")
+
+
+def test_fast_work_meets_each_row_once_as_the_order_changes(show_review, laptop):
+    screen, wrong, met = show_review(PATTERN), laptop.value("wrong"), []
+    heading = screen.detail.get_by_role("heading", level=2)
+    for _ in range(120):
+        expect(heading).not_to_have_text(f"Row {met[-1]}" if met else "")
+        met.append(int(heading.inner_text().split()[1]))
+        screen.press(*(["l", *"dog", "Enter"] if met[-1] in wrong else ["r"]))
+    screen.expect_saved(120)
+    assert laptop.value("review.history['row'].tolist()") == met
+    assert laptop.value("review.session.listing.positions[:120].tolist()") == met
+    assert len(set(met) & set(wrong)) > 0.6 * len(wrong)
+
+
+def test_a_dry_queue_offers_the_spot_check(show_review, laptop):
+    screen = show_review()
+    screen.expect_text("at least about")
+    expect(screen.button("Finish with a spot check")).to_have_count(0)
+    laptop.execute("review.record(p.idxmax(axis=1)[review.queue(60).index])")
+    screen.button("Finish with a spot check").click()
+    expect(screen.dialog).to_contain_text("95% interval")
