@@ -109,12 +109,8 @@ def new_review(report: clw.Report) -> Iterator[clw.Review]:
 
 
 def decide(review: clw.Review, run: Run, rows: Any) -> None:
-    """Simulate an analyst who knows the truth and takes one row at a time."""
-    for row in rows:
-        if run.labels[row] == run.truth[row]:
-            review.reject(row)
-        else:
-            review.relabel(row, run.truth[row])
+    """Simulate an analyst who knows the truth."""
+    review.record(pd.Series(run.truth[rows], rows))
 
 
 def spot_checks(folder: Path) -> Iterator[Row]:

@@ -96,7 +96,7 @@ def paint_rows(folder: Path) -> Iterator[tuple[str, str, str]]:
 
 def paint_times(page: Any, pause: int) -> dict[str, float]:
     """Median milliseconds. The kinds of click take turns, so that all meet the same load."""
-    page.get_by_text("rough estimate").wait_for()
+    page.get_by_text("at least about").wait_for()
     rows = page.locator(".clwidgets .issues tbody").element_handle()
     bare = page.locator("button.bare").element_handle()
     cells = page.get_by_role("grid", name="Confident joint").get_by_role("gridcell")
@@ -140,10 +140,15 @@ def kernel_rows(folder: Path) -> list[tuple[str, str, str]]:
     review, to_review = timed(lambda: clw.Review(report, path))
     widget = clw.ReviewWidget(review)
     to_open = to_review + request_time(widget, "open")
-    one, one_of_few = decision_time(widget), decision_time(small)
+    one_of_few, one = decision_time(small), decision_time(widget)
+    # Those decisions have set the queue to work on the features, in the background.
+    to_prepare = timed(review.queue)[1]
+    review.reject(N_ROWS - 1)
     review.filter("all")
     seconds = {
         "first display, with the error probabilities": to_open,
+        "first `queue()`, with the features of the texts": to_prepare,
+        "`queue()` after a decision": timed(review.queue)[1],
         "first sort by a number": request_time(widget, "change", sort=1),
         "first sort by text": request_time(widget, "change", sort=0),
         "first search": request_time(widget, "change", search="shop 123"),
@@ -151,7 +156,7 @@ def kernel_rows(folder: Path) -> list[tuple[str, str, str]]:
         "reopening that file": timed(lambda: clw.Review(report, path).decisions)[1],
     }
     ratio = f"{one / one_of_few:.2f} × a decision at 1,000 rows"
-    return [("a decision, saved", f"{1000 * one:.1f} ms", ratio)] + [
+    return [("a decision, saved while the queue learns", f"{1000 * one:.1f} ms", ratio)] + [
         (name, f"{value:.2f} s", "") for name, value in seconds.items()
     ]
 

@@ -88,6 +88,7 @@ class ReviewSession:
         state, labels = self.store.state, self.report.labels
         is_new = ~state.checked()[positions] | differs(state.codes[positions], codes)
         is_new |= ~state.kept[positions] | state.follows_model[positions]
+        is_new |= np.isin(positions, list(state.conflicts))
         positions, codes = positions[is_new], codes[is_new]
         if len(positions):
             is_changed = differs(codes, labels.codes[positions]) | ~labels.labelled[positions]
