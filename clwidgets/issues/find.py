@@ -21,7 +21,7 @@ from clwidgets.issues.tags.flagging import compute_tag_findings, tag_histogram, 
 from clwidgets.issues.tags.report import MultilabelReport
 from clwidgets.issues.tags.scoring import MultilabelScorer, read_scorer
 from clwidgets.models.predicting import Predictions, predict
-from clwidgets.models.progress import progress_bar
+from clwidgets.progress import progress_bar
 
 METHODS = (*PAPER_METHODS, "posterior")
 TAG_METHODS = ("confident_joint", "posterior")

@@ -1,7 +1,7 @@
 """Out-of-sample probabilities: each row is predicted by a model that never saw it."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,9 +11,7 @@ from clwidgets.errors import InputError
 from clwidgets.inputs.tables.containers import take_rows
 from clwidgets.models.estimators import renamed_classes, seeded
 from clwidgets.models.folds import Fold, make_folds
-
-# Called with the number of fits done and their total. It may raise to stop the work.
-Progress: TypeAlias = Callable[[int, int], None]
+from clwidgets.progress import Progress
 
 
 class OutOfSample(NamedTuple):

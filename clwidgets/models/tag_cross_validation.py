@@ -8,13 +8,13 @@ from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.inputs.tables.containers import take_rows
 from clwidgets.models.cross_validation import (
     OutOfSample,
-    Progress,
     mean_over_folds,
     rows_needed,
     run_folds,
 )
 from clwidgets.models.estimators import CALIBRATION_FOLDS, last_step, seeded, with_probabilities
 from clwidgets.models.folds import Fold, make_folds
+from clwidgets.progress import Progress
 
 
 def cross_validate_tags(

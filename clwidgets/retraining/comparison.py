@@ -17,8 +17,8 @@ from clwidgets.inputs.wording import counted
 from clwidgets.issues.report import Report
 from clwidgets.models.estimators import PreparedModel, explaining_failure, prepare_model
 from clwidgets.models.folds import Fold, make_folds
-from clwidgets.models.progress import progress_bar
 from clwidgets.models.tag_cross_validation import cross_validate_tags
+from clwidgets.progress import progress_bar
 from clwidgets.retraining.refitting import predict_held_out
 
 _N_FOLDS = 5

@@ -21,11 +21,11 @@ from clwidgets.inputs.task import Task
 from clwidgets.inputs.wording import check_choice
 from clwidgets.issues.find import METHODS, report_on_labels
 from clwidgets.issues.report import Report
-from clwidgets.models.cross_validation import Progress
 from clwidgets.models.estimators import PreparedModel, explaining_failure, prepare_model
 from clwidgets.models.folds import Fold
 from clwidgets.models.predicting import cross_predict
 from clwidgets.models.weights import weights_warning
+from clwidgets.progress import Progress
 from clwidgets.retraining.refitting import cleaned_rows, predict_held_out
 from clwidgets.simulation.trial import Trial
 

@@ -16,7 +16,7 @@ from clwidgets.errors import InputError, LabelWarning
 from clwidgets.inputs.noise_matrix import read_noise_matrix, read_share
 from clwidgets.inputs.task import check_seed, read_task
 from clwidgets.inputs.wording import counted
-from clwidgets.models.progress import progress_bar
+from clwidgets.progress import progress_bar
 from clwidgets.simulation.experiment import Experiment
 from clwidgets.simulation.trial import TRAINING_LABELS, Trial
 

@@ -16,8 +16,8 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 
 import clwidgets as clw
+from clwidgets import progress
 from clwidgets.features.copies import group_copies
-from clwidgets.models import progress
 from clwidgets.models.folds import make_folds
 from tests.cases import NAMES, base_case, find, fit, flags, warning_with
 

@@ -1,17 +1,18 @@
 """A progress bar that shows itself only once the work has proved to be long."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from threading import Timer
-from typing import Any
+from typing import Any, TypeAlias
 
-from clwidgets.models.cross_validation import Progress
+# Called with the number of steps done and their total. It may raise to stop the work.
+Progress: TypeAlias = Callable[[int, int], None]
 
 DELAY_SECONDS = 3.0
 
 
 @contextmanager
-def progress_bar(description: str) -> Iterator[Progress]:
+def progress_bar(description: str, unit: str = "fit") -> Iterator[Progress]:
     bar: Any = None
 
     def advance(done: int, total: int) -> None:
@@ -19,7 +20,7 @@ def progress_bar(description: str) -> Iterator[Progress]:
         if bar is None:
             from tqdm.auto import tqdm
 
-            options = {"unit": "fit", "leave": False, "miniters": 0, "delay": DELAY_SECONDS}
+            options = {"unit": unit, "leave": False, "miniters": 0, "delay": DELAY_SECONDS}
             bar = cleanup.enter_context(tqdm(desc=description, total=total, **options))
             # tqdm draws only when it is updated, and the first fit may take minutes.
             timer = Timer(DELAY_SECONDS + 0.1, bar.update, [0])
