@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from threadpoolctl import threadpool_limits
 
 from clwidgets.core.arrays import Floats, Mask
-from clwidgets.models.learners import DENSE_LEARNERS, fit_linear
+from clwidgets.models.learners import DENSE_LEARNERS, EMBEDDING_LEARNERS, fit_linear
 
 MAX_DENSE_ROWS = 20_000
 MAX_SPARSE_ROWS = 100_000
@@ -28,13 +28,14 @@ FEW_ROWS = 5000
 class DefaultModel(ClassifierMixin, BaseEstimator):
     """A few of scikit-learn's models, weighted by how well each predicts held-out labels.
 
-    X comes from a `FeatureEncoder`, and `n_dense` is its `n_dense_`. `y` is (N,) classes or an
-    (N, K) mask of tags, and `predict_proba` is (N, K) for both.
+    X comes from a `FeatureEncoder` or an `EmbeddingEncoder`, with its `n_dense_` and `n_embedded_`.
+    `y` is (N,) classes or an (N, K) mask of tags, and `predict_proba` is (N, K) for both.
     """
 
-    def __init__(self, n_dense: int, random_state: int | None = 0) -> None:
+    def __init__(self, n_dense: int, random_state: int | None = 0, n_embedded: int = 0) -> None:
         self.n_dense = n_dense
         self.random_state = random_state
+        self.n_embedded = n_embedded
 
     def fit(self, X: Any, y: Any, sample_weight: Floats | None = None) -> Self:
         y, random = np.asarray(y), np.random.default_rng(self.random_state)
@@ -69,9 +70,12 @@ class DefaultModel(ClassifierMixin, BaseEstimator):
     def _fit_learners(self, X: Any, targets: Mask, weights: Floats, seed: int) -> None:
         dense, words = self._split(X)
         first = np.s_[: 2 * MAX_DENSE_ROWS]
-        fits = DENSE_LEARNERS if dense.shape[1] else ()
+        embedded, others = np.s_[: self.n_embedded], np.s_[self.n_embedded :]
         self.dense_predictors_ = [
-            fit(dense[first], targets[first], weights[first], seed) for fit in fits
+            (columns, fit(dense[first, columns], targets[first], weights[first], seed))
+            for columns, fits in [(embedded, EMBEDDING_LEARNERS), (others, DENSE_LEARNERS)]
+            if dense[:, columns].size
+            for fit in fits
         ]
         self.word_predictor_ = fit_linear(words, targets, weights, seed) if words.shape[1] else None
 
@@ -82,7 +86,10 @@ class DefaultModel(ClassifierMixin, BaseEstimator):
 
     def _scores(self, X: Any) -> Floats:
         dense, words = self._split(X)
-        scores = [self._log(predict(dense), DENSE_FLOOR) for predict in self.dense_predictors_]
+        scores = [
+            self._log(predict(dense[:, columns]), DENSE_FLOOR)
+            for columns, predict in self.dense_predictors_
+        ]
         if self.word_predictor_:
             scores.append(self._log(self.word_predictor_(words), WORD_FLOOR))
         return np.reshape(scores, (len(scores), X.shape[0], -1))

@@ -11,12 +11,14 @@ from typing import Any, TypeAlias
 import numpy as np
 from sklearn.ensemble import ExtraTreesRegressor, RandomForestRegressor
 from sklearn.kernel_approximation import Nystroem
-from sklearn.linear_model import Ridge, SGDClassifier
+from sklearn.linear_model import LogisticRegression, Ridge, SGDClassifier
+from sklearn.neighbors import NearestNeighbors
 
 from clwidgets.core.arrays import Floats, Mask
 
 Predictor: TypeAlias = Callable[[Any], Floats]
 
+N_NEIGHBOURS = 15
 N_TREES = 30
 MAX_TREE_ROWS = 8000
 # Every node of a tree holds a number for each class.
@@ -47,7 +49,38 @@ def fit_random_forest(X: Floats, targets: Mask, weights: Floats, seed: int) -> P
     return _fit_forest(forest, X, targets, weights)
 
 
+def fit_logistic(X: Floats, targets: Mask, weights: Floats, seed: int) -> Predictor:
+    """One scale serves all the columns, so an embedding keeps its geometry."""
+    centre, scale = X.mean(axis=0), np.sqrt(X.var(axis=0).sum()) or 1
+    X, shares = (X - centre) / scale, targets.mean(axis=0)
+    varying = np.flatnonzero((shares > 0) & (shares < 1))
+    is_exclusive = len(varying) > 1 and (targets.sum(axis=1) == 1).all()
+    outcomes = [targets.argmax(axis=1)] if is_exclusive else targets.T[varying]
+    models = [LogisticRegression(max_iter=500).fit(X, y, weights) for y in outcomes]
+
+    def predict(X: Floats) -> Floats:
+        predicted = np.tile(shares, (len(X), 1))
+        parts = [model.predict_proba((X - centre) / scale) for model in models]
+        predicted[:, varying] = parts[0] if is_exclusive else np.array([p[:, 1] for p in parts]).T
+        return predicted
+
+    return predict
+
+
+def fit_neighbours(X: Floats, targets: Mask, weights: Floats, seed: int) -> Predictor:
+    """These follow a class that is made of several clusters."""
+    search = NearestNeighbors(n_neighbors=min(len(X), N_NEIGHBOURS), algorithm="brute").fit(X)
+
+    def predict(X: Floats) -> Floats:
+        votes = search.kneighbors_graph(X).multiply(weights).tocsr()
+        return votes @ targets / np.asarray(votes.sum(axis=1))
+
+    return predict
+
+
 DENSE_LEARNERS = fit_kernel_ridge, fit_extra_trees, fit_random_forest
+# Trees split on single columns, which in an embedding mean little.
+EMBEDDING_LEARNERS = fit_logistic, fit_kernel_ridge, fit_neighbours
 
 
 def _fit_forest(forest: Any, X: Floats, targets: Mask, weights: Floats) -> Predictor:

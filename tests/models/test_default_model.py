@@ -49,3 +49,19 @@ def test_a_row_with_no_weight_teaches_nothing():
 @pytest.mark.parametrize("y", [[0, 0, 1, 1], [["a"], ["a"], ["b"], ["b"]]])
 def test_four_rows_are_enough(X, y):
     assert clw.find_issues(X, y, cv=2).rows["label_quality"].between(0, 1).all()
+
+
+def test_an_embedding_is_learnt_alike_in_any_unit():
+    X = CASE.X.astype(np.float32)
+    usual, tiny = (DefaultModel(3, n_embedded=3).fit(Z, CASE.y) for Z in (X, X / 1000))
+    assert (usual.predict(X) == CASE.truth).all()
+    np.testing.assert_allclose(tiny.predict_proba(X / 1000), usual.predict_proba(X), atol=0.01)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("y", [[0, 1], [0, 0, 0, 1], [[1, 0], [1, 1], [1, 0]], [[1, 0], [0, 1]]])
+def test_an_embedding_of_a_few_identical_rows_gives_probabilities(y):
+    X = np.ones((len(y), 4), np.float32)
+    probabilities = DefaultModel(4, n_embedded=4).fit(X, y).predict_proba(X)
+    assert probabilities.shape == (len(y), 2)
+    assert ((probabilities > 0) & (probabilities < 1)).all()
