@@ -34,5 +34,6 @@ def shared_data():
 
 @pytest.fixture(autouse=True)
 def _own_working_folder(tmp_path, monkeypatch):
-    """A review with no path writes to the working folder."""
+    """A review with no path writes to the working folder, and embeddings go to a cache."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("CLWIDGETS_CACHE", str(tmp_path / ".cache"))

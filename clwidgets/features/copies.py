@@ -26,7 +26,9 @@ def group_copies(features: Any, n_numbered: int | None = None) -> Ints | None:
 
     Ids may start again after the first `n_numbered` rows, as they do in a separate test file.
     """
-    if isinstance(features, pd.DataFrame):
+    if isinstance(features, pd.DataFrame) and (photographs := _photographs(features)):
+        features = photographs
+    elif isinstance(features, pd.DataFrame):
         numbered = features.iloc[:n_numbered]
         features = features.loc[:, [not could_be_id(column) for _, column in numbered.items()]]
     groups = _number_rows(features)
@@ -36,6 +38,13 @@ def group_copies(features: Any, n_numbered: int | None = None) -> Ints | None:
     # So many identical rows are a default, such as a blank, and would unbalance the folds.
     is_crowd = (sizes > max(20, len(groups) / 20))[groups]
     return np.where(is_crowd, len(sizes) + np.arange(len(groups)), groups)
+
+
+def _photographs(table: pd.DataFrame) -> list[str]:
+    """A photograph names its item, whatever is said beside it. A row with none stands alone."""
+    digests = table.loc[:, [pd.api.types.infer_dtype(c) == "bytes" for _, c in table.items()]]
+    rows = () if digests.empty else digests.itertuples(index=False)
+    return [b"".join(filter(None, row)).hex() or str(number) for number, row in enumerate(rows)]
 
 
 def _number_rows(features: Any) -> Ints:

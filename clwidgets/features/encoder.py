@@ -13,12 +13,13 @@ from sklearn.utils.validation import check_is_fitted
 from clwidgets.core.arrays import Mask
 from clwidgets.errors import InputError
 from clwidgets.features import pipelines
-from clwidgets.features.roles import column_roles
+from clwidgets.features.roles import Role, column_roles
 from clwidgets.inputs.tables.containers import take_rows
 from clwidgets.inputs.tables.data import Data, read_data
-from clwidgets.inputs.tables.tidy import flat_columns, infer_parser
+from clwidgets.inputs.tables.tidy import flat_columns, infer_parser, tidy_texts
 from clwidgets.inputs.wording import listed
 
+UNREAD = ("id", "empty", "image")
 MAX_DENSE_COLUMNS = 300
 SAMPLE_ROWS = 20_000
 BLOCK_VALUES = 1 << 24
@@ -32,9 +33,12 @@ class FeatureEncoder(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None
 
     Attributes
     ----------
-    roles_ : each column's `Role`, for a table or texts. An "id" or "empty" column is not read.
+    roles_ : each column's `Role`, for a table or texts. An "id" or "empty" column is not read, and
+        nor is an "image": that takes an `EmbeddingEncoder`.
     n_dense_ : how many of the matrix's columns, from the first, are dense: all but the words
     """
+
+    n_embedded_ = 0
 
     def fit(self, X: Any, y: Any = None, typical: Mask | None = None) -> Self:
         self.fit_transform(X, typical=typical)
@@ -47,14 +51,18 @@ class FeatureEncoder(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None
         drawn = np.sort(np.random.default_rng(0).permutation(rows)[:SAMPLE_ROWS])
         if data.frame is None:
             array = data.array
-            self.roles_, self.row_shape_ = {}, array.shape[1:]
+            self.roles_: dict[str, Role] = {}
+            self.row_shape_ = array.shape[1:]
             self.is_sparse_ = sparse.issparse(array) and array.shape[1] > MAX_DENSE_COLUMNS
             features = self._read_array(data)
         else:
             columns = _columns(data)
+            images = ["text" if data.is_texts else str(name) for name in data.photographs]
+            columns |= dict.fromkeys(images, pd.Series(np.nan, range(len(data.index))))
             self.parsers_ = {name: infer_parser(column) for name, column in columns.items()}
             features = pd.DataFrame({n: self.parsers_[n](column) for n, column in columns.items()})
             self.roles_ = column_roles(features.iloc[rows])
+            self.roles_.update(dict.fromkeys(images, "image"))
             features = _with_blank_texts(features)
         with config_context(transform_output="default"), warnings.catch_warnings():
             # The scalers warn of a column that is all gaps, which ends as zeros.
@@ -86,12 +94,13 @@ class FeatureEncoder(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None
         if data.frame is None:
             raise InputError("X is an array. Pass a table or texts, as the first X was.")
         columns = _columns(data)
-        used = [name for name, role in self.roles_.items() if role not in ("id", "empty")]
+        used = [name for name, role in self.roles_.items() if role not in UNREAD]
         if data.is_texts and len(used) == 1:
             columns = dict(zip(used, columns.values(), strict=True))
         if absent := [name for name in used if name not in columns]:
             raise InputError(f"X lacks the column {listed(absent)}. Add it, with gaps if need be.")
-        return _with_blank_texts(pd.DataFrame({n: self.parsers_[n](columns[n]) for n in used}))
+        parsed = pd.DataFrame({name: self.parsers_[name](columns[name]) for name in used})
+        return _with_blank_texts(parsed).reindex(range(len(data.index)), columns=list(self.roles_))
 
     def _read_array(self, data: Data) -> Any:
         if data.array is None or data.array.shape[1:] != self.row_shape_:
@@ -114,9 +123,9 @@ class FeatureEncoder(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None
 
 
 def _columns(data: Data) -> dict[str, pd.Series]:
-    if data.is_texts:
+    if data.frame is not None and data.is_texts:
         # As a Categorical, texts are never taken for numbers or dates.
-        return {"text": pd.Series(data.features(), dtype="category")}
+        return {"text": pd.Series(tidy_texts(data.frame.iloc[:, 0]), dtype="category")}
     return flat_columns(data.features(tidy=False))
 
 

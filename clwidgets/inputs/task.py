@@ -16,7 +16,8 @@ from clwidgets.inputs.predictions.reading import ProbabilityTable, read_probabil
 from clwidgets.inputs.tables.columns import assign_columns, hide_from_model, resolve
 from clwidgets.inputs.tables.containers import as_pandas
 from clwidgets.inputs.tables.data import Data, read_data
-from clwidgets.inputs.tables.hugging_face import class_names, image_columns
+from clwidgets.inputs.tables.hugging_face import class_names
+from clwidgets.inputs.tables.photographs import choose_photographs
 from clwidgets.inputs.targets.class_order import check_enough
 from clwidgets.inputs.targets.labels import as_column, read_labels
 from clwidgets.inputs.targets.tags import holds_tags, read_tags
@@ -53,11 +54,11 @@ def read_task(
     groups = None if groups is None else read_groups(groups)
     labels = _read_labels_or_tags(y, classes, table)
     data = replace(data, index=index) if data else Data(index)
-    unread_columns = [] if table else [*group_columns, *image_columns(data.original)]
-    data, repeats = assign_columns(data, y, label_columns, unread_columns, features)
+    data, repeats = assign_columns(data, y, label_columns, [] if table else group_columns, features)
+    data, unread = choose_photographs(data, repeats) if features is None else (data, [])
     if table is None:
         data, warnings = hide_from_model(data, repeats)
-        return Task(data, labels, None, groups, False, (*labels.warnings, *warnings))
+        return Task(data, labels, None, groups, False, (*labels.warnings, *warnings, *unread))
     probabilities = read_probabilities(table, labels.classes, index, type(labels))
     is_order_assumed = classes is None and table.order_by_name(labels.classes) is None
     return Task(data, labels, probabilities, groups, is_order_assumed, labels.warnings)

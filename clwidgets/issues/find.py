@@ -3,12 +3,14 @@
 import inspect
 import warnings
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from clwidgets.core.findings import Findings
 from clwidgets.core.scores import SCORES
 from clwidgets.errors import InputError, LabelWarning
+from clwidgets.features.encoding import read_encoder
 from clwidgets.inputs.targets.tags import Tags
 from clwidgets.inputs.task import Task, check_seed, read_task
 from clwidgets.inputs.wording import check_choice
@@ -34,6 +36,7 @@ def find_issues(
     y_proba: Any = None,
     classes: Any = None,
     estimator: Any = None,
+    encoder: Any = None,
     cv: Any = 5,
     groups: Any = None,
     features: Any = None,
@@ -49,7 +52,8 @@ def find_issues(
     Parameters
     ----------
     X : DataFrame (pandas or polars), array (N, D), images (N, H, W[, C]), sparse matrix or texts
-        What a model learns from and a review shows. Optional with `y_proba`.
+        What a model learns from and a review shows. Optional with `y_proba`. A column or list of
+        image files or PIL images is read as photographs, which needs the extra `encoders`.
     y : name of a column of X, or N labels
         For several tags a row: N lists of tags, a 0/1 matrix (N, K), or a list of the names of
         indicator columns. A row with no label stays in the results, unscored.
@@ -60,6 +64,10 @@ def find_issues(
         The classes, in the order of the columns of `y_proba`.
     estimator : scikit-learn classifier or Pipeline
         The model to cross-validate. The default reads raw tables, arrays, images and texts.
+    encoder : "pretrained", a Hugging Face model's name or folder, or a scikit-learn transformer
+        What turns texts or images into vectors, for the default model or for `estimator`. A model
+        is downloaded once and runs on this machine. Without it, text is read as words, and
+        photographs by "facebook/dinov2-small".
     cv : number of folds, scikit-learn splitter, or list of (train, test) positions
     groups : name of a column of X, or N values
         Rows of one group stay in one fold. By default, copies of one item do.
@@ -92,15 +100,15 @@ def find_issues(
     task = read_task(X, y, y_proba=y_proba, classes=classes, groups=groups, features=features)
     conclude = _choose_conclusion(task, method, score, aggregator)
     check_seed(random_state)
+    encoder = read_encoder(encoder, task.data)
     if task.probabilities is None:
+        options = {"encoder": encoder, "cv": cv, "n_jobs": n_jobs, "random_state": random_state}
         with progress_bar("Cross-validating") as progress:
-            predictions = predict(
-                task, estimator, cv=cv, n_jobs=n_jobs, random_state=random_state, progress=progress
-            )
+            predictions = predict(task, estimator, progress=progress, **options)
     else:
         unused = () if estimator is None else ("estimator= was not used, since y_proba was given.",)
         predictions = Predictions(task.probabilities, task.groups, warnings=unused)
-    report = conclude(predictions)
+    report = conclude(replace(predictions, encoder=encoder))
     for message in report.warnings:
         warnings.warn(message, LabelWarning, stacklevel=2)
     return report
@@ -160,6 +168,7 @@ def _new_report(
         predictions.probabilities,
         findings,
         groups=predictions.groups,
+        encoder=predictions.encoder,
         _features=predictions.features,
         _warnings=(*task.warnings, *predictions.warnings),
         **settings,

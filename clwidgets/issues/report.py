@@ -1,5 +1,6 @@
 """The result of `find_issues`."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,8 +13,9 @@ from clwidgets.core import joint
 from clwidgets.core.arrays import Ints, Mask
 from clwidgets.core.findings import Findings
 from clwidgets.core.scores import worst_first
-from clwidgets.errors import InputError
-from clwidgets.features.encoding import Features, fit_features
+from clwidgets.errors import InputError, LabelWarning
+from clwidgets.features.encoding import Features, fit_features, fit_without_embeddings
+from clwidgets.inputs.images.decoding import describe_unreadable
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.tables.data import Data
 from clwidgets.inputs.targets.target import Codes, Target
@@ -47,6 +49,8 @@ class Report:
     score: str
     groups: Ints | None = None
     """The groups that the folds kept together: the user's, or those of identical rows."""
+    encoder: Any = None
+    """What `find_issues` was given as `encoder=`."""
     _features: Features | None = None
     _warnings: tuple[str, ...] = ()
 
@@ -165,10 +169,20 @@ class Report:
 
     @cached_property
     def encoded(self) -> Features:
-        """X as the default model reads it. With another model, it is encoded on first use."""
+        """X as the default model reads it. With another model, it is encoded on first use.
+
+        A pretrained model is then loaded only if `encoder=` asked for one. Otherwise photographs
+        add nothing to the matrix.
+        """
         if self.data.original is None:
             raise InputError("This report has no X. Pass X to find_issues as well as y_proba.")
-        return self._features or fit_features(self.data, self.labels.labelled)
+        if self._features or self.encoder is None:
+            return self._features or fit_without_embeddings(self.data, self.labels.labelled)
+        features = fit_features(self.data, self.labels.labelled, self.encoder)
+        outcome = "given the mean vector"
+        for message in describe_unreadable(self.data.index, features.unreadable, outcome):
+            warnings.warn(message, LabelWarning, stacklevel=3)
+        return features
 
     @cached_property
     def error_model(self) -> "ErrorModel":

@@ -26,21 +26,30 @@ class PreparedModel(NamedTuple):
     estimator: Any
     X: Any
     features: Features | None = None
-    """Where X came from, if the estimator is the default model."""
+    """Where X came from, if the estimator is the default model or reads embeddings."""
 
 
 def prepare_model(
-    estimator: Any, data: Data, labels: Target, seed: int | None, typical: Mask | None = None
+    estimator: Any,
+    data: Data,
+    labels: Target,
+    seed: int | None,
+    typical: Mask | None = None,
+    encoder: Any = None,
 ) -> PreparedModel:
-    """The user's estimator, or else the default model."""
+    """The user's estimator, or else the default model. With an `encoder`, both read its matrix."""
     if estimator is None:
         from clwidgets.models.default_model import DefaultModel
 
-        features = fit_features(data, typical)
-        model = DefaultModel(features.transformer.n_dense_, seed)
+        features = fit_features(data, typical, encoder)
+        model = DefaultModel(features.transformer.n_dense_, seed, features.transformer.n_embedded_)
         return PreparedModel(model, features.matrix, features)
     model = weighted_by_code(seeded(estimator, seed), labels)
-    return PreparedModel(model, features_for(model, data, typical))
+    if encoder is None and not (data.photographs and _reads_only_numbers(model)):
+        return PreparedModel(model, features_for(model, data, typical))
+    # Words would make the matrix sparse, which many classifiers refuse.
+    features = fit_features(data, typical, encoder, keeps_words=False)
+    return PreparedModel(model, features.matrix, features)
 
 
 @contextmanager
@@ -53,7 +62,8 @@ def explaining_failure(estimator: Any) -> Iterator[None]:
             raise
         raise InputError(
             f"{type(estimator).__name__} could not be fitted: {error}\nIf it cannot read X "
-            "as it is, use skrub.tabular_pipeline(your_classifier), or leave estimator out."
+            "as it is, use skrub.tabular_pipeline(your_classifier), or leave estimator out. For "
+            'texts or photographs, encoder="pretrained" gives it numbers.'
         ) from error
 
 
@@ -124,6 +134,13 @@ def features_for(estimator: Any, data: Data, typical: Mask | None = None) -> Any
     return features.reshape(len(features), -1) if isinstance(features, np.ndarray) else features
 
 
+def encodes_for_itself(estimator: Any) -> bool:
+    """Whether it starts with a step that takes texts or a table's columns by name."""
+    first = _first_step(estimator)
+    parts = ("build_analyzer", "high_cardinality")
+    return _takes_anything(first) or any(hasattr(first, part) for part in parts)
+
+
 def last_step(estimator: Any) -> Any:
     """The classifier at the end of a Pipeline, or else the estimator itself."""
     return estimator.steps[-1][1] if hasattr(estimator, "steps") else estimator
@@ -135,6 +152,11 @@ def _first_step(estimator: Any) -> Any:
         return _first_step(estimator.steps[0][1])
     inner = getattr(estimator, "estimator", None)
     return estimator if inner is None else _first_step(inner)
+
+
+def _reads_only_numbers(estimator: Any) -> bool:
+    is_known = type(_first_step(estimator)).__module__.startswith("sklearn.")
+    return is_known and not encodes_for_itself(estimator)
 
 
 def _takes_anything(step: Any) -> bool:

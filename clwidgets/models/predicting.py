@@ -11,6 +11,7 @@ from clwidgets.errors import InputError
 from clwidgets.features.copies import group_copies
 from clwidgets.features.encoding import Features
 from clwidgets.features.label_leakage import warn_of_label_leakage
+from clwidgets.inputs.images.decoding import describe_unreadable
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.tables.containers import is_sparse, take_rows
 from clwidgets.inputs.targets.tags import Tags
@@ -37,25 +38,31 @@ class Predictions:
     too_small: Ints = field(default_factory=lambda: np.empty(0, dtype=np.intp))
     warnings: tuple[str, ...] = ()
     features: Features | None = None
-    """What the default model read, if it was used."""
+    """What the model read, if it was the default one or read embeddings."""
+    encoder: Any = None
 
 
-def predict(task: Task, estimator: Any, *, random_state: int | None, **options: Any) -> Predictions:
+def predict(
+    task: Task, estimator: Any, *, encoder: Any = None, random_state: int | None, **options: Any
+) -> Predictions:
     """Cross-validate the estimator or the default model, with the options of `cross_validate`."""
-    if options.get("progress") and isinstance(options.get("cv"), int):
-        # Encoding the features can take as long as the folds do.
+    is_embedded = encoder is not None or task.data.photographs
+    if options.get("progress") and isinstance(options.get("cv"), int) and not is_embedded:
+        # Encoding the features can take as long as the folds do. Embedding has a bar of its own.
         options["progress"](0, options["cv"])
     labels, tidy = task.labels, task.data.features()
     is_blank = _blank_rows(tidy)
     if is_blank.all():
         raise InputError("Every feature of X is empty, so a model has nothing to learn from.")
     groups = _group_labelled_copies(tidy, labels.labelled) if task.groups is None else task.groups
-    model = prepare_model(estimator, task.data, labels, random_state, labels.labelled)
+    model = prepare_model(estimator, task.data, labels, random_state, labels.labelled, encoder)
     with explaining_failure(estimator):
         predictions = cross_predict(model, labels, groups, random_state=random_state, **options)
-    warnings, expected = [], labels.labelled
+    unreadable = model.features.unreadable if model.features else {}
+    warnings = describe_unreadable(task.data.index, unreadable, "left unflagged and unscored")
+    expected = _usable_rows(model, labels)
     if not isinstance(labels, Tags):
-        warnings = warn_of_label_leakage(tidy, labels.codes, labels.classes)
+        warnings += warn_of_label_leakage(tidy, labels.codes, labels.classes)
         expected = expected & ~np.isin(labels.codes, predictions.too_small)
     checkable = np.where(is_blank, False, np.asarray(predictions.checkable))
     warnings += _warn_of_unchecked(task.data.index, expected, checkable, is_blank)
@@ -68,13 +75,22 @@ def cross_predict(
     """Out-of-sample probabilities, with the options of `cross_validate`."""
     estimator, X, features = model
     options["groups"] = groups
+    usable = _usable_rows(model, labels)
     if isinstance(labels, Tags):
-        result = cross_validate_tags(estimator, X, labels.codes, labels.labelled, **options)
+        result = cross_validate_tags(estimator, X, labels.codes, usable, **options)
     else:
         estimator = with_probabilities(estimator)
-        result = cross_validate(estimator, X, labels.codes, len(labels.classes), **options)
+        codes = np.where(usable, labels.codes, -1)
+        result = cross_validate(estimator, X, codes, len(labels.classes), **options)
     values, checkable, too_small = result
     return Predictions(Probabilities(values), groups, checkable, too_small, features=features)
+
+
+def _usable_rows(model: PreparedModel, labels: Target) -> Mask:
+    """Those with a label, less those whose image did not open."""
+    usable = labels.labelled.copy()
+    usable[list(model.features.unreadable if model.features else ())] = False
+    return usable
 
 
 def _group_labelled_copies(features: Any, labelled: Mask) -> Ints | None:

@@ -15,7 +15,12 @@ from clwidgets.inputs.tables.held_out import read_held_out
 from clwidgets.inputs.targets.target import Codes, differs
 from clwidgets.inputs.wording import counted
 from clwidgets.issues.report import Report
-from clwidgets.models.estimators import PreparedModel, explaining_failure, prepare_model
+from clwidgets.models.estimators import (
+    PreparedModel,
+    encodes_for_itself,
+    explaining_failure,
+    prepare_model,
+)
 from clwidgets.models.folds import Fold, make_folds
 from clwidgets.models.tag_cross_validation import cross_validate_tags
 from clwidgets.progress import progress_bar
@@ -169,7 +174,8 @@ def _fit_and_score(
 ) -> list[Mask]:
     """For each version of the labels and of the rows to train on, the tested rows got right."""
     is_reviewed = np.arange(len(split.data.index)) < len(report.data.index)
-    model = prepare_model(estimator, split.data, report.labels, _SEED, is_reviewed)
+    encoder = None if encodes_for_itself(estimator) else report.encoder
+    model = prepare_model(estimator, split.data, report.labels, _SEED, is_reviewed, encoder)
     predict = _predict_tags if report.is_multilabel else predict_held_out
     right: list[Mask] = []
     with progress_bar("Comparing") as progress, explaining_failure(estimator):

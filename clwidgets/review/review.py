@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.errors import InputError, LabelWarning, ReviewFileError
-from clwidgets.inputs.tables.images import read_images
+from clwidgets.inputs.tables.images import images_to_show
 from clwidgets.inputs.trusted import read_trusted
 from clwidgets.inputs.wording import check_choice, counted, did_you_mean
 from clwidgets.issues.report import Report
@@ -69,7 +69,7 @@ class Review:
             )
         if render is not None and not callable(render):
             raise InputError("render= must be a function that takes a row.")
-        self.images = read_images(report.data, images)
+        self.images = images_to_show(report.data, images)
         self.render = render
         file = None if path is None else _absolute(path)
         self.session = ReviewSession(report, file, id, reviewer)

@@ -76,11 +76,7 @@ def assign_columns(
 def hide_from_model(data: Data, repeats: list[Any]) -> tuple[Data, list[str]]:
     chosen = [name for name in data.feature_columns if name not in repeats]
     if data.frame is not None and not chosen:
-        advice = " For a column of images, pass y_proba from your own model, or pixels as X."
-        raise InputError(
-            "X has no column for a model to learn from, apart from the label."
-            + (advice if hugging_face.image_columns(data.original) else "")
-        )
+        raise InputError("X has no column for a model to learn from, apart from the label.")
     warning = (
         f"The column {listed(repeats)} has the label's values or its name, and would give the "
         "label away, so the model was not shown it. To choose the columns, pass features=."

@@ -3,14 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from PIL import Image
 
 from clwidgets.core.arrays import Ints
 from clwidgets.errors import InputError
 from clwidgets.inputs.alignment import find_positions
+from clwidgets.inputs.images.decoding import Images
+from clwidgets.inputs.images.detection import holds_images
 from clwidgets.inputs.tables import containers, hugging_face
 from clwidgets.inputs.tables.tidy import tidy_array, tidy_table, tidy_texts
 
@@ -27,7 +31,9 @@ class Data:
     label_columns: list[Any] = field(default_factory=list)
     feature_columns: list[Any] = field(default_factory=list)
     is_texts: bool = False
-    """Whether X came as a list or series of texts, not as a table."""
+    """Whether X came as a list or series of texts, file names or PIL images, not as a table."""
+    folder: Path = field(default_factory=Path.cwd)
+    """What relative paths in X start from."""
     _array: Any = None
     _sample: bytes | None = None
     """Some rows of an array that was too large to copy."""
@@ -47,12 +53,35 @@ class Data:
 
         Tidying gives a table unique text for column names, reads numbers and dates that were saved
         as text, and turns infinity into a gap. A user's own Pipeline expects none of that.
+        A photograph becomes the digest of its content, in bytes, so a file's name is never read.
         """
         if self.frame is None:
             return tidy_array(self.array) if tidy and self.array is not None else self.array
-        if self.is_texts:
+        if self.is_texts and not self.images:
             return tidy_texts(self.frame.iloc[:, 0])
+        if self.is_texts and not tidy:
+            return self.frame.iloc[:, 0].tolist()
         return self._tidy_table if tidy else select_columns(self.frame, self.feature_columns)
+
+    @cached_property
+    def images(self) -> dict[Any, Images]:
+        """The columns that hold images or the names of their files."""
+        declared = hugging_face.image_columns(self.original)
+        return {
+            name: Images(column.to_numpy(dtype=object), self.folder, name)
+            for name, column in (() if self.frame is None else self.frame.items())
+            if name not in self.label_columns and (name in declared or holds_images(column))
+        }
+
+    @property
+    def photographs(self) -> dict[Any, Images]:
+        """Those of `images` that are features."""
+        return {name: each for name, each in self.images.items() if name in self.feature_columns}
+
+    def besides_photographs(self) -> pd.DataFrame:
+        """The other features of a table, as the user has them."""
+        names = [name for name in self.feature_columns if name not in self.images]
+        return select_columns(self.frame, names)
 
     def positions(self, rows: Any) -> Ints:
         """The positions of rows named as with `.loc`."""
@@ -60,7 +89,8 @@ class Data:
 
     @cached_property
     def _tidy_table(self) -> pd.DataFrame:
-        return tidy_table(self.features(tidy=False))
+        digests = {str(name): images.identities() for name, images in self.photographs.items()}
+        return tidy_table(self.besides_photographs()).assign(**digests)
 
 
 def select_columns(frame: pd.DataFrame, names: Sequence[Any]) -> pd.DataFrame:
@@ -87,18 +117,22 @@ def read_data(X: Any) -> Data:
     if isinstance(X, str | dict | set) or not hasattr(X, "__len__"):
         raise InputError(
             f"X must be a DataFrame, an array, a sparse matrix or a list of texts, but it is a "
-            f"{type(X).__name__}. Read a file with pd.read_csv, or a dict with pd.DataFrame."
+            f"{type(X).__name__}. Read a file with pd.read_csv, a folder of images with "
+            "clw.read_images, or a dict with pd.DataFrame."
         )
     if isinstance(X, np.ndarray) and X.dtype.names:
         raise InputError("X is a structured array. Pass pd.DataFrame(X), which keeps its fields.")
     if isinstance(X, np.ndarray) and X.dtype.kind in "fiub":
         return _read_array(X)
     original = containers.snapshot(X)
-    # A Column decodes its images only as it is iterated.
-    values = list(original) if hugging_face.is_column(original) else containers.as_pandas(original)
-    if isinstance(_first_item(values), str):
-        column = pd.Series(values)
-        frame = column.to_frame("text" if column.name is None else column.name)
+    # A Column decodes its cells only as it is iterated. Images are better left as files.
+    is_column = hugging_face.is_column(original)
+    is_decoded = is_column and not hugging_face.image_columns(original)
+    values = list(original) if is_decoded else containers.as_pandas(original)
+    first = _first_item(values)
+    if isinstance(first, str | Image.Image) or (is_column and not is_decoded):
+        column, kind = pd.Series(values), "text" if isinstance(first, str) else "image"
+        frame = column.to_frame(kind if column.name is None else column.name)
         return Data(frame.index, original, frame, [], list(frame.columns), is_texts=True)
     if not isinstance(values, pd.DataFrame):
         values = _as_frame_or_array(values)

@@ -1,5 +1,6 @@
 """A test set, read to match the data that it tests."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -23,7 +24,7 @@ def read_held_out(test: Any, data: Data, labels: Target) -> tuple[Data, Target]:
     shared_index(**{"the test X": X, "the test y": y})
     held_out = read_data(X)
     joined = _join_arrays(data, held_out) if data.frame is None else _join_frames(data, held_out)
-    return read_data(joined), labels.read_alike(y)
+    return replace(read_data(joined), folder=data.folder), labels.read_alike(y)
 
 
 def _split_frame(test: Any, label_columns: list[Any]) -> tuple[Any, Any]:

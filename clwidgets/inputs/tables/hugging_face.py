@@ -57,8 +57,7 @@ def class_label_columns(value: Any) -> list[str]:
 
 
 def image_columns(value: Any) -> list[str]:
-    features = value.features if is_dataset(value) else {}
-    return [name for name, feature in features.items() if _is_a(feature, "Image")]
+    return [name for name, feature in _features(value).items() if _is_a(feature, "Image")]
 
 
 def as_arrow(value: Any) -> pa.Table:

@@ -1,6 +1,5 @@
 """The `images=` argument of a review."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -8,28 +7,18 @@ import numpy as np
 
 from clwidgets.errors import InputError
 from clwidgets.inputs.alignment import shared_index
+from clwidgets.inputs.images.decoding import Images
+from clwidgets.inputs.images.detection import any_exists
 from clwidgets.inputs.tables.columns import read_per_row
 from clwidgets.inputs.tables.data import Data
-from clwidgets.inputs.tables.hugging_face import image_columns
+
+__all__ = ["Images", "images_to_show"]
 
 
-@dataclass(frozen=True, eq=False)
-class Images:
-    items: Any
-    """By position: an array, a PIL image, a path or the bytes of a file."""
-    folder: Path
-    """What relative paths start from."""
-    column: Any = None
-    """The column of the data that holds them, if one does."""
-
-
-def read_images(data: Data, images: Any) -> Images | None:
+def images_to_show(data: Data, images: Any) -> Images | None:
     """Only their number is checked here: one bad image must not stop a review."""
     if images is None:
-        images = next(iter(image_columns(data.original)), None)
-    if images is None:
-        is_pictures = isinstance(data.array, np.ndarray) and data.array.ndim > 2
-        return Images(data.array, Path.cwd()) if is_pictures else None
+        return _own_images(data)
     if getattr(images, "ndim", 1) == 2 and isinstance(images, np.ndarray):
         raise InputError(
             f"images= has the shape {images.shape}, with one flat line for each row. "
@@ -40,3 +29,11 @@ def read_images(data: Data, images: Any) -> Images | None:
         return Images(images, Path.cwd())
     column = images if isinstance(images, str | int) else None
     return Images(read_per_row(data, images, "images").to_numpy(), Path.cwd(), column)
+
+
+def _own_images(data: Data) -> Images | None:
+    """Beside other features, the names of files that are not here are no pictures to show."""
+    if isinstance(data.array, np.ndarray) and data.array.ndim > 2:
+        return Images(data.array, data.folder)
+    present = (each for each in data.images.values() if any_exists(each.items, each.folder))
+    return next(iter(data.photographs.values()), None) or next(present, None)

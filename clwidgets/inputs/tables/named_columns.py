@@ -1,7 +1,9 @@
 """The columns of X, and the rows' ids, under names that are text and never repeat."""
 
+from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints
@@ -32,13 +34,14 @@ class NamedColumns:
     def has(self, name: str) -> bool:
         array = self._data.array
         if array is None:
-            return name in self._numbers
+            return name in self._numbers or (name == "X" and self._pixels is not None)
         return name == "X" or (array.ndim == 2 and 0 < _width(name) <= array.shape[1])
 
     def take(self, name: str, rows: Ints | slice = slice(None)) -> Any:
-        if self._data.frame is not None:
+        if self._data.frame is not None and name in self._numbers:
             return self._data.frame.iloc[rows, self._numbers[name]]
-        return self._data.array[rows] if name == "X" else self._data.array[rows, : _width(name)]
+        array = self._data.array if self._data.frame is None else self._pixels
+        return array[rows] if name == "X" else array[rows, : _width(name)]
 
     def ids(self, name: str | None) -> pd.Series | None:
         """The column or index level of that name, if it names each row once."""
@@ -51,6 +54,17 @@ class NamedColumns:
         else:
             return None
         return ids if ids.is_unique else None
+
+    @cached_property
+    def _pixels(self) -> Any:
+        """A list of PIL images as one array, which is how older review files know it."""
+        if not (self._data.is_texts and self._data.images):
+            return None
+        try:
+            pixels = np.array([np.asarray(image) for image in self._data.original])
+        except (ValueError, OSError):  # They differ in size, or one is damaged.
+            return None
+        return pixels if pixels.ndim > 2 else None
 
 
 def _read_ids(data: Data, id: Any) -> pd.Series:

@@ -7,6 +7,7 @@ import pytest
 from datasets import Array2D, ClassLabel, Dataset, DatasetDict, Features, Image, List, Value
 from PIL import Image as Pillow
 from sklearn.linear_model import LogisticRegression
+from sklearn.preprocessing import FunctionTransformer
 
 import clwidgets as clw
 from clwidgets.protocol.review.pictures import Pictures
@@ -111,11 +112,20 @@ class TestReading:
 
     def test_a_model_sees_neither_the_label_nor_the_image_files(self, dataset):
         dataset = dataset.select_columns(["size", "image", "label"])
-        report = clw.find_issues(dataset, list(dataset["label"]), estimator=LogisticRegression())
+        labels = list(dataset["label"])
+        with pytest.warns(clw.LabelWarning, match="'image' holds images"):
+            report = clw.find_issues(dataset, labels, estimator=LogisticRegression())
         assert report.data.feature_columns == ["size"]
         assert report.issues.index.tolist() == [0]
-        with pytest.raises(clw.InputError, match="y_proba"):
-            clw.find_issues(dataset.remove_columns("size"), "label")
+
+    @pytest.mark.filterwarnings("ignore::clwidgets.LabelWarning")
+    def test_images_alone_are_photographs(self, dataset):
+        brightness = FunctionTransformer(lambda images: [[np.mean(image)] for image in images])
+        dataset = dataset.select_columns(["key", "image", "label"])
+        for X, y in [(dataset, "label"), (dataset["image"], dataset["label"])]:
+            report = clw.find_issues(X, y, encoder=brightness)
+            assert report.encoded.matrix[:, 0].tolist() == list(range(N_ROWS))
+            assert "url" in Pictures(clw.Review(report).images).at(0, 64)
 
     def test_a_classifier_predicts_the_stored_numbers(self, dataset):
         labelled = dataset.select(range(8, N_ROWS))

@@ -1,0 +1,93 @@
+"""Which columns `encoder=` is for, and what embeds each of them."""
+
+import os
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+
+from clwidgets.errors import InputError
+from clwidgets.features.embeddings.checkpoints import DEFAULTS, Kind, find_checkpoint, require_extra
+from clwidgets.features.embeddings.custom import CustomEmbedder
+from clwidgets.features.embeddings.pretrained import PretrainedEmbedder
+from clwidgets.features.roles import role_of
+from clwidgets.inputs.tables.data import Data
+from clwidgets.inputs.tables.ids import is_id
+from clwidgets.inputs.tables.tidy import tidy_table
+from clwidgets.inputs.wording import listed
+
+Embedder: TypeAlias = PretrainedEmbedder | CustomEmbedder
+
+
+def columns_to_embed(data: Data, encoder: Any) -> dict[Any, Kind]:
+    """Empty where the user's transformer is to be given the whole of X."""
+    columns: dict[Any, Kind] = dict.fromkeys(data.photographs, "image")
+    if encoder is not None and data.frame is not None:
+        columns |= dict.fromkeys(_text_columns(data), "text")
+    if not _is_pretrained(encoder):
+        return {} if CustomEmbedder(encoder).reads_tables and not data.is_texts else columns
+    if isinstance(data.array, np.ndarray) and data.array.ndim > 2:
+        columns = {"X": "image"}
+    if not columns:
+        advice = (
+            f"To learn from the column {listed(data.images)}, name it in features=."
+            if data.images
+            else "Leave it out, or reshape flat images to (rows, height, width[, channels])."
+        )
+        raise InputError(f"encoder= is for texts or images, and the model is given none. {advice}")
+    require_extra()
+    return columns
+
+
+def choose_embedders(columns: dict[Any, Kind], encoder: Any) -> dict[Any, Embedder]:
+    """Photographs that the encoder is not for go to the default model, and texts stay as words."""
+    if encoder is None or (isinstance(encoder, str) and encoder == "pretrained"):
+        return {name: _default(kind) for name, kind in columns.items()}
+    chosen: dict[Any, Embedder]
+    if _is_pretrained(encoder):
+        checkpoint = find_checkpoint(os.fspath(encoder))
+        names = [name for name, kind in columns.items() if kind in checkpoint.kinds]
+        if not names:
+            kind = next(iter(columns.values()))
+            raise InputError(
+                f"The model {checkpoint.name!r} reads {checkpoint.kinds[0]}s, but X holds {kind}s. "
+                f'Pass encoder="pretrained", or another model for {kind}s.'
+            )
+        chosen = {name: PretrainedEmbedder(checkpoint) for name in names}
+    else:
+        names = [name for name, kind in columns.items() if kind == "text"] or list(columns)
+        chosen = {name: CustomEmbedder(encoder) for name in names}
+    rest = [name for name, kind in columns.items() if kind == "image" and name not in chosen]
+    return chosen | {name: _default("image") for name in rest}
+
+
+def id_columns(data: Data) -> list[Any]:
+    return [] if data.frame is None or data.is_texts else _columns_where(data, is_id)
+
+
+def _is_pretrained(encoder: Any) -> bool:
+    return encoder is None or isinstance(encoder, str | os.PathLike)
+
+
+def _default(kind: Kind) -> PretrainedEmbedder:
+    return PretrainedEmbedder(find_checkpoint(DEFAULTS[kind]))
+
+
+def _text_columns(data: Data) -> list[Any]:
+    if data.is_texts:
+        return [] if data.photographs else data.feature_columns
+    return _columns_where(data, _is_text)
+
+
+def _is_text(column: pd.Series) -> bool:
+    """A few sentences that repeat are a category to the default model, but text to an encoder."""
+    role = role_of(column)
+    is_wordy = role == "text" or (role == "category" and column.str.count(" ").mean() >= 2)
+    return is_wordy and not is_id(column)
+
+
+def _columns_where(data: Data, test: Callable[[pd.Series], bool]) -> list[Any]:
+    columns = data.besides_photographs()
+    passed = [name for name, column in tidy_table(columns).items() if test(column)]
+    return [name for name in columns.columns if str(name) in passed]

@@ -1,0 +1,128 @@
+"""One column of texts or images, as an embedder reads it."""
+
+from concurrent.futures import ThreadPoolExecutor
+from hashlib import sha256
+from typing import Any, ClassVar, TypeAlias
+
+from PIL import Image
+
+from clwidgets.errors import InputError
+from clwidgets.features.embeddings.checkpoints import Kind
+from clwidgets.inputs.images.decoding import Images
+from clwidgets.inputs.tables.data import Data, select_columns
+from clwidgets.inputs.tables.tidy import tidy_texts
+
+# Where a model's processor does the resizing, it starts from about this size.
+_ROOMY = 512
+
+
+class Texts:
+    kind: ClassVar[Kind] = "text"
+
+    def __init__(self, texts: list[str]) -> None:
+        self.texts = [text.encode(errors="replace").decode().strip() for text in texts]
+        self.digests = [sha256(text.encode()).digest() if text else None for text in self.texts]
+        self.problems: dict[int, str] = {}
+
+    def in_batch_order(self, rows: list[int]) -> list[int]:
+        """Texts of one length need no padding. The longest first, so no estimate is too hopeful."""
+        return sorted(rows, key=lambda row: -len(self.texts[row]))
+
+    def for_network(self, rows: list[int], size: int | None) -> dict[int, Any]:
+        return {row: self.texts[row] for row in rows}
+
+    def as_given(self) -> dict[int, Any]:
+        return {row: text for row, text in enumerate(self.texts) if text}
+
+
+class Photographs:
+    """One that does not open is left out, and the reason is kept in `problems`."""
+
+    kind: ClassVar[Kind] = "image"
+
+    def __init__(self, images: Images) -> None:
+        self.images, self.digests = images, images.digests
+        self.problems: dict[int, str] = {}
+        for row, digest in enumerate(self.digests):
+            if digest is None and images.has(row):
+                self._open(row, 1)
+
+    def in_batch_order(self, rows: list[int]) -> list[int]:
+        return rows
+
+    def for_network(self, rows: list[int], size: int | None) -> dict[int, Any]:
+        """Opaque RGB. With a `size`, the whole picture is squeezed into that square."""
+        with ThreadPoolExecutor(8) as threads:
+            images = threads.map(lambda row: self._prepare(row, size), rows)
+            return {row: image for row, image in zip(rows, images, strict=True) if image}
+
+    def as_given(self) -> dict[int, Any]:
+        """Paths, PIL images and arrays as the user has them. A file's bytes become a PIL image."""
+        rows = [row for row, digest in enumerate(self.digests) if digest and self._open(row, 1)]
+        cells = {row: self.images.items[row] for row in rows}
+        return {r: self._open(r, 0) if isinstance(c, dict | bytes) else c for r, c in cells.items()}
+
+    def typical_side(self, limit: int) -> int:
+        """The median short side. It does not depend on the rows' order, nor count above `limit`."""
+        rows = {digest: row for row, digest in enumerate(self.digests) if digest}
+        sample = (self._open(rows[digest], limit) for digest in sorted(rows)[:33])
+        sides = sorted(min(*image.size, limit) for image in sample if image)
+        return sides[len(sides) // 2] if sides else limit
+
+    def _prepare(self, row: int, size: int | None) -> Image.Image | None:
+        if not (image := self._open(row, size or _ROOMY)):
+            return None
+        if self.images.digest(row) != self.digests[row]:  # Its vector would be cached as the old's.
+            self.problems[row] = "The image has changed since it was first read."
+            return None
+        if size:
+            image = image.resize((size, size), Image.Resampling.BICUBIC, reducing_gap=3)
+        elif min(image.size) >= 2 * _ROOMY:
+            image = image.reduce(min(image.size) // _ROOMY)
+        white = Image.new("RGBA", image.size, "white")
+        return Image.alpha_composite(white, image.convert("RGBA")).convert("RGB")
+
+    def _open(self, row: int, size: int) -> Image.Image | None:
+        try:
+            return self.images.open(row, size)
+        except Exception as error:  # Decoders raise all sorts on a damaged file.
+            self.problems[row] = self.images.explain(row, error)
+            return None
+
+
+Items: TypeAlias = Texts | Photographs
+
+
+def read_items(data: Data, kinds: dict[Any, Kind]) -> dict[Any, Items]:
+    """These columns. Where one is wanted, any lone column or array of images stands in for it."""
+    frame, is_one = data.frame, len(kinds) == 1
+    if frame is None:
+        if list(kinds.values()) != ["image"] or data.array.ndim < 3:
+            raise InputError("X is an array of numbers. Pass texts or images, as the first X was.")
+        return dict.fromkeys(kinds, Photographs(Images(data.array, data.folder)))
+    items: dict[Any, Items] = {}
+    for name, kind in kinds.items():
+        source = frame.columns[0] if is_one and frame.shape[1] == 1 else name
+        if source not in frame.columns:
+            raise InputError(f"X lacks the column {name!r}. Add it, with gaps if need be.")
+        column = select_columns(frame, [source]).iloc[:, 0]
+        if kind == "text":
+            items[name] = Texts(tidy_texts(column))
+        else:
+            images = data.images.get(source) or Images(column.to_numpy(object), data.folder)
+            items[name] = Photographs(images)
+    return items
+
+
+def refuse_if_none_opens(items: Items) -> None:
+    if any(digest and row not in items.problems for row, digest in enumerate(items.digests)):
+        return
+    if not isinstance(items, Photographs) or not items.problems:
+        raise InputError(f"Every {items.kind} in X is missing, so there is nothing to encode.")
+    reason = items.problems[min(items.problems)]
+    if reason.startswith("No such file"):
+        reason += (
+            f"\nRelative paths start from the working folder, {items.images.folder}. Change to the "
+            "right one, or put it before each path."
+        )
+    raise InputError(f"None of the images in X could be read. {reason}")

@@ -1,0 +1,88 @@
+"""Embed with a pretrained network, once for each distinct item that the cache lacks."""
+
+import json
+from functools import cache
+from typing import Any, Self
+
+import numpy as np
+
+from clwidgets.core.arrays import Floats, Ints
+from clwidgets.errors import InputError
+from clwidgets.features.embeddings.cache import EmbeddingCache
+from clwidgets.features.embeddings.checkpoints import Checkpoint
+from clwidgets.features.embeddings.items import Items, Photographs
+from clwidgets.features.embeddings.networks import Network, load_image_network, load_text_network
+from clwidgets.progress import progress_bar
+
+# Raise it whenever an item is prepared or pooled differently, so that no old vector is reused.
+RECIPE = 1
+BATCH = 32
+# DINOv2 reads any number of 14-pixel patches, and its time grows with their number.
+INPUT_SIZES = (98, 154, 224)
+
+
+class PretrainedEmbedder:
+    """Its vectors have unit length.
+
+    Attributes
+    ----------
+    size : the side that images are resized to, or None where the model has a size of its own
+    """
+
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        self.checkpoint = checkpoint
+        self.size: int | None = None
+
+    def fit(self, items: Items, rows: Ints) -> Self:
+        if isinstance(items, Photographs) and self._model_type().startswith("dinov2"):
+            # A small image is enlarged, or a patch would cover too much of it.
+            wanted = 2 * items.typical_side(INPUT_SIZES[-1] // 2)
+            self.size = min(size for size in INPUT_SIZES if size >= wanted)
+        return self
+
+    def embed(self, items: Items) -> tuple[list[int], Floats]:
+        """The rows that have a vector, and their vectors."""
+        store = EmbeddingCache(f"{self.checkpoint.revision}-{items.kind}{self.size or ''}-{RECIPE}")
+        row_of = {digest: row for row, digest in enumerate(items.digests) if digest}
+        vectors = store.read(row_of)
+        digest_of = {row: digest for digest, row in row_of.items() if digest not in vectors}
+        wanted = items.in_batch_order(list(digest_of))
+        # If all that is left is broken files, nobody should wait for the network to load.
+        network = cache(lambda: self._load(items))
+        with progress_bar(f"Encoding {items.kind}s", items.kind) as progress:
+            for start in range(0, len(wanted), BATCH):
+                if batch := items.for_network(wanted[start : start + BATCH], self.size):
+                    found = self._run(network(), list(batch.values()))
+                    new = dict(zip(map(digest_of.__getitem__, batch), found, strict=True))
+                    store.write(new)
+                    vectors |= new
+                progress(min(start + BATCH, len(wanted)), len(wanted))
+        for row, digest in enumerate(items.digests):
+            if digest and digest not in vectors:
+                items.problems[row] = items.problems[row_of[digest]]
+        filled = {row: vectors[d] for row, d in enumerate(items.digests) if d in vectors}
+        return list(filled), np.array(list(filled.values()))
+
+    def _load(self, items: Items) -> Network:
+        if isinstance(items, Photographs):
+            return load_image_network(self.checkpoint, self.size is not None)
+        return load_text_network(self.checkpoint)
+
+    def _run(self, network: Network, batch: list[Any]) -> Floats:
+        try:
+            vectors = np.nan_to_num(network(batch), posinf=0, neginf=0)
+        except Exception as error:  # A model made for another job can raise anything.
+            raise InputError(
+                f"The model {self.checkpoint.name!r} could not encode X. Choose one that is made "
+                f"for embeddings.\n{error}"
+            ) from error
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-12)
+
+    def _model_type(self) -> str:
+        try:
+            return json.loads((self.checkpoint.folder / "config.json").read_bytes())["model_type"]
+        except (OSError, ValueError, KeyError) as error:
+            raise InputError(
+                f"The model {self.checkpoint.name!r} has no config.json that names its "
+                "model_type. Choose a model for transformers."
+            ) from error

@@ -1,0 +1,1 @@
+"""Photographs: the columns that hold them, their pixels, and folders of them."""

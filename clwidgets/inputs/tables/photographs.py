@@ -1,0 +1,28 @@
+"""Whether a model reads a column of images that the user has not named in `features=`."""
+
+from dataclasses import replace
+from typing import Any
+
+from clwidgets.inputs.images.detection import any_exists
+from clwidgets.inputs.tables.data import Data
+from clwidgets.inputs.tables.ids import is_id
+from clwidgets.inputs.tables.tidy import tidy_table
+from clwidgets.inputs.wording import listed
+
+
+def choose_photographs(data: Data, hidden: list[Any]) -> tuple[Data, list[str]]:
+    """It does only if no other column, apart from the `hidden`, has anything to teach."""
+    if data.is_texts or not (photographs := data.photographs):
+        return data, []
+    others = data.besides_photographs()
+    columns = tidy_table(others.loc[:, [name not in hidden for name in others.columns]]).items()
+    if not any(column.nunique() > 1 and not is_id(column) for _, column in columns):
+        # A table may have both the files' names and their full paths.
+        best = max(photographs.values(), key=lambda images: any_exists(images.items, images.folder))
+        return replace(data, feature_columns=[best.column]), []
+    warning = (
+        f"The column {listed(photographs)} holds images, which the model was not shown, since X "
+        "has other columns. To choose the columns, pass features=. A file's name is never read, "
+        "as it can give the label away."
+    )
+    return replace(data, feature_columns=list(dict.fromkeys(others.columns))), [warning]
