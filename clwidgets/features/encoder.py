@@ -58,7 +58,7 @@ class FeatureEncoder(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None
         else:
             columns = _columns(data)
             images = ["text" if data.is_texts else str(name) for name in data.photographs]
-            columns |= dict.fromkeys(images, pd.Series(np.nan, range(len(data.index))))
+            columns |= dict.fromkeys(images, _gaps(data))
             self.parsers_ = {name: infer_parser(column) for name, column in columns.items()}
             features = pd.DataFrame({n: self.parsers_[n](column) for n, column in columns.items()})
             self.roles_ = column_roles(features.iloc[rows])
@@ -126,7 +126,12 @@ def _columns(data: Data) -> dict[str, pd.Series]:
     if data.frame is not None and data.is_texts:
         # As a Categorical, texts are never taken for numbers or dates.
         return {"text": pd.Series(tidy_texts(data.frame.iloc[:, 0]), dtype="category")}
-    return flat_columns(data.features(tidy=False))
+    # With y_proba, a table may have no column but the label.
+    return flat_columns(data.features(tidy=False)) or {"": _gaps(data)}
+
+
+def _gaps(data: Data) -> pd.Series:
+    return pd.Series(np.nan, range(len(data.index)))
 
 
 def _with_blank_texts(table: pd.DataFrame) -> pd.DataFrame:
