@@ -12,8 +12,6 @@ from clwidgets.inputs.images.detection import any_exists
 from clwidgets.inputs.tables.columns import read_per_row
 from clwidgets.inputs.tables.data import Data
 
-__all__ = ["Images", "images_to_show"]
-
 
 def images_to_show(data: Data, images: Any) -> Images | None:
     """Only their number is checked here: one bad image must not stop a review."""

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from clwidgets.inputs.images.decoding import from_array
 from clwidgets.inputs.tables.data import Data
 from clwidgets.protocol.encoding import to_text
 from clwidgets.protocol.review.messages import Rendered
-from clwidgets.protocol.review.pictures import LARGE, encode_image, from_array
+from clwidgets.protocol.review.pictures import LARGE, encode_image
 
 LONGEST_TEXT = 20_000
 _LONGEST_HTML = 300_000
