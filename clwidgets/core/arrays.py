@@ -9,7 +9,7 @@ Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
 
-# Wide enough for the number of any cell of a joint of 5,000 classes.
+# Wide enough for the number of any cell of a joint of 10,000 classes.
 CODE = np.int32
 
 

@@ -45,9 +45,10 @@ class Findings:
 
     @cached_property
     def calibrated(self) -> Ints:
-        k = self.sizes.shape[-1]
-        joints = map(calibrate, self.counts.reshape(-1, k, k), self.sizes.reshape(-1, k))
-        calibrated = np.reshape(list(joints), self.counts.shape)
+        if self.counts.ndim == 2:
+            calibrated = calibrate(self.counts, self.sizes)
+        else:
+            calibrated = np.array(list(map(calibrate, self.counts, self.sizes)))
         freeze(calibrated)
         return calibrated
 

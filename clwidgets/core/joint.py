@@ -8,6 +8,10 @@ from clwidgets.core.arrays import CODE, Floats, Ints, Mask
 from clwidgets.core.blocks import sum_blocks
 
 EPSILON = 1e-6
+# A stray class has a threshold near zero, and would claim every row that the model is unsure of.
+LEAST_SHARE_OF_GIVEN = 0.25
+# Beyond this a joint is counted in 32 bits, which saves 400 MB a copy at 10,000 classes.
+MANY_CLASSES = 2_000
 
 
 def class_sizes(codes: Ints, n_classes: int) -> Ints:
@@ -32,9 +36,17 @@ def pass_marks(thresholds: Floats) -> Floats:
     return np.where(np.isnan(thresholds), np.inf, marks)
 
 
-def likely_classes(block: Floats, top: Ints, marks: Floats) -> Ints:
-    """Each row's likely class, or -1, from its probabilities (n, K) and its most probable class."""
+def passing_classes(block: Floats, given: Floats, marks: Floats) -> Mask:
+    """(n, K) Whether each class passes, from the probabilities and the given labels' own (n,)."""
     passes = block >= marks
+    # Where several pass, the most probable class wins, and that is never below the given label.
+    is_contested = np.count_nonzero(passes, axis=1) > 1
+    return passes & (block >= np.where(is_contested, 0, LEAST_SHARE_OF_GIVEN * given)[:, None])
+
+
+def likely_classes(block: Floats, given: Floats, top: Ints, marks: Floats) -> Ints:
+    """Each row's likely class, or -1. `top` is its most probable class."""
+    passes = passing_classes(block, given, marks)
     first = passes.argmax(axis=1).astype(CODE)
     n_passing = np.count_nonzero(passes, axis=1)
     return np.where(n_passing == 1, first, np.where(n_passing > 1, top, CODE(-1)))
@@ -56,18 +68,24 @@ def count_pairs(given: Ints, likely: Ints, n_classes: int) -> Ints:
     """Count the rows (K, K) with each pair of codes, leaving out those with a -1."""
     side = n_classes + 1
     cells = given * np.int32(side) + (likely + np.int32(side + 1))
-    return np.bincount(cells, minlength=side * side).reshape(side, side)[1:, 1:]
+    if n_classes <= MANY_CLASSES:
+        return np.bincount(cells, minlength=side * side).reshape(side, side)[1:, 1:]
+    counts = np.zeros(side * side, np.int32)
+    filled, sizes = np.unique(cells, return_counts=True)
+    counts[filled] = sizes
+    return counts.reshape(side, side)[1:, 1:]
 
 
 def calibrate(counts: Ints, sizes: Ints) -> Ints:
     """Scale each row of the joint to its class's size, in whole rows, by largest remainder."""
-    raised = counts.astype(np.int64)
-    np.fill_diagonal(raised, np.maximum(counts.diagonal(), 1))
-    calibrated, remainders = np.divmod(raised * sizes[:, None], raised.sum(axis=1, keepdims=True))
-    for code, missing in enumerate(sizes - calibrated.sum(axis=1)):
-        candidates = np.flatnonzero(remainders[code])
-        largest_first = np.argsort(-remainders[code, candidates], kind="stable")
-        calibrated[code, candidates[largest_first[:missing]]] += 1
+    calibrated = np.zeros(counts.shape, counts.dtype)
+    for code, size in enumerate(sizes):
+        raised = counts[code].astype(np.int64)
+        raised[code] = max(raised[code], 1)
+        filled = np.flatnonzero(raised)
+        whole, remainders = np.divmod(raised[filled] * size, raised.sum())
+        whole[np.argsort(-remainders, kind="stable")[: size - whole.sum()]] += 1
+        calibrated[code, filled] = whole
     return calibrated
 
 

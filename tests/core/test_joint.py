@@ -56,9 +56,21 @@ def test_calibration_fills_each_class_in_proportion(counts, uncounted):
         ([0.5, 0.3, 0.2], 0, [0.5 + 9e-7, 0.6, 0.6], 0),
         ([0.5, 0.5, 0.0], 0, [0.6, 0.6, 0.0], -1),
         ([0.1, 0.1, 0.8], 2, [0.6, 0.6, np.nan], -1),
+        ([0.5, 0.4, 0.1], 0, [0.6, 0.6, 0.01], -1),
+        ([0.4, 0.5, 0.1], 1, [0.6, 0.6, 0.01], 2),
     ],
-    ids=["none", "one", "several", "within epsilon", "zero", "class with no rows"],
+    ids=["none", "one", "several", "epsilon", "zero", "no rows", "under a quarter", "a quarter"],
 )
 def test_the_likely_class(row, top, thresholds, likely):
     marks = joint.pass_marks(np.array(thresholds))
-    assert joint.likely_classes(np.array([row]), np.array([top]), marks) == [likely]
+    block = np.array([row])
+    assert joint.likely_classes(block, block[:, 0], np.array([top]), marks) == [likely]
+
+
+def test_many_classes_are_counted_alike_in_half_the_room(monkeypatch):
+    given, likely = np.random.default_rng(0).integers(-1, 6, (2, 200))
+    few = joint.count_pairs(given, likely, 6)
+    monkeypatch.setattr(joint, "MANY_CLASSES", 5)
+    many = joint.count_pairs(given, likely, 6)
+    assert (many == few).all()
+    assert joint.calibrate(many, joint.class_sizes(given, 6)).dtype == np.int32

@@ -4,7 +4,7 @@ import pytest
 from sklearn.ensemble import RandomForestClassifier
 
 import clwidgets as clw
-from tests.cases import NAMES, base_case, find, fit, flags, warning_with
+from tests.cases import NAMES, base_case, find, fit, flags, tagged_case, warning_with
 
 CASE = base_case()
 WORDS = NAMES[CASE.y]
@@ -91,3 +91,29 @@ def test_a_class_that_the_model_never_predicts_is_not_condemned(method):
 
 def test_an_estimator_beside_probabilities_is_said_to_be_unused():
     assert warning_with(fit(CASE.X, WORDS, y_proba=CASE.proba), "estimator= was not used")
+
+
+@pytest.mark.parametrize("n_rows", [1, 2, 4])
+def test_a_stray_class_is_named_and_never_suggested(n_rows):
+    case = base_case()
+    y = np.where(np.arange(300) < n_rows, 3, case.y)
+    proba = np.column_stack([case.proba, np.random.default_rng(0).uniform(0, 0.02, 300)])
+    report = find(y=y, y_proba=proba / proba.sum(axis=1, keepdims=True))
+    assert 3 not in report.issues["suggested_label"].tolist()
+    assert not (flags(report) & ~case.wrong).any()
+    assert warning_with(report, "class 3", "unflagged")
+
+
+def test_a_class_that_no_row_has_is_named():
+    case = base_case()
+    y, proba = NAMES[case.y[case.y > 0]], case.proba[case.y > 0]
+    assert warning_with(find(y=y, y_proba=proba, classes=NAMES), "'bird'", "cannot be checked")
+
+
+@pytest.mark.parametrize("value", [False, True])
+def test_a_tag_on_no_row_or_on_every_row_is_named(value):
+    case = tagged_case()
+    y = np.column_stack([case.y, np.full(300, value)])
+    proba = np.column_stack([case.proba, np.full(300, 0.01 + 0.98 * value)])
+    for report in (find(y=y, y_proba=proba), fit(case.X, y)):
+        assert warning_with(report, "tag 4")

@@ -20,7 +20,7 @@ def likely_by_the_rule(y, proba):
     for label, row in zip(y, proba, strict=True):
         passing = [k for k in classes if row[k] > 0 and row[k] >= thresholds[k] - 1e-6]
         if len(passing) < 2:
-            yield passing[0] if passing else -1
+            yield passing[0] if passing and row[passing[0]] >= row[label] / 4 else -1
         else:
             yield label if row[label] == row.max() else row.argmax()
 

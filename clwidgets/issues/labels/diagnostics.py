@@ -22,7 +22,8 @@ def diagnose(findings: Findings, labels: Target, too_small: Ints) -> list[str]:
     of_the_model = _warn_of_model(findings, labels, predicted)
     # Under a model that knows nothing every class loses rows, which would only repeat the warning.
     of_losses = [] if of_the_model else _warn_of_losses(findings, labels)
-    return of_the_model + _warn_of_unknown(findings, labels, predicted, too_small) + of_losses
+    of_classes = _warn_of_unknown(findings, labels, predicted, too_small)
+    return of_the_model + of_classes + _warn_of_unused(findings, labels) + of_losses
 
 
 def _warn_of_model(findings: Findings, labels: Target, predicted: Ints) -> list[str]:
@@ -75,13 +76,22 @@ def _warn_of_unknown(
         ),
         "The model never predicts class {}, so its flags are doubtful.": unpredicted[~is_withheld],
     }
-    found = [
-        sentence.format(listed([labels.classes[code] for code in codes], 10))
-        for sentence, codes in sentences.items()
-        if len(codes)
-    ]
+    found = [text.format(_named(labels, codes)) for text, codes in sentences.items() if len(codes)]
     advice = "Look at those rows yourself, add more of them, or merge their classes with others."
     return [" ".join([*found, advice])] if found else []
+
+
+def _warn_of_unused(findings: Findings, labels: Target) -> list[str]:
+    if not len(unused := np.flatnonzero(findings.sizes == 0)):
+        return []
+    return [
+        f"No row is labelled {_named(labels, unused)}, so that class cannot be checked: rows that "
+        "belong to it may go unflagged. Label some of them, or leave the class out."
+    ]
+
+
+def _named(labels: Target, codes: Ints) -> str:
+    return listed([labels.classes[code] for code in codes], 10)
 
 
 def _warn_of_losses(findings: Findings, labels: Target) -> list[str]:

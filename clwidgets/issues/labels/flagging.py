@@ -22,6 +22,7 @@ PAPER_METHODS = (
 )
 # With fewer rows than this, a class can go unpredicted by chance.
 ROWS_TO_JUDGE_A_MODEL = 50
+ROWS_TO_JUDGE_A_CLASS = 5
 VALUES_PER_BATCH = 1 << 24
 
 
@@ -35,14 +36,15 @@ def compute_findings(
     quality, *sides = probabilities.map(partial(_score_block, score=score), codes)
     rows = Margins(*sides)
     thresholds = joint.class_thresholds(rows.given, checked, n_classes)
-    likely = _likely_classes(probabilities, rows, joint.pass_marks(thresholds))
+    sizes = joint.class_sizes(codes, n_classes)
+    marks = np.where(_are_strays(sizes, rows.top), np.inf, joint.pass_marks(thresholds))
+    likely = _likely_classes(probabilities, rows, marks)
     agrees = (rows.given > rows.rival) & (checked >= 0)
     is_issue = (likely >= 0) & (likely != checked) & (checked >= 0)
     suggested = rows.top + is_issue * (likely - rows.top)
     if checked.min() < 0:
         likely[checked < 0], rows.top[checked < 0], quality[checked < 0] = -1, -1, np.nan
     counts = joint.count_pairs(checked, likely, n_classes)
-    sizes = joint.class_sizes(codes, n_classes)
     if len(withheld := _unrecognised_rows(codes, rows.top, counts, sizes)):
         quality[withheld], is_issue[withheld], suggested[withheld] = np.nan, False, codes[withheld]
     findings = Findings(
@@ -75,8 +77,18 @@ def _likely_classes(probabilities: Probabilities, rows: Margins, marks: Floats) 
     likely, is_open = map_blocks(partial(joint.likely_from_margins, marks=marks), *rows)
     if len(open_rows := np.flatnonzero(is_open)):
         settle = partial(joint.likely_classes, marks=marks)
-        likely[open_rows] = probabilities.at(open_rows).map(settle, rows.top[open_rows])
+        sides = rows.given[open_rows], rows.top[open_rows]
+        likely[open_rows] = probabilities.at(open_rows).map(settle, *sides)
     return likely
+
+
+def _are_strays(sizes: Ints, top: Ints) -> Mask:
+    """(K,) The classes of a few rows that the model never predicts. They pass for no row.
+
+    Against a label that is plainly wrong, even their tiny probabilities would be enough.
+    """
+    is_small = (sizes < ROWS_TO_JUDGE_A_CLASS) & (sizes.sum() >= ROWS_TO_JUDGE_A_MODEL)
+    return is_small & (joint.class_sizes(top, len(sizes)) == 0) if is_small.any() else is_small
 
 
 def _unrecognised_rows(codes: Ints, top: Ints, counts: Ints, sizes: Ints) -> Ints:

@@ -21,6 +21,12 @@ def diagnose_tags(findings: TagFindings, tags: Tags, histogram: Ints) -> list[st
             f"The tag {listed(unchecked, 10)} has too few rows to check, or the model never "
             "predicts it, so it is left out of the flags and the scores. Look at its rows yourself."
         )
+    is_constant = findings.is_checked & (findings.sizes == 0).any(axis=1)
+    if constant := [tags.classes[code] for code in np.flatnonzero(is_constant)]:
+        warnings.append(
+            f"The tag {listed(constant, 10)} is on no row or on every row, so it cannot be "
+            "checked. Tag some rows the other way, or leave it out."
+        )
     return warnings
 
 

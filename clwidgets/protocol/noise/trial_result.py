@@ -64,7 +64,8 @@ def _examples(trial: Trial) -> list[int]:
 def _row(trial: Trial, position: int) -> LabRow:
     findings, given = trial.report.findings, trial.report.labels.codes[position]
     (probabilities,) = trial.report.probabilities.take([position])
-    passes = probabilities >= joint.pass_marks(findings.thresholds)
+    marks = joint.pass_marks(findings.thresholds)
+    (passes,) = joint.passing_classes(probabilities[None], probabilities[[given]], marks)
     # The given label, then the classes that pass, then the most probable.
     order = np.lexsort((-probabilities, ~passes, np.arange(len(passes)) != given))
     return {
