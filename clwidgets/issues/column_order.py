@@ -15,6 +15,7 @@ from clwidgets.inputs.targets.tags import Tags
 
 # A column that predicts its tag with this area under the ROC curve is in its place.
 SKILLED = 0.8
+CLASSES_TO_REPEAT = 100
 
 
 def check_column_order(findings: Findings, codes: Ints, classes: list[Any]) -> None:
@@ -27,8 +28,8 @@ def check_column_order(findings: Findings, codes: Ints, classes: list[Any]) -> N
     columns = _better_columns(predictions)
     if (columns == np.arange(len(classes))).all():
         return
-    total = predictions.sum()
-    now, then = np.trace(predictions) / total, np.trace(predictions[:, columns]) / total
+    total, agreeing = predictions.sum(), predictions[np.arange(len(classes)), columns].sum()
+    now, then = np.trace(predictions) / total, agreeing / total
     _refuse(f"the model agrees with {now:.0%} of labels", f"with {then:.0%}", classes, columns)
 
 
@@ -42,7 +43,7 @@ def check_tag_order(probabilities: Probabilities, tags: Tags, histogram: Ints) -
     products, (mean, square, share) = moments[:-3], moments[-3:]
     spread = np.sqrt(np.outer(share - share**2, square - mean**2).clip(1e-12))
     correlations = (products - np.outer(share, mean)) / spread
-    columns = _best_columns(correlations + np.eye(n_tags) / 10)
+    columns = _best_columns(correlations, 0.1)
     if len(moved := np.flatnonzero(columns != np.arange(n_tags))) == 0:
         return
     now, then = correlations[moved, moved].mean(), correlations[moved, columns[moved]].mean()
@@ -57,17 +58,24 @@ def _moments(block: Floats, codes: Mask, labelled: Mask) -> Floats:
 
 
 def _refuse(now: str, then: str, classes: list[Any], columns: Ints) -> NoReturn:
+    as_they_stand = f"={classes}" if len(classes) <= CLASSES_TO_REPEAT else "= in sorted order"
     raise InputError(
         f"The columns of y_proba seem to be out of order: {now} as they stand, and {then} "
         f"under classes={[classes[code] for code in np.argsort(columns)]}. Pass that, or whichever "
-        "order is right: a scikit-learn model has it in classes_."
+        "order is right: a scikit-learn model has it in classes_. If the columns are in order, the "
+        f"labels themselves may be swapped: pass classes{as_they_stand} to say so, and those "
+        "rows will be checked as they are."
     )
 
 
-def _best_columns(fits: Floats) -> Ints:
+def _best_columns(fits: Floats | Ints, head_start: float) -> Ints:
+    """The `head_start` keeps a class in its own column when moving gains no more than that."""
     from scipy.optimize import linear_sum_assignment
 
-    return linear_sum_assignment(fits, maximize=True)[1]
+    # One array of costs, since maximize=True and a sum would each make another of K × K.
+    costs = np.negative(fits, dtype=np.float64)
+    costs[np.diag_indices_from(costs)] -= head_start
+    return linear_sum_assignment(costs)[1]
 
 
 def _better_columns(predictions: Ints) -> Ints:
@@ -78,8 +86,7 @@ def _better_columns(predictions: Ints) -> Ints:
         return columns
     from scipy.sparse import csgraph, csr_matrix
 
-    # The half row keeps a class where it is when moving gains nothing.
-    matched = _best_columns(predictions + np.eye(len(columns)) / 2)
+    matched = _best_columns(predictions, 0.5)
     moves = csr_matrix((np.ones(len(columns)), (columns, matched)))
     _, cycle_of = csgraph.connected_components(moves)
     cycles = [members for _, members in rows_by_class(cycle_of) if len(members) > 1]

@@ -163,3 +163,10 @@ def test_an_edit_to_probabilities_too_large_to_copy_is_noticed(monkeypatch):
     assert (report.probabilities.take([4]) == P[4]).all()
     with pytest.raises(clw.InputError, match="changed in place"):
         report.probabilities.take([4, 5])
+
+
+def test_the_error_on_column_order_allows_that_the_labels_are_swapped():
+    y = np.array(["cat", "bird", "dog"])[CASE.truth]
+    with pytest.raises(clw.InputError, match=r"swapped: pass classes=\['bird', 'cat', 'dog'\]"):
+        find(y=y, y_proba=P)
+    assert (flags(find(y=y, y_proba=P, classes=NAMES)) == (y != "dog")).all()
