@@ -9,6 +9,7 @@ import pandas as pd
 from clwidgets.errors import InputError
 from clwidgets.inputs.alignment import shared_index
 from clwidgets.inputs.tables import containers, hugging_face
+from clwidgets.inputs.tables.csv_options import advise_on_reading
 from clwidgets.inputs.tables.data import Data
 from clwidgets.inputs.targets.labels import as_column
 from clwidgets.inputs.wording import did_you_mean, listed
@@ -145,22 +146,11 @@ def _known_columns(frame: pd.DataFrame, names: list[Any], argument: str) -> list
     columns = list(frame.columns)
     for name in names:
         if name not in columns:
-            raise InputError(
-                f"X has no column {name!r}, named in {argument}. {_advice(name, columns)}"
-            )
+            advice = advise_on_reading(frame, str(name)) or did_you_mean(name, columns)
+            raise InputError(f"X has no column {name!r}, named in {argument}. {advice}")
         if argument != "features" and columns.count(name) > 1:
             raise InputError(f"X has several columns called {name!r}. Rename or drop all but one.")
     return names
-
-
-def _advice(name: Any, columns: list[Any]) -> str:
-    header = " ".join(map(str, columns))
-    for separator in ";\t|,":
-        if separator in header and str(name) in header.split(separator):
-            return f"Its columns have run together: read the file with sep={separator!r}."
-    if header.count("Unnamed: ") > max(1, len(columns) / 2):
-        return f"Its columns are {listed(columns, 3)}: skip the file's title with skiprows=."
-    return did_you_mean(name, columns)
 
 
 def _namesakes(frame: pd.DataFrame, values: Any) -> list[tuple[Any, pd.Series]]:
