@@ -19,7 +19,9 @@ from clwidgets.inputs.tables.data import Data, read_data
 from clwidgets.inputs.tables.hugging_face import class_names
 from clwidgets.inputs.tables.photographs import choose_photographs
 from clwidgets.inputs.targets.class_order import check_enough
+from clwidgets.inputs.targets.joined_tags import read_joined_tags
 from clwidgets.inputs.targets.labels import as_column, read_labels
+from clwidgets.inputs.targets.one_hot import read_one_hot
 from clwidgets.inputs.targets.tags import holds_tags, read_tags
 from clwidgets.inputs.targets.target import Target
 
@@ -33,6 +35,11 @@ class Task:
     is_order_assumed: bool
     """Whether only the labels' own order says which column of probabilities is which class."""
     warnings: tuple[str, ...]
+
+    def with_labels(self, labels: Target) -> "Task":
+        """Under another reading of y, with its warnings in place of the old one's."""
+        others = (text for text in self.warnings if text not in self.labels.warnings)
+        return replace(self, labels=labels, warnings=(*labels.warnings, *others))
 
 
 def read_task(
@@ -80,8 +87,14 @@ def check_seed(random_state: Any) -> None:
 
 def _read_labels_or_tags(y: Any, classes: Any, table: ProbabilityTable | None) -> Target:
     if holds_tags(y):
+        # Probabilities that do not sum to 1 are those of tags, however few each row has.
+        if (table is None or table.sums_to_one()) and (one_hot := read_one_hot(y, classes)):
+            return one_hot
         return read_tags(y, classes, columns=table.headers if table else None)
-    labels = read_labels(y, classes, columns=table.class_headers if table else None)
+    columns = table.class_headers if table else None
+    if not class_names(y) and (tags := read_joined_tags(y, classes, columns)):
+        return tags
+    labels = read_labels(y, classes, columns=columns)
     if classes is not None or class_names(y):
         used = np.flatnonzero(class_sizes(labels.codes, len(labels.classes)))
         check_enough([labels.classes[code] for code in used], 2)

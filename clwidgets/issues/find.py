@@ -17,6 +17,7 @@ from clwidgets.inputs.wording import check_choice
 from clwidgets.issues.column_order import check_column_order, check_tag_order
 from clwidgets.issues.labels.diagnostics import diagnose
 from clwidgets.issues.labels.flagging import PAPER_METHODS, compute_findings, with_flags
+from clwidgets.issues.labels.settling import settle_labels
 from clwidgets.issues.report import Report
 from clwidgets.issues.tags.diagnostics import diagnose_tags, warn_of_softmax
 from clwidgets.issues.tags.flagging import compute_tag_findings, tag_histogram, with_flagged_rows
@@ -56,12 +57,14 @@ def find_issues(
         image files or PIL images is read as photographs, which needs the extra `encoders`.
     y : name of a column of X, or N labels
         For several tags a row: N lists of tags, a 0/1 matrix (N, K), or a list of the names of
-        indicator columns. A row with no label stays in the results, unscored.
+        indicator columns, or text such as "a|b". One-hot rows are one class each. A row with no
+        label stays in the results, unscored.
     y_proba : array, DataFrame, memory map or Dask array (N, K); for two classes also (N,)
         Out-of-sample probabilities. With these, nothing is fitted. Columns are matched to classes
         by name, else follow `classes`, else are in sorted order.
     classes : list
-        The classes, in the order of the columns of `y_proba`.
+        The classes, in the order of the columns of `y_proba`. They also settle whether a mark such
+        as -1, another spelling, or a name with a comma is a class.
     estimator : scikit-learn classifier or Pipeline
         The model to cross-validate. The default reads raw tables, arrays, images and texts.
     encoder : "pretrained", a Hugging Face model's name or folder, or a scikit-learn transformer
@@ -101,31 +104,37 @@ def find_issues(
     conclude = _choose_conclusion(task, method, score, aggregator)
     check_seed(random_state)
     encoder = read_encoder(encoder, task.data)
-    if task.probabilities is None:
-        options = {"encoder": encoder, "cv": cv, "n_jobs": n_jobs, "random_state": random_state}
-        with progress_bar("Cross-validating") as progress:
-            predictions = predict(task, estimator, progress=progress, **options)
-    else:
-        unused = () if estimator is None else ("estimator= was not used, since y_proba was given.",)
-        predictions = Predictions(task.probabilities, task.groups, warnings=unused)
-    report = conclude(replace(predictions, encoder=encoder))
+    options = {"encoder": encoder, "cv": cv, "n_jobs": n_jobs, "random_state": random_state}
+    task, predictions = settle_labels(task, partial(_predictions, estimator=estimator, **options))
+    report = conclude(task, replace(predictions, encoder=encoder))
     for message in report.warnings:
         warnings.warn(message, LabelWarning, stacklevel=2)
     return report
 
 
+def _predictions(task: Task, estimator: Any, **options: Any) -> Predictions:
+    if task.probabilities is None:
+        with progress_bar("Cross-validating") as progress:
+            return predict(task, estimator, progress=progress, **options)
+    unused = () if estimator is None else ("estimator= was not used, since y_proba was given.",)
+    return Predictions(task.probabilities, task.groups, warnings=unused)
+
+
 def _choose_conclusion(
     task: Task, method: str, score: Any, aggregator: Any
-) -> Callable[[Predictions], Report]:
+) -> Callable[[Task, Predictions], Report]:
     """Check the options before any model is fitted."""
     if isinstance(task.labels, Tags):
         check_choice("method for tags", method, TAG_METHODS)
-        return partial(_report_on_tags, task, task.labels, method, read_scorer(score, aggregator))
+        return partial(_report_on_tags, task.labels, method, read_scorer(score, aggregator))
     check_choice("method", method, METHODS)
     check_choice("score", score, SCORES)
     if aggregator is not None:
-        raise InputError("aggregator= joins the scores of a row's tags, but y has one label a row.")
-    return partial(report_on_labels, task, method=method, score=score)
+        raise InputError(
+            "aggregator= joins the scores of a row's tags, but y has one label a row. Leave it "
+            "out, or give y as lists of tags."
+        )
+    return partial(report_on_labels, method=method, score=score)
 
 
 def report_on_labels(task: Task, predictions: Predictions, method: str, score: str) -> Report:
@@ -141,7 +150,7 @@ def report_on_labels(task: Task, predictions: Predictions, method: str, score: s
 
 
 def _report_on_tags(
-    task: Task, tags: Tags, method: str, scorer: MultilabelScorer, predictions: Predictions
+    tags: Tags, method: str, scorer: MultilabelScorer, task: Task, predictions: Predictions
 ) -> Report:
     probabilities = predictions.probabilities
     checkable = tags.labelled if predictions.checkable is None else predictions.checkable

@@ -38,7 +38,9 @@ class LabelCodec:
 
     def respell(self, texts: Any) -> Any:
         """Saved labels as this data writes them, so that they can be compared as text."""
-        codes, is_known = self.read(texts)
+        kinds, distinct = pd.factorize(texts)
+        as_read = [json.dumps(self._labels.as_read(json.loads(t)), default=str) for t in distinct]
+        codes, is_known = self.read(np.array(as_read, dtype=object)[kinds])
         return np.where(is_known, self.write(codes), texts)
 
     def values(self, texts: Any) -> list[Any]:
@@ -60,9 +62,11 @@ class LabelCodec:
         return json.dumps(next(iter(values), None) if self._labels.is_exclusive else values)
 
     def _members_of(self, value: Any) -> list[int] | None:
-        if isinstance(value, list) == self._labels.is_exclusive:
-            return None
+        # The same y may have been read as tags once and as classes now, or the other way round.
+        value = value if self._labels.is_exclusive else self._labels.as_read(value)
         values = value if isinstance(value, list) else [value]
+        if self._labels.is_exclusive and len(values) != 1:
+            return None
         # By their text, since a trip through a CSV file turns the class "1" into 1.
         named = (by_name(item, self._labels.stored_names) for item in values)
         members = [self._codes.get(str(item), -1) for item in named if item is not None]

@@ -130,7 +130,7 @@ class Experiment:
     def _as_labels(self, codes: Ints) -> Target:
         labels = self.task.labels
         series = pd.Series(labels.decode(codes), self.training_data.index, name=labels.name)
-        return replace(labels, codes=codes, original=series)
+        return Labels(labels.classes, codes, labels.name, series, warnings=labels.warnings)
 
     def _groups(self, positions: Ints) -> Ints | None:
         return None if self.task.groups is None else self.task.groups[positions]

@@ -118,3 +118,13 @@ def test_cross_validation_runs_on_the_workers(client):
     with joblib.parallel_config(backend="dask"):
         report = find(case.X, case.y, estimator=Elsewhere())
     pd.testing.assert_frame_equal(report.rows, fit(case.X, case.y).rows)
+
+
+def test_ten_thousand_classes_keep_their_codes_in_a_small_joint():
+    truth = np.repeat([0, 9_998, 9_999], 20)
+    y, proba = truth.copy(), np.zeros((60, 10_000), np.float32)
+    y[-1], proba[np.arange(60), truth] = 9_998, 1
+    report = find(y=y, y_proba=proba, classes=range(10_000))
+    assert report.cell(9_998, 9_999).index.tolist() == [59]
+    assert report.findings.counts[9_998, 9_999] == report.findings.calibrated[9_998, 9_999] == 1
+    assert report.findings.counts.nbytes == report.findings.calibrated.nbytes == 4 * 10**8

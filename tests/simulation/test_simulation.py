@@ -108,7 +108,7 @@ def test_a_model_that_takes_no_weights_is_named():
         ({"levels": [0.9]}, "0.75 at most"),
         ({"test_size": 0}, "no row to test on"),
         ({"method": "magic"}, "Unknown method"),
-        ({"y": np.eye(4, dtype=int)[Y % 4]}, "tags"),
+        ({"y": np.tri(4, dtype=int)[Y % 4]}, "tags"),
         ({"estimator": LogisticRegression(C=-1)}, "LogisticRegression could not be fitted"),
     ],
 )

@@ -21,7 +21,7 @@ class Probabilities:
     source: Any
     """A NumPy array, a memory map, or a Dask array whose chunks hold whole rows."""
     order: Ints | None = None
-    """The column of `source` for each class, where those differ."""
+    """The column of `source` for each class, where those differ. It may leave some out."""
     is_second_class: bool = False
     """Whether the one column of `source` is the second of two classes."""
     checksums: Floats | None = None
@@ -29,7 +29,8 @@ class Probabilities:
 
     @property
     def shape(self) -> tuple[int, int]:
-        return self.source.shape[0], 2 if self.is_second_class else self.source.shape[1]
+        n_columns = 2 if self.is_second_class else self.source.shape[1]
+        return self.source.shape[0], n_columns if self.order is None else len(self.order)
 
     def take(self, positions: Any) -> Floats:
         """These rows, (n, K), as float64."""
@@ -43,6 +44,11 @@ class Probabilities:
         source = self.source[positions] if is_dask(self.source) else RowsAt(self.source, positions)
         checksums = None if self.checksums is None else self.checksums[positions]
         return replace(self, source=source, checksums=checksums)
+
+    def among(self, codes: Ints) -> "Probabilities":
+        """Those of some classes, given that the row is of one of them."""
+        kept = replace(self.unguarded(), order=codes if self.order is None else self.order[codes])
+        return kept if self.checksums is None else replace(kept, checksums=kept.map(row_checksums))
 
     def unguarded(self) -> "Probabilities":
         """The same, without the check for edits: for use before the user has had a chance."""
@@ -95,6 +101,9 @@ def _read(order: Ints | None, is_second_class: bool, rows: Any, checksums: Float
         block = np.hstack([1 - block, block])
     if order is not None:
         block = block.take(order, axis=1)
+    if block.shape[1] < rows.shape[1]:
+        block += 1e-12  # A row that was all in the columns left out gets even odds.
+        block /= block.sum(axis=1, keepdims=True)
     if checksums is not None and _differ(row_checksums(block), checksums):
         raise InputError(
             "y_proba has been changed in place since find_issues read it, and it was too large "

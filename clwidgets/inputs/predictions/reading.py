@@ -38,6 +38,11 @@ class ProbabilityTable:
         """One for each class of single-label data, where a lone column stands for two."""
         return [None, None] if len(self.headers) == 1 else self.headers
 
+    def sums_to_one(self) -> bool:
+        """Whether most of the first rows do. A lone column stands for two classes."""
+        rows = np.asarray(self.values[:1000], dtype=np.float64)
+        return len(self.headers) == 1 or _sums_are_off(rows).mean() < 0.1
+
     def with_class_names(self, names: Sequence[str]) -> "ProbabilityTable":
         """Headers that are the numbers of a `ClassLabel` become its names."""
         numbers = match_headers(self.headers, range(len(names)))

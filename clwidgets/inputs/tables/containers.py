@@ -171,7 +171,10 @@ def _refilled(column: Any, cells: list[Any]) -> Any:
     if column.implementation.is_pyarrow():
         # Narwhals has one type for several of Arrow's, such as string and large_string.
         return as_narwhals(pa.array(cells, column.to_native().type)).alias(column.name)
-    return nw.new_series(column.name, cells, column.dtype, backend=column.implementation)
+    dtype = column.dtype
+    if isinstance(dtype, nw.Enum):
+        dtype = nw.Enum(dict.fromkeys([*dtype.categories, *(c for c in cells if c is not None)]))
+    return nw.new_series(column.name, cells, dtype, backend=column.implementation)
 
 
 def take_rows(features: Any, positions: Any) -> Any:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.inputs.tables.containers import is_sparse
-from clwidgets.inputs.targets.spellings import join_spellings
+from clwidgets.inputs.targets.spellings import rare_spellings
 
 # A column counts as numbers or dates if this share of it is; the rest are notes such as "unknown".
 MOSTLY = 0.9
@@ -73,7 +73,7 @@ def infer_parser(column: pd.Series) -> Parser:
             if infer(sample)(sample).notna().mean() >= MOSTLY:
                 return infer(values)
     counts = texts.value_counts()
-    spellings = join_spellings(counts.to_dict())[0] if len(counts) <= 1000 else {}
+    spellings = rare_spellings(counts.to_dict()) if len(counts) <= 1000 else {}
     return partial(_as_words, spellings=spellings)
 
 

@@ -1,19 +1,27 @@
 """Settle which classes there are and in what order, from the labels and what comes with them."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import product
 from numbers import Real
 from typing import Any, NamedTuple
 
 from clwidgets.errors import InputError
-from clwidgets.inputs.targets.classes import by_name, check_class_count, is_missing, read_classes
-from clwidgets.inputs.targets.spellings import join_spellings
+from clwidgets.inputs.targets import spellings
+from clwidgets.inputs.targets.classes import (
+    as_number,
+    by_name,
+    check_class_count,
+    is_missing,
+    read_classes,
+)
+from clwidgets.inputs.targets.marks import describe_marks
 from clwidgets.inputs.wording import counted, listed, plain
 
 
 class Reading(NamedTuple):
     classes: list[Any]
     joins: dict[Any, Any]
-    """The class that each rare spelling stands for."""
+    """The class that each other spelling stands for, and None for each mark of no label."""
     warnings: tuple[str, ...]
 
 
@@ -25,29 +33,36 @@ def settle_classes(
     *,
     fewest: int,
     names: Sequence[str] = (),
+    marks: Collection[Any] = (),
 ) -> Reading:
     """The `declared` classes, or else a reading of the labels that fits the probabilities.
 
     `counts` has the rows of each label, `columns` the probabilities' headers, `levels` the
     categories of a Categorical, and `names` those of a `ClassLabel`, which also set the order.
+    `marks` are no label where the classes or the columns leave no room for them.
     """
-    _check_label_values(list(counts), are_declared=declared is not None)
+    _check_label_values([v for v in counts if v not in marks], are_declared=declared is not None)
     if declared is None and names:
         used = [name for name in names if name in counts]
         declared = used if columns is not None and len(columns) == len(used) else names
     if declared is not None:
         classes = [by_name(value, names) for value in read_classes(declared)]
         check_enough(classes, fewest)
-        return Reading(classes, {}, ())
-    as_spelt = Reading(_sorted_classes(counts), {}, ())
-    joins, warnings = join_spellings(counts)
-    as_meant = Reading([c for c in as_spelt.classes if c not in joins], joins, tuple(warnings))
+        joins = dict.fromkeys(m for m in marks if m not in classes)
+        joins |= spellings.spellings_among(counts, classes)
+        return Reading(classes, joins, _describe_joins(joins, counts))
+    rare = spellings.rare_spellings(counts)
+    as_meant = reading_with(rare, counts)
     if columns is None or len(counts) < fewest:
         check_enough(as_meant.classes, fewest)
         return as_meant
     check_class_count(len(columns))
-    for reading in (as_spelt, as_meant):
-        if fitting := _one_for_each_column(reading.classes, columns, levels):
+    named = [v for v in match_headers(columns, list(counts)).values() if isinstance(v, str)]
+    unlabelled = [marks] if named and set(marks).isdisjoint(named) else [(), marks]
+    for no_label, joins in product(unlabelled, [{}, rare, spellings.other_spellings(counts)]):
+        reading = reading_with(joins | dict.fromkeys(no_label), counts)
+        is_enough = len(reading.classes) >= fewest
+        if is_enough and (fitting := _one_for_each_column(reading.classes, columns, levels)):
             return reading._replace(classes=fitting)
     raise InputError(
         f"y_proba has {counted(len(columns), 'column')}, but the labels hold "
@@ -55,6 +70,21 @@ def settle_classes(
         f"column for each{' (one vector counts as two)' if len(columns) == 2 else ''}. If some "
         "classes have no rows, name the columns in order with classes=."
     )
+
+
+def reading_with(joins: Mapping[Any, Any], counts: Mapping[Any, int]) -> Reading:
+    """Every label is a class, but for the `joins`."""
+    # A spelling of a mark goes the way of the mark.
+    joins = {label: joins.get(to, to) for label, to in joins.items()}
+    left = {label: n_rows for label, n_rows in counts.items() if label not in joins}
+    warnings = (*_describe_joins(joins, counts), *spellings.describe_apart(left))
+    return Reading(sorted_classes(left), joins, warnings)
+
+
+def _describe_joins(joins: Mapping[Any, Any], counts: Mapping[Any, int]) -> tuple[str, ...]:
+    marks = [label for label, to in joins.items() if to is None]
+    spelt = {label: to for label, to in joins.items() if to is not None}
+    return (*describe_marks(marks, counts), *spellings.describe_joins(spelt, counts))
 
 
 def codes_among(values: Sequence[Any], classes: Sequence[Any]) -> list[int]:
@@ -85,7 +115,7 @@ def _check_label_values(values: Sequence[Any], *, are_declared: bool) -> None:
             "checked. Bin them with pd.cut or, if they are classes, list them in classes=."
         )
     check_class_count(len(values))
-    texts = [value for value in values if isinstance(value, str) and _as_number(value) is not None]
+    texts = [value for value in values if isinstance(value, str) and as_number(value) is not None]
     if numbers and texts:
         raise InputError(
             f"The labels mix numbers ({listed(numbers, 3)}) and numbers as text "
@@ -93,7 +123,7 @@ def _check_label_values(values: Sequence[Any], *, are_declared: bool) -> None:
         )
 
 
-def _sorted_classes(values: Iterable[Any]) -> list[Any]:
+def sorted_classes(values: Iterable[Any]) -> list[Any]:
     values = list(values)
     try:
         return sorted(values)
@@ -110,9 +140,9 @@ def _one_for_each_column(
     named = match_headers(columns, values)
     if len(set(named.values())) == len(values):
         unused = [_header_as_class(h, values) for i, h in enumerate(columns) if i not in named]
-        return _sorted_classes(values + unused)
+        return sorted_classes(values + unused)
     if len(levels) == len(columns):
-        return _sorted_classes(map(plain, levels))
+        return sorted_classes(map(plain, levels))
     if all(type(value) in (int, float) and 0 <= value < len(columns) for value in values):
         return [type(values[0])(number) for number in range(len(columns))]
     return None
@@ -133,7 +163,7 @@ def match_headers(headers: Sequence[Any], classes: Sequence[Any]) -> dict[int, A
 
 def _header_as_class(header: Any, classes: Sequence[Any]) -> Any:
     """The class for a column that no label names, in the type of the other classes."""
-    number = _as_number(header)
+    number = as_number(header)
     if number is None or isinstance(classes[0], str):
         return header
     return int(number) if isinstance(classes[0], int) and number.is_integer() else number
@@ -141,13 +171,5 @@ def _header_as_class(header: Any, classes: Sequence[Any]) -> Any:
 
 def _as_saved(value: Any) -> Any:
     text = str(value).strip()
-    number = _as_number(text)
+    number = as_number(text)
     return text.casefold() if number is None else number
-
-
-def _as_number(value: Any) -> float | None:
-    try:
-        number = float(value)
-    except (TypeError, ValueError):
-        return None
-    return number if number - number == 0 else None

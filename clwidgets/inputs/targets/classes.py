@@ -9,11 +9,19 @@ import pandas as pd
 from clwidgets.errors import InputError
 from clwidgets.inputs.wording import did_you_mean, listed, plain
 
-MAX_CLASSES = 5_000
+MAX_CLASSES = 10_000
 
 
 def is_missing(value: Any) -> bool:
     return not value.strip() if isinstance(value, str) else pd.isna(value) is True
+
+
+def as_number(value: Any) -> float | None:
+    try:
+        number = float(value)
+    except (TypeError, ValueError):
+        return None
+    return number if number - number == 0 else None
 
 
 def read_classes(classes: Any) -> list[Any]:

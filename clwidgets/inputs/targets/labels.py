@@ -1,7 +1,7 @@
 """One label for each row."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -13,8 +13,14 @@ from clwidgets.core.joint import class_sizes
 from clwidgets.errors import InputError
 from clwidgets.inputs.tables import containers
 from clwidgets.inputs.tables.hugging_face import class_names
-from clwidgets.inputs.targets.class_order import codes_among, match_headers, settle_classes
+from clwidgets.inputs.targets.class_order import (
+    codes_among,
+    match_headers,
+    reading_with,
+    settle_classes,
+)
 from clwidgets.inputs.targets.classes import MAX_CLASSES, by_name, check_class_count, is_missing
+from clwidgets.inputs.targets.marks import find_marks
 from clwidgets.inputs.targets.target import Target
 from clwidgets.inputs.wording import listed, plain
 
@@ -23,6 +29,9 @@ from clwidgets.inputs.wording import listed, plain
 class Labels(Target):
     noun = "class"
     is_exclusive = True
+
+    counts: dict[Any, int] = field(default_factory=dict, kw_only=True)
+    """The rows with each value of y, unless the user has said which are the classes."""
 
     @cached_property
     def labelled(self) -> Mask:
@@ -65,8 +74,9 @@ class Labels(Target):
     def read_alike(self, y: Any) -> "Labels":
         """New classes come last."""
         raw_codes, values, _ = _factorize(as_column(y, "y_true"))
-        values = [by_name(value, self.stored_names) for value in values]
+        values = [self.as_read(by_name(value, self.stored_names)) for value in values]
         spelt = match_headers(values, self.classes)
+        spelt = {number: value for number, value in spelt.items() if values[number] is not None}
         values = [spelt.get(number, value) for number, value in enumerate(values)]
         new = [v for v in values if not is_missing(v) and v not in self._codes_by_class]
         if not spelt:
@@ -77,24 +87,40 @@ class Labels(Target):
         classes = self.classes + new
         return Labels(classes, _recode(raw_codes, values, classes), self.name, y)
 
+    def with_joins(self, joins: Mapping[Any, Any]) -> "Labels":
+        """The same y under other `joins`."""
+        unused = {value: 0 for value in self.classes if value not in self.counts}
+        classes, joins, warnings = reading_with(joins, self.counts | unused)
+        raw_codes, values, _ = _factorize(as_column(self.original, "y"))
+        codes = _recode(raw_codes, [joins.get(value, value) for value in values], classes)
+        changes: dict[str, Any] = {
+            "joins": joins,
+            "warnings": warnings,
+            "literal": self.literal or self,
+        }
+        return replace(self, classes=classes, codes=codes, **changes)
+
 
 def read_labels(y: Any, classes: Any = None, *, columns: Sequence[Any] | None = None) -> Labels:
     """Check and encode labels.
 
     `columns` are the headers of the probabilities that go with them, None for each that has none.
     """
-    original = _own_copy(y)
+    original = own_copy(y)
     column = as_column(original, "y")
     raw_codes, values, sizes = _factorize(column)
     counts = {v: size for v, size in zip(values, sizes, strict=True) if not is_missing(v)}
-    _refuse_saved_lists(values)
     levels = column.cat.categories if isinstance(column.dtype, pd.CategoricalDtype) else ()
+    names = class_names(original)
+    is_open = classes is None and not names
+    marks = find_marks(counts) if classes is not None or (is_open and columns) else []
     classes, joins, warnings = settle_classes(
-        counts, classes, columns, levels, fewest=2, names=class_names(original)
+        counts, classes, columns, levels, fewest=2, names=names, marks=marks
     )
     codes = _recode(raw_codes, [joins.get(value, value) for value in values], classes)
     name = None if column.name is None else str(column.name)
-    return Labels(classes, codes, name, original, warnings=warnings)
+    counts = counts if is_open else {}
+    return Labels(classes, codes, name, original, warnings=warnings, joins=joins, counts=counts)
 
 
 def as_column(values: Any, name: str) -> pd.Series:
@@ -115,7 +141,7 @@ def as_column(values: Any, name: str) -> pd.Series:
     return column
 
 
-def _own_copy(y: Any) -> Any:
+def own_copy(y: Any) -> Any:
     if isinstance(y, set | frozenset | dict) or not hasattr(y, "__len__") or isinstance(y, str):
         raise InputError(f"y must hold one label for each row, but it is a {type(y).__name__}.")
     if containers.is_dask(y):
@@ -144,15 +170,6 @@ def _factorize_small_integers(numbers: Ints) -> tuple[Ints, list[Any], list[int]
     sizes = np.bincount(numbers.astype(np.intp, copy=False))
     codes = numbers if sizes.all() else (np.cumsum(sizes > 0) - 1)[numbers]
     return codes, np.flatnonzero(sizes).tolist(), sizes[sizes > 0].tolist()
-
-
-def _refuse_saved_lists(values: list[Any]) -> None:
-    texts = [value for value in values if isinstance(value, str)]
-    if all(text[:1] + text[-1:] == "[]" for text in texts) and any("', '" in t for t in texts):
-        raise InputError(
-            f"The labels are lists of tags that were saved as text ({listed(texts, 2)}). "
-            "Read them back with y.map(ast.literal_eval, na_action='ignore')."
-        )
 
 
 def _recode(raw_codes: Ints, values: list[Any], classes: list[Any]) -> Ints:

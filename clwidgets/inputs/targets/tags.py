@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, compress, islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -30,8 +30,6 @@ class Tags(Target):
     _labelled: Mask
     is_matrix: bool
     """Whether y has a column for each tag, rather than a list of tags in each row."""
-    joins: dict[Any, Any]
-    """The tag that each rare spelling stands for."""
 
     def __post_init__(self) -> None:
         freeze(self.codes, self._labelled)
@@ -103,32 +101,23 @@ class Tags(Target):
 
 def holds_tags(y: Any) -> bool:
     """Whether y is multi-label: a matrix of several columns, or a collection in each row."""
-    if containers.has_several_columns(y):
-        return True
+    return containers.has_several_columns(y) or isinstance(first_label(y), COLLECTIONS)
+
+
+def first_label(y: Any) -> Any:
+    """The first that is not missing, or None where the dtype rules out lists and text."""
     dtype = getattr(y, "dtype", None)
-    if isinstance(y, dict | str) or (isinstance(dtype, np.dtype) and dtype.kind != "O"):
-        return False
-    first = next((row for row in _as_rows(y, limit=10_000) if not is_missing(row)), None)
-    return isinstance(first, COLLECTIONS)
+    if isinstance(y, dict | str) or (isinstance(dtype, np.dtype) and dtype.kind not in "OUT"):
+        return None
+    return next((row for row in _as_rows(y, limit=10_000) if not is_missing(row)), None)
 
 
 def read_tags(y: Any, classes: Any = None, *, columns: Sequence[Any] | None = None) -> Tags:
     """Check and encode tags. `columns` are the headers of the probabilities that go with them."""
-    original = y.compute() if containers.is_dask(y) else containers.snapshot(y)
-    values = containers.as_pandas(original)
-    if containers.has_several_columns(values):
-        check_class_count(values.shape[1])
-        return _from_matrix(*read_indicators(values), values, original, classes)
-    rows = _as_rows(values)
-    if values is original:
-        # A copy of the container's outside still shares the lists in it with the user.
-        copies = [containers.snapshot(row) for row in rows]
-        original = containers.with_values(original, range(len(rows)), copies)
+    if matrix := read_matrix(y, classes):
+        return matrix
+    original, values, rows = _own_rows(y)
     labelled = np.array([not is_missing(row) for row in rows])
-    if _are_indicators(present := list(compress(rows, labelled))):
-        codes = np.zeros((len(rows), len(present[0])), dtype=bool)
-        codes[labelled] = np.array(present, dtype=bool)
-        return _from_matrix(codes, labelled, values, original, classes)
     lists = [_tags_of(row) for row in rows]
     try:
         counts = Counter(chain.from_iterable(lists))
@@ -141,7 +130,35 @@ def read_tags(y: Any, classes: Any = None, *, columns: Sequence[Any] | None = No
     codes = _mask_of(lists, dict(zip(counts, known, strict=True)), len(classes))
     name = values.columns[0] if isinstance(values, pd.DataFrame) else getattr(values, "name", None)
     name = None if name is None else str(name)
-    return Tags(classes, codes, name, original, labelled, False, joins, warnings=warnings)
+    return Tags(classes, codes, name, original, labelled, False, joins=joins, warnings=warnings)
+
+
+def read_matrix(y: Any, classes: Any) -> Tags | None:
+    """Tags as 0/1 columns, or as a list of 0 and 1 in each row. None if y lists them by name."""
+    if containers.has_several_columns(y):
+        original = y.compute() if containers.is_dask(y) else containers.snapshot(y)
+        values = containers.as_pandas(original)
+        check_class_count(values.shape[1])
+        return _from_matrix(*read_indicators(values), values, original, classes)
+    if not _are_indicators(present := [row for row in _as_rows(y) if not is_missing(row)]):
+        return None
+    original, values, rows = _own_rows(y)
+    labelled = np.array([not is_missing(row) for row in rows])
+    codes = np.zeros((len(rows), len(present[0])), dtype=bool)
+    codes[labelled] = np.array(present, dtype=bool)
+    return _from_matrix(codes, labelled, values, original, classes)
+
+
+def _own_rows(y: Any) -> tuple[Any, Any, list[Any]]:
+    """A copy of y, the same as pandas would hold it, and its rows."""
+    original = y.compute() if containers.is_dask(y) else containers.snapshot(y)
+    values = containers.as_pandas(original)
+    rows = _as_rows(values)
+    if values is original:
+        # A copy of the container's outside still shares the lists in it with the user.
+        copies = [containers.snapshot(row) for row in rows]
+        original = containers.with_values(original, range(len(rows)), copies)
+    return original, values, rows
 
 
 def _as_rows(y: Any, limit: int | None = None) -> list[Any]:
@@ -172,7 +189,7 @@ def _from_matrix(codes: Mask, labelled: Mask, values: Any, original: Any, classe
             f"({listed(headers)}), but it is {listed(names)}."
         )
     name = values.name if isinstance(values, pd.Series) else None
-    return Tags(names, codes, name and str(name), original, labelled, True, {})
+    return Tags(names, codes, name and str(name), original, labelled, True)
 
 
 def _tags_of(row: Any) -> list[Any]:

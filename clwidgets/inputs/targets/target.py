@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, ClassVar, Self, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 import pandas as pd
 from numpy.typing import NDArray
@@ -34,6 +34,10 @@ class Target(ABC):
     original: Any
     """y as it came in."""
     warnings: tuple[str, ...] = field(default=(), kw_only=True)
+    joins: dict[Any, Any] = field(default_factory=dict, kw_only=True)
+    """The class that each other spelling stands for, and None for each mark of no label."""
+    literal: "Target | None" = field(default=None, kw_only=True)
+    """y at face value, where that differs. A review file knows its data by this under any model."""
 
     @property
     @abstractmethod
@@ -73,8 +77,12 @@ class Target(ABC):
         """The result of `rewritten`, as it would stand in a table."""
 
     @abstractmethod
-    def read_alike(self, y: Any) -> Self:
+    def read_alike(self, y: Any) -> "Target":
         """Other labels for the same rows, under the same codes."""
+
+    def as_read(self, value: Any) -> Any:
+        """The label that a value of y stands for."""
+        return value if isinstance(value, list) else self.joins.get(value, value)
 
     def code_of(self, value: Any) -> int:
         return code_of(value, self._codes_by_class, self.noun, self.stored_names)

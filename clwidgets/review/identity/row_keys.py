@@ -24,7 +24,8 @@ class Table:
         index, self.columns = report.data.index, NamedColumns(report.data, id)
         self.n_rows, self.quality = len(index), report.findings.quality
         self.codec, self.label_name = codec, report.labels.name
-        self.labels = codec.hash_codes(report.labels.codes)
+        literal = report.labels.literal or report.labels
+        self.labels = LabelCodec(literal).hash_codes(literal.codes)
         self.label_texts = cache(lambda: codec.write(report.labels.codes))
         self.index = np.zeros(len(index), np.uint64)
         for level in range(index.nlevels):

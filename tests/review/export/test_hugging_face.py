@@ -245,7 +245,7 @@ class TestCorrected:
     @pytest.mark.filterwarnings("ignore::clwidgets.LabelWarning")
     def test_takes_columns_of_0_and_1_as_tags(self, dataset):
         for number, name in enumerate(NAMES):
-            dataset = dataset.add_column(name, [row % 3 == number for row in range(N_ROWS)])
+            dataset = dataset.add_column(name, [row % 4 == number for row in range(N_ROWS)])
         review = review_of(dataset, NAMES)
         review.toggle(0, "neutral")
         first, *rest = stored(dataset)

@@ -120,7 +120,6 @@ def test_classes_or_probabilities_fix_the_spellings():
         (["a", "b", "c"], ["a", "b"], "'c' is not among the classes"),
         (["a", "b", "a"], ["a", "a"], "repeats 'a'"),
         (["a", "b", "a"], {"a", "b"}, "must be a list"),
-        (["['a', 'b']", "[]", "['a']"], None, "literal_eval"),
         ({"a", "b", "c"}, None, "one label for each row"),
     ],
 )
@@ -129,9 +128,9 @@ def test_bad_labels_are_refused(y, classes, message):
         clw.find_issues(y=y, y_proba=[0.1, 0.9, 0.2], classes=classes)
 
 
-@pytest.mark.parametrize("y", [np.arange(5001), [f"id{n}" for n in range(200_000)]])
+@pytest.mark.parametrize("y", [np.arange(10_001), [f"id{n}" for n in range(200_000)]])
 def test_an_id_column_is_refused_as_the_label(y):
-    with pytest.raises(clw.InputError, match=r"limit is 5,000.*id column"):
+    with pytest.raises(clw.InputError, match=r"limit is 10,000.*id column"):
         clw.find_issues(np.zeros((len(y), 1)), y)
 
 
