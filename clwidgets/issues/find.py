@@ -23,6 +23,7 @@ from clwidgets.issues.tags.diagnostics import diagnose_tags, warn_of_softmax
 from clwidgets.issues.tags.flagging import compute_tag_findings, tag_histogram, with_flagged_rows
 from clwidgets.issues.tags.report import MultilabelReport
 from clwidgets.issues.tags.scoring import MultilabelScorer, read_scorer
+from clwidgets.models.frozen import frozen_probabilities, gives_frozen_probabilities
 from clwidgets.models.predicting import Predictions, predict
 from clwidgets.progress import progress_bar
 
@@ -66,7 +67,8 @@ def find_issues(
         The classes, in the order of the columns of `y_proba`. They also settle whether a mark such
         as -1, another spelling, or a name with a comma is a class.
     estimator : scikit-learn classifier or Pipeline
-        The model to cross-validate. The default reads raw tables, arrays, images and texts.
+        The model to cross-validate. The default reads raw tables, arrays, images and texts. A
+        `sklearn.frozen.FrozenEstimator` is not fitted: its probabilities stand for `y_proba`.
     encoder : "pretrained", a Hugging Face model's name or folder, or a scikit-learn transformer
         What turns texts or images into vectors, for the default model or for `estimator`. A model
         is downloaded once and runs on this machine. Without it, text is read as words, and
@@ -100,7 +102,10 @@ def find_issues(
     4         dog             cat           0.15      True
     """
     _refuse_keywords(unknown)
-    task = read_task(X, y, y_proba=y_proba, classes=classes, groups=groups, features=features)
+    read = partial(read_task, X, y, classes=classes, groups=groups, features=features)
+    task = read(y_proba=y_proba)
+    if y_proba is None and encoder is None and gives_frozen_probabilities(estimator):
+        task, estimator = read(y_proba=frozen_probabilities(estimator, task)), None
     conclude = _choose_conclusion(task, method, score, aggregator)
     check_seed(random_state)
     encoder = read_encoder(encoder, task.data)

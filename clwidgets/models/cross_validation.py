@@ -4,12 +4,14 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.core.joint import class_sizes
 from clwidgets.errors import InputError
 from clwidgets.inputs.tables.containers import take_rows
-from clwidgets.models.estimators import renamed_classes, seeded
+from clwidgets.models.estimators import seeded
+from clwidgets.models.fitting import fit_classifier, with_probabilities
 from clwidgets.models.folds import Fold, make_folds
 from clwidgets.progress import Progress
 
@@ -34,11 +36,13 @@ def cross_validate(
     n_jobs: int | None = None,
     random_state: int | None = 0,
     progress: Progress | None = None,
-    fit_params: dict[str, Floats] | None = None,
+    classes: NDArray[Any] | None = None,
+    weights: Floats | None = None,
 ) -> OutOfSample:
     """Predict every row. Rows coded -1 and classes too small to check are not trained on.
 
-    A row that several folds predict gets their mean. Each of `fit_params` (N,) is split by fold.
+    A row that several folds predict gets their mean. `classes` are the labels that the estimator
+    sees for the codes, and `weights` (N,) are split by fold.
     """
     folds = make_folds(cv, features, codes, groups, random_state, codes >= 0)
     sizes, needed = class_sizes(codes, n_classes), rows_needed(folds, len(codes))
@@ -50,8 +54,8 @@ def cross_validate(
         )
     usable = (codes >= 0) & (sizes >= needed)[codes]
     folds = [(train[usable[train]], test) for train, test in folds]
-    model = seeded(estimator, random_state)
-    arguments = (model, features, codes, n_classes, fit_params or {})
+    model = with_probabilities(seeded(estimator, random_state))
+    arguments = (model, features, codes, n_classes, classes, weights)
     predictions = run_folds(_predict_fold, arguments, folds, n_jobs, progress)
     checkable = np.zeros(len(codes), dtype=bool)
     for train, test in folds:
@@ -74,7 +78,8 @@ def run_folds(
     progress: Progress | None,
 ) -> list[Floats]:
     """Call the function on each fold and the arguments, through joblib's active back end."""
-    from joblib import Parallel, delayed
+    # Unlike joblib's own, these carry sklearn.set_config to the workers.
+    from sklearn.utils.parallel import Parallel, delayed
 
     report = progress or (lambda done, total: None)
     report(0, len(folds))
@@ -87,20 +92,24 @@ def run_folds(
 
 
 def _predict_fold(
-    fold: Fold, estimator: Any, X: Any, codes: Ints, n_classes: int, fit_params: dict[str, Floats]
+    fold: Fold,
+    estimator: Any,
+    X: Any,
+    codes: Ints,
+    n_classes: int,
+    classes: NDArray[Any] | None,
+    weights: Floats | None,
 ) -> Floats:
     """Probabilities for the fold's test rows, with zero for a class that training lacked."""
     train, test = fold
-    # Numbered afresh, since some classifiers insist on 0, 1, 2... with no gaps.
-    known, targets = np.unique(codes[train], return_inverse=True)
+    known = np.unique(codes[train])
     probabilities = np.zeros((len(test), n_classes))
     if len(known) < 2:
         probabilities[:] = np.eye(n_classes)[known[0]] if len(known) else 1 / n_classes
         return probabilities
-    params = {name: values[train] for name, values in fit_params.items()}
-    model = renamed_classes(estimator, known.tolist())
-    model.fit(take_rows(X, train), targets, **params)
-    probabilities[:, known] = model.predict_proba(take_rows(X, test))
+    weights = None if weights is None else weights[train]
+    model = fit_classifier(estimator, take_rows(X, train), codes[train], classes, weights)
+    probabilities[:, model.codes] = model.predict_proba(take_rows(X, test))
     return probabilities
 
 

@@ -1,11 +1,12 @@
 """Make any scikit-learn classifier fit for cross-validation on the user's data."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from clwidgets.core.arrays import Mask
 from clwidgets.errors import InputError
@@ -14,19 +15,25 @@ from clwidgets.inputs.tables.containers import is_sparse
 from clwidgets.inputs.tables.data import Data
 from clwidgets.inputs.tables.tidy import tidy_texts
 from clwidgets.inputs.targets.classes import by_name
-from clwidgets.inputs.targets.tags import Tags
 from clwidgets.inputs.targets.target import Target
 
-CALIBRATION_FOLDS = 3
+# Their tags and settings tell what X they can read. Any other estimator gets X as it is.
+KNOWN_LIBRARIES = ("sklearn.", "imblearn.", "lightgbm.", "xgboost.")
+
+
+class InputTypeError(InputError, TypeError):
+    """scikit-learn's conventions ask that a `TypeError` stay one."""
 
 
 class PreparedModel(NamedTuple):
-    """A classifier that is ready to be fitted to codes, and what it reads."""
+    """A classifier that is ready to be fitted, and what it reads."""
 
     estimator: Any
     X: Any
     features: Features | None = None
     """Where X came from, if the estimator is the default model or reads embeddings."""
+    classes: NDArray[Any] | None = None
+    """The label for each code, if the estimator is the user's and a row has one label."""
 
 
 def prepare_model(
@@ -44,24 +51,35 @@ def prepare_model(
         features = fit_features(data, typical, encoder)
         model = DefaultModel(features.transformer.n_dense_, seed, features.transformer.n_embedded_)
         return PreparedModel(model, features.matrix, features)
-    model = weighted_by_code(seeded(estimator, seed), labels)
+    model = with_class_weights(
+        seeded(estimator, seed),
+        lambda weights: {by_name(c, labels.stored_names): w for c, w in weights.items()},
+    )
     if encoder is None and not (data.photographs and _reads_only_numbers(model)):
-        return PreparedModel(model, features_for(model, data, typical))
+        return PreparedModel(model, features_for(model, data, typical), None, own_classes(labels))
     # Words would make the matrix sparse, which many classifiers refuse.
     features = fit_features(data, typical, encoder, keeps_words=False)
-    return PreparedModel(model, features.matrix, features)
+    return PreparedModel(model, features.matrix, features, own_classes(labels))
+
+
+def own_classes(labels: Target) -> NDArray[Any] | None:
+    """A tag's classes are 0 and 1, which are their own codes."""
+    codes = np.arange(len(labels.classes))
+    return np.asarray(labels.decode(codes)) if labels.is_exclusive else None
 
 
 @contextmanager
-def explaining_failure(estimator: Any) -> Iterator[None]:
-    """Blame the user's estimator, if there is one, for a fit that fails."""
+def explaining_failure(estimator: Any, task: str = "be fitted") -> Iterator[None]:
+    """Blame the user's estimator, if there is one, for a failure. Each library has its own kind."""
     try:
         yield
-    except (ValueError, TypeError) as error:
-        if estimator is None or isinstance(error, InputError):
+    except Exception as error:
+        if estimator is None or isinstance(error, InputError | MemoryError | Warning):
             raise
-        raise InputError(
-            f"{type(estimator).__name__} could not be fitted: {error}\nIf it cannot read X "
+        kind = InputTypeError if isinstance(error, TypeError) else InputError
+        cause = error if isinstance(error, ValueError | TypeError) else repr(error)
+        raise kind(
+            f"{type(estimator).__name__} could not {task}: {cause}\nIf it cannot read X "
             "as it is, use skrub.tabular_pipeline(your_classifier), or leave estimator out. For "
             'texts or photographs, encoder="pretrained" gives it numbers.'
         ) from error
@@ -73,62 +91,65 @@ def seeded(estimator: Any, random_state: int | None) -> Any:
 
     try:
         model = clone(estimator)
-    except TypeError as error:
+        unset = [
+            name
+            for name, value in model.get_params().items()
+            if name.rpartition("__")[2] == "random_state" and value is None
+        ]
+        model.set_params(**dict.fromkeys(unset, random_state))
+    except Exception as error:
         raise InputError(
-            f"estimator must be a scikit-learn classifier, such as LogisticRegression(). {error}"
-        ) from None
-    unset = [
-        name
-        for name, value in model.get_params().items()
-        if name.rpartition("__")[2] == "random_state" and value is None
-    ]
-    return model.set_params(**dict.fromkeys(unset, random_state))
-
-
-def weighted_by_code(estimator: Any, labels: Target) -> Any:
-    """An unfitted copy whose `class_weight` is for the codes. A tag's are 0 and 1 as it is."""
-    if isinstance(labels, Tags):
-        return renamed_classes(estimator, [0, 1])
-    return renamed_classes(estimator, labels.classes, labels.stored_names)
-
-
-def renamed_classes(estimator: Any, classes: Sequence[Any], names: Sequence[str] = ()) -> Any:
-    """An unfitted copy whose `class_weight` names each of `classes` by its number in that list."""
-    from sklearn.base import clone
-
-    model = clone(estimator)
-    for name, value in model.get_params().items():
-        if name.rpartition("__")[2] == "class_weight" and isinstance(value, dict):
-            weights = {by_name(label, names): weight for label, weight in value.items()}
-            by_code = {code: weights.get(label, 1.0) for code, label in enumerate(classes)}
-            model.set_params(**{name: by_code})
+            "estimator must be a scikit-learn classifier that sklearn.clone can copy, such as "
+            f"LogisticRegression(). {error}"
+        ) from error
     return model
 
 
-def with_probabilities(estimator: Any) -> Any:
-    """The classifier, calibrated if all that it gives is a decision function."""
-    from sklearn.calibration import CalibratedClassifierCV
+def with_class_weights(estimator: Any, change: Callable[[Any], dict[Any, float]]) -> Any:
+    """An unfitted copy with each dict of `class_weight` changed, in a search's grid too."""
+    from sklearn.base import clone
 
-    if hasattr(estimator, "predict_proba"):
-        return estimator
-    if hasattr(estimator, "decision_function"):
-        return CalibratedClassifierCV(estimator, cv=CALIBRATION_FOLDS, ensemble=False)
-    raise InputError(
-        f"{type(estimator).__name__} has neither predict_proba nor decision_function. "
-        "Pass a classifier that has one, such as LogisticRegression(), or leave estimator out."
-    )
+    def changed(name: str, value: Any) -> Any:
+        setting = name.rpartition("__")[2]
+        if setting not in ("class_weight", "param_grid", "param_distributions"):
+            return value
+        if isinstance(value, list | tuple):
+            return [changed(name, each) for each in value]
+        if not isinstance(value, dict):
+            return value
+        if setting == "class_weight":
+            return change(value)
+        return {key: changed(key, candidates) for key, candidates in value.items()}
+
+    model = clone(estimator)
+    for name, value in model.get_params().items():
+        if (new := changed(name, value)) is not value:
+            model.set_params(**{name: new})
+    return model
+
+
+def is_frozen(estimator: Any) -> bool:
+    from sklearn.frozen import FrozenEstimator
+
+    return isinstance(estimator, FrozenEstimator)
 
 
 def features_for(estimator: Any, data: Data, typical: Mask | None = None) -> Any:
     """The features as the user has them, except where scikit-learn is sure to refuse those."""
     features = data.features(tidy=False)
     first = _first_step(estimator)
-    if not type(first).__module__.startswith("sklearn.") or _takes_anything(first):
-        return features
     if hasattr(first, "build_analyzer") and isinstance(features, pd.DataFrame):
         return tidy_texts(features.iloc[:, 0]) if features.shape[1] == 1 else features
-    if hasattr(first, "predict") and not _can_read(first, features):
-        return fit_features(data, typical).matrix
+    if is_frozen(estimator) and data.frame is not None:
+        # It needs the columns that it was fitted on, in their order, and no others.
+        names = list(getattr(estimator, "feature_names_in_", ()))
+        return data.frame[names] if names and set(names) <= set(data.frame) else features
+    classifiers = _bare_classifiers(estimator)
+    if not all(_can_read(classifier, features) for classifier in classifiers):
+        numbers = _as_numbers(data, typical)
+        return fit_features(data, typical).matrix if numbers is None else numbers
+    if not (classifiers or (_is_known(first) and not _takes_anything(first))):
+        return features
     if isinstance(features, pd.DataFrame):
         return features.set_axis(range(features.shape[1]), axis=1) if _odd(features) else features
     return features.reshape(len(features), -1) if isinstance(features, np.ndarray) else features
@@ -155,8 +176,7 @@ def _first_step(estimator: Any) -> Any:
 
 
 def _reads_only_numbers(estimator: Any) -> bool:
-    is_known = type(_first_step(estimator)).__module__.startswith("sklearn.")
-    return is_known and not encodes_for_itself(estimator)
+    return _is_known(_first_step(estimator)) and not encodes_for_itself(estimator)
 
 
 def _takes_anything(step: Any) -> bool:
@@ -164,13 +184,46 @@ def _takes_anything(step: Any) -> bool:
     return any(hasattr(step, part) for part in parts)
 
 
+def _is_known(step: Any) -> bool:
+    return type(step).__module__.startswith(KNOWN_LIBRARIES)
+
+
+def _bare_classifiers(estimator: Any) -> list[Any]:
+    """The classifiers that read X, unless a step of the user's or a frozen model comes first."""
+    if is_frozen(estimator):
+        return []
+    if hasattr(estimator, "steps"):
+        return _bare_classifiers(estimator.steps[0][1])
+    if members := getattr(estimator, "estimators", None):
+        each = [_bare_classifiers(member) for _, member in members if member != "drop"]
+        return [one for several in each for one in several] if all(each) else []
+    if (inner := getattr(estimator, "estimator", None)) is not None:
+        return _bare_classifiers(inner)
+    return [estimator] if _is_known(estimator) and hasattr(estimator, "predict") else []
+
+
+def _as_numbers(data: Data, typical: Mask | None) -> Any:
+    """X on its own scales with each gap filled by its column's median, if it is all numbers."""
+    tidy = data.features()
+    if is_sparse(tidy):
+        return tidy
+    if isinstance(tidy, np.ndarray):
+        tidy = pd.DataFrame(tidy.reshape(len(tidy), -1))
+    if isinstance(tidy, list) or any(dtype.kind not in "fiub" for dtype in tidy.dtypes):
+        return None
+    medians = (tidy if typical is None else tidy[typical]).median().fillna(0)
+    return tidy.fillna(medians).to_numpy(dtype=float)
+
+
 def _can_read(classifier: Any, features: Any) -> bool:
     from sklearn.utils import get_tags
 
-    if isinstance(features, list) or is_sparse(features):
-        return is_sparse(features)
+    if isinstance(features, list):
+        return False
+    if is_sparse(features):
+        features = features.data
     table = pd.DataFrame(features.reshape(len(features), -1) if features.ndim > 2 else features)
-    if hasattr(classifier, "categorical_features"):
+    if _reads_categories(classifier):
         table = table.select_dtypes(exclude="category")
     if any(dtype.kind not in "fiub" for dtype in table.dtypes):
         return False
@@ -179,6 +232,14 @@ def _can_read(classifier: Any, features: Any) -> bool:
         np.isinf(values) if get_tags(classifier).input_tags.allow_nan else ~np.isfinite(values)
     )
     return not is_refused.any()
+
+
+def _reads_categories(classifier: Any) -> bool:
+    return (
+        hasattr(classifier, "categorical_features")
+        or getattr(classifier, "enable_categorical", False)
+        or type(classifier).__module__.startswith("lightgbm.")
+    )
 
 
 def _odd(table: pd.DataFrame) -> bool:

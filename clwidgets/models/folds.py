@@ -30,6 +30,9 @@ def make_folds(
 
     From a count, the `labelled` rows are split as they would be without the others.
     """
+    if random_state is None:
+        # Left at None, scikit-learn would draw from NumPy's global state.
+        random_state = int(np.random.default_rng().integers(2**31))
     if isinstance(cv, Integral):
         rows = slice(None) if labelled is None else labelled
         their_groups = None if groups is None else groups[rows]
@@ -50,7 +53,7 @@ def make_folds(
     return [(train[~np.isin(groups[train], groups[test])], test) for train, test in folds]
 
 
-def _assign_folds(n_folds: int, strata: Ints, groups: Ints | None, seed: int | None) -> Ints:
+def _assign_folds(n_folds: int, strata: Ints, groups: Ints | None, seed: int) -> Ints:
     n_groups = len(strata) if groups is None else len(np.unique(groups))
     if not 2 <= n_folds <= n_groups:
         raise InputError(
@@ -64,14 +67,14 @@ def _assign_folds(n_folds: int, strata: Ints, groups: Ints | None, seed: int | N
     if groups is not None and n_groups > FEW_GROUPS:
         return _deal(n_folds, strata, groups, seed)
     kind = StratifiedKFold if groups is None else StratifiedGroupKFold
-    splitter = kind(n_folds, shuffle=True, random_state=seed or 0)
+    splitter = kind(n_folds, shuffle=True, random_state=seed)
     fold_of_row = np.empty(len(strata), dtype=np.intp)
     for fold, (_, test) in enumerate(_split(splitter, strata, strata, groups)):
         fold_of_row[test] = fold
     return fold_of_row
 
 
-def _deal(n_folds: int, strata: Ints, groups: Ints, seed: int | None) -> Ints:
+def _deal(n_folds: int, strata: Ints, groups: Ints, seed: int) -> Ints:
     """Deal the groups out like cards, class by class and the largest first."""
     _, firsts, group_of_row, sizes = np.unique(groups, True, True, True)
     shuffle = np.random.default_rng(seed).permutation(len(firsts))

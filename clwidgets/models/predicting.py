@@ -23,8 +23,8 @@ from clwidgets.models.estimators import (
     PreparedModel,
     explaining_failure,
     prepare_model,
-    with_probabilities,
 )
+from clwidgets.models.frozen import warn_of_refitting
 from clwidgets.models.tag_cross_validation import cross_validate_tags
 
 
@@ -66,6 +66,7 @@ def predict(
         expected = expected & ~np.isin(labels.codes, predictions.too_small)
     checkable = np.where(is_blank, False, np.asarray(predictions.checkable))
     warnings += _warn_of_unchecked(task.data.index, expected, checkable, is_blank)
+    warnings += [*warn_of_refitting(estimator), *predictions.warnings]
     return replace(predictions, checkable=checkable, warnings=tuple(warnings))
 
 
@@ -73,15 +74,16 @@ def cross_predict(
     model: PreparedModel, labels: Target, groups: Ints | None, **options: Any
 ) -> Predictions:
     """Out-of-sample probabilities, with the options of `cross_validate`."""
-    estimator, X, features = model
+    estimator, X, features, classes = model
     options["groups"] = groups
     usable = _usable_rows(model, labels)
     if isinstance(labels, Tags):
         result = cross_validate_tags(estimator, X, labels.codes, usable, **options)
     else:
-        estimator = with_probabilities(estimator)
         codes = np.where(usable, labels.codes, -1)
-        result = cross_validate(estimator, X, codes, len(labels.classes), **options)
+        result = cross_validate(
+            estimator, X, codes, len(labels.classes), classes=classes, **options
+        )
     values, checkable, too_small = result
     return Predictions(Probabilities(values), groups, checkable, too_small, features=features)
 

@@ -12,8 +12,11 @@ from clwidgets.models.cross_validation import (
     rows_needed,
     run_folds,
 )
-from clwidgets.models.estimators import CALIBRATION_FOLDS, last_step, seeded, with_probabilities
+from clwidgets.models.estimators import is_frozen, last_step, seeded
+from clwidgets.models.fitting import CALIBRATION_FOLDS, fit_classifier, with_probabilities
 from clwidgets.models.folds import Fold, make_folds
+from clwidgets.models.frozen import tag_columns
+from clwidgets.models.weights import resamples
 from clwidgets.progress import Progress
 
 
@@ -63,6 +66,9 @@ def _takes_a_matrix(estimator: Any) -> bool:
     from sklearn.utils import get_tags
 
     last = last_step(estimator)
+    # A sampler and a dict of class weights are both meant for one column of classes.
+    if resamples(estimator) or isinstance(getattr(last, "class_weight", None), dict):
+        return False
     if hasattr(last, "refit") and hasattr(last, "estimator"):
         return _takes_a_matrix(last.estimator)
     if not hasattr(last, "__sklearn_tags__") or not hasattr(last, "predict_proba"):
@@ -78,6 +84,8 @@ def _predict_fold(fold: Fold, estimator: Any, features: Any, tags: Mask) -> Floa
     from sklearn.base import clone
 
     train, test = fold
+    if is_frozen(estimator) and hasattr(estimator, "predict_proba"):
+        return tag_columns(estimator.predict_proba(take_rows(features, test)))
     seen, unseen = take_rows(features, train), take_rows(features, test)
     shares = tags[train].sum(axis=0) / max(1, len(train))
     probabilities = np.tile(shares, (len(test), 1))
@@ -85,9 +93,7 @@ def _predict_fold(fold: Fold, estimator: Any, features: Any, tags: Mask) -> Floa
     targets = tags[train].astype(np.int8)
     if _takes_a_matrix(estimator) and len(varying) > 1:
         predicted = clone(estimator).fit(seen, targets[:, varying]).predict_proba(unseen)
-        # A native multi-output classifier gives an (n, 2) array for each tag.
-        is_list = isinstance(predicted, list)
-        probabilities[:, varying] = np.array(predicted)[:, :, 1].T if is_list else predicted
+        probabilities[:, varying] = tag_columns(predicted)
         return probabilities
     for tag in varying:
         if (
@@ -95,7 +101,7 @@ def _predict_fold(fold: Fold, estimator: Any, features: Any, tags: Mask) -> Floa
             and min(np.bincount(targets[:, tag])) < CALIBRATION_FOLDS
         ):
             continue
-        model = with_probabilities(clone(_for_one_tag(estimator))).fit(seen, targets[:, tag])
+        model = fit_classifier(with_probabilities(_for_one_tag(estimator)), seen, targets[:, tag])
         probabilities[:, tag] = model.predict_proba(unseen)[:, 1]
     return probabilities
 

@@ -25,11 +25,11 @@ from clwidgets.inputs.task import Task, read_groups
 from clwidgets.inputs.wording import check_choice
 from clwidgets.issues.find import METHODS, report_on_labels
 from clwidgets.issues.report import Report
-from clwidgets.models.estimators import PreparedModel, seeded, weighted_by_code
+from clwidgets.models.estimators import PreparedModel, explaining_failure, own_classes, seeded
+from clwidgets.models.fitting import fit_classifier
+from clwidgets.models.frozen import warn_of_retraining
 from clwidgets.models.predicting import cross_predict
 from clwidgets.models.weights import (
-    fit_weighted,
-    routing_by_keyword,
     weight_parameter,
     weights_warning,
 )
@@ -90,14 +90,20 @@ class CleanClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         (X,), y = indexable(X), _as_target(y)
         weights = None if sample_weight is None else _as_weights(sample_weight, X, y)
         model = seeded(self.estimator, self.random_state)
-        with routing_by_keyword():
+        with explaining_failure(model):
             report = self._find_issues(model, X, y, weights, groups)
-        for message in report.warnings + weights_warning(model):
+            kept, class_weights = cleaned_rows(report)
+            kept_weights = class_weights if weights is None else class_weights * weights[kept]
+            self._classes = np.asarray(own_classes(report.labels))
+            codes = report.labels.codes[kept]
+            self._fitted = fit_classifier(
+                model, take_rows(X, kept), codes, self._classes, kept_weights
+            )
+        for message in (
+            report.warnings + weights_warning(model) + warn_of_retraining(self.estimator)
+        ):
             warnings.warn(message, LabelWarning, stacklevel=2)
-        kept, class_weights = cleaned_rows(report)
-        kept_weights = class_weights if weights is None else class_weights * weights[kept]
-        targets = np.asarray(report.labels.decode(report.labels.codes[kept]))
-        self.estimator_ = fit_weighted(model, take_rows(X, kept), targets, kept_weights)
+        self.estimator_, self.classes_ = self._fitted.estimator, self._classes[self._fitted.codes]
         self.report_ = report
         self.sample_weight_ = np.zeros(len(report.labels.codes))
         self.sample_weight_[kept] = kept_weights if weight_parameter(model) else 1
@@ -110,22 +116,21 @@ class CleanClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         check_choice("method", self.method, METHODS)
         index, labels = shared_index(X=X, y=y, groups=groups), read_labels(y)
         groups = group_copies(read_data(X).features()) if groups is None else read_groups(groups)
-        keyword = weight_parameter(model)
         predictions = cross_predict(
-            PreparedModel(weighted_by_code(model, labels), X),
+            PreparedModel(model, X, classes=own_classes(labels)),
             labels,
             groups,
             cv=_within_reach(self.cv, labels),
             n_jobs=self.n_jobs,
             random_state=self.random_state,
-            fit_params={keyword: weights} if keyword and weights is not None else None,
+            weights=weights,
         )
         task = Task(Data(index), labels, None, groups, False, labels.warnings)
         return report_on_labels(task, predictions, self.method, "normalized_margin")
 
     def predict(self, X: Any) -> Any:
         check_is_fitted(self)
-        return self.estimator_.predict(X)
+        return self._classes[self._fitted.predict(X)]
 
     @available_if(_estimator_has("predict_proba"))  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Any) -> Floats:
@@ -136,10 +141,6 @@ class CleanClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
     def decision_function(self, X: Any) -> Floats:
         check_is_fitted(self)
         return self.estimator_.decision_function(X)
-
-    @property
-    def classes_(self) -> Any:
-        return self.estimator_.classes_
 
     @property
     def n_features_in_(self) -> int:

@@ -7,9 +7,9 @@ from clwidgets.core.joint import class_weights
 from clwidgets.core.pruning import spare_last_rows
 from clwidgets.inputs.tables.containers import take_rows
 from clwidgets.issues.report import Report
-from clwidgets.models.estimators import PreparedModel, renamed_classes
+from clwidgets.models.estimators import PreparedModel
+from clwidgets.models.fitting import fit_classifier
 from clwidgets.models.folds import Fold
-from clwidgets.models.weights import fit_weighted
 
 
 def cleaned_rows(report: Report) -> tuple[Ints, Floats]:
@@ -28,9 +28,8 @@ def predict_held_out(
     `weights` has one entry for each training row.
     """
     train, test = fold
-    known, targets = np.unique(codes[train], return_inverse=True)
-    if len(known) == 1:
+    if len(known := np.unique(codes[train])) == 1:
         return np.repeat(known, len(test))
-    estimator = renamed_classes(model.estimator, known.tolist())
-    fitted = fit_weighted(estimator, take_rows(model.X, train), targets, weights)
-    return known[np.ravel(fitted.predict(take_rows(model.X, test)))]
+    X = take_rows(model.X, train)
+    fitted = fit_classifier(model.estimator, X, codes[train], model.classes, weights)
+    return fitted.predict(take_rows(model.X, test))

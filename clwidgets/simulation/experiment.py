@@ -23,6 +23,7 @@ from clwidgets.issues.find import METHODS, report_on_labels
 from clwidgets.issues.report import Report
 from clwidgets.models.estimators import PreparedModel, explaining_failure, prepare_model
 from clwidgets.models.folds import Fold
+from clwidgets.models.frozen import warn_of_retraining
 from clwidgets.models.predicting import cross_predict
 from clwidgets.models.weights import weights_warning
 from clwidgets.progress import Progress
@@ -55,9 +56,13 @@ class Experiment:
             raise InputError("test_size=1 leaves no row to train on. Try 0.3.")
         check_choice("method", self.method, METHODS)
         prepared = prepare_model(self.estimator, task.data, task.labels, self.seed)
-        self.model, self.features = prepared.estimator, prepared.X
+        self.model, self.features, self._classes = prepared.estimator, prepared.X, prepared.classes
         groups = group_copies(task.data.features()) if task.groups is None else task.groups
-        warnings = (*task.warnings, *weights_warning(self.model))
+        warnings = (
+            *task.warnings,
+            *weights_warning(self.model),
+            *warn_of_retraining(self.estimator),
+        )
         self.task = replace(task, groups=groups, warnings=warnings)
 
     @cached_property
@@ -115,13 +120,14 @@ class Experiment:
     def _test(self, codes: Ints, train: Ints, weights: Floats | None = None) -> Mask:
         """Which test rows a model trained on these rows gets right."""
         test = self.split[1]
-        model = PreparedModel(self.model, self.features)
+        model = PreparedModel(self.model, self.features, classes=self._classes)
         predicted = predict_held_out(model, codes, (train, test), weights)
         return predicted == self.task.labels.codes[test]
 
     def _find_issues(self, noisy: Ints, progress: Progress) -> Report:
         labels, groups = self._as_labels(noisy), self._groups(self.split[0])
-        model = PreparedModel(self.model, take_rows(self.features, self.split[0]))
+        features = take_rows(self.features, self.split[0])
+        model = PreparedModel(self.model, features, classes=self._classes)
         options = {"cv": self.cv, "n_jobs": self.n_jobs, "random_state": self.seed}
         predictions = cross_predict(model, labels, groups, progress=progress, **options)
         task = replace(self.task, data=self.training_data, labels=labels, groups=groups)

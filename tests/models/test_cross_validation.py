@@ -165,6 +165,14 @@ def test_a_seed_fixes_the_result_and_leaves_global_state_alone():
     assert (np.random.get_state()[1] == state).all()  # noqa: NPY002
 
 
+@pytest.mark.parametrize("cv", [5, splitters.KFold(shuffle=True)])
+def test_with_no_seed_the_folds_differ_and_global_state_is_still_left_alone(cv):
+    state = np.random.get_state()  # noqa: NPY002
+    first, second = (make_folds(cv, CASE.X, CASE.y, None, None)[0][1] for _ in range(2))
+    assert first.tolist() != second.tolist()
+    assert np.random.get_state()[2] == state[2]  # noqa: NPY002
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [
