@@ -44,6 +44,13 @@ def tagged_case(n_rows=300, n_tags=4, n_wrong=30, seed=0):
     return Case(X, y, truth, 0.02 + 0.86 * truth + 0.1 * rng.random(truth.shape))
 
 
+def overlapping_case(n_rows, share, distance):
+    """X and sound labels for two classes whose centres are `distance` apart; `share` are of 1."""
+    rng = np.random.default_rng(n_rows)
+    y = rng.permutation(np.arange(n_rows) < share * n_rows).astype(int)
+    return rng.normal(size=(n_rows, 3)) + np.outer(y, [distance, 0, 0]), y
+
+
 def random_case(n_rows, n_classes, seed=0):
     """Labels and probabilities from a middling model, so that every branch of the rule is taken."""
     rng = np.random.default_rng(seed)

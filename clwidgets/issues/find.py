@@ -23,6 +23,7 @@ from clwidgets.issues.tags.diagnostics import diagnose_tags, warn_of_softmax
 from clwidgets.issues.tags.flagging import compute_tag_findings, tag_histogram, with_flagged_rows
 from clwidgets.issues.tags.report import MultilabelReport
 from clwidgets.issues.tags.scoring import MultilabelScorer, read_scorer
+from clwidgets.models.class_balance import at_label_shares
 from clwidgets.models.frozen import frozen_probabilities, gives_frozen_probabilities
 from clwidgets.models.predicting import Predictions, predict
 from clwidgets.progress import progress_bar
@@ -122,7 +123,8 @@ def _predictions(task: Task, estimator: Any, **options: Any) -> Predictions:
         with progress_bar("Cross-validating") as progress:
             return predict(task, estimator, progress=progress, **options)
     unused = () if estimator is None else ("estimator= was not used, since y_proba was given.",)
-    return Predictions(task.probabilities, task.groups, warnings=unused)
+    probabilities, rescaled = at_label_shares(task.probabilities, task.labels)
+    return Predictions(probabilities, task.groups, warnings=unused + rescaled)
 
 
 def _choose_conclusion(

@@ -18,6 +18,7 @@ from clwidgets.inputs.targets.tags import Tags
 from clwidgets.inputs.targets.target import Target
 from clwidgets.inputs.task import Task
 from clwidgets.inputs.wording import counted, listed
+from clwidgets.models.class_balance import at_label_shares
 from clwidgets.models.cross_validation import cross_validate
 from clwidgets.models.estimators import (
     PreparedModel,
@@ -85,7 +86,8 @@ def cross_predict(
             estimator, X, codes, len(labels.classes), classes=classes, **options
         )
     values, checkable, too_small = result
-    return Predictions(Probabilities(values), groups, checkable, too_small, features=features)
+    probabilities, warnings = at_label_shares(Probabilities(values), labels, checkable)
+    return Predictions(probabilities, groups, checkable, too_small, warnings, features)
 
 
 def _usable_rows(model: PreparedModel, labels: Target) -> Mask:

@@ -26,6 +26,8 @@ class Probabilities:
     """Whether the one column of `source` is the second of two classes."""
     checksums: Floats | None = None
     """One for each row, where the user still holds `source` and could edit it."""
+    adjust: Callable[[Floats], Floats] | None = None
+    """Applied to each block as it is read."""
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -37,7 +39,7 @@ class Probabilities:
         positions = np.asarray(positions, dtype=np.intp).reshape(-1)
         rows = take_rows(self.source, positions) if is_dask(self.source) else self.source[positions]
         checksums = None if self.checksums is None else self.checksums[positions]
-        return _read(self.order, self.is_second_class, rows, checksums).astype(np.float64)
+        return _read(self.order, self.is_second_class, self.adjust, rows, checksums).astype(float)
 
     def at(self, positions: Ints) -> "Probabilities":
         """Some rows, in rising order, still unread."""
@@ -67,7 +69,7 @@ class Probabilities:
         return self._run(sum_blocks, sum, function, row_arrays)
 
     def _run(self, over_blocks: Any, join: Any, function: Any, row_arrays: Any) -> Any:
-        read = partial(_read, self.order, self.is_second_class)
+        read = partial(_read, self.order, self.is_second_class, self.adjust)
         call = partial(_call, function, read, self.checksums is not None)
         arrays = row_arrays if self.checksums is None else (self.checksums, *row_arrays)
         if is_dask(self.source):
@@ -95,7 +97,9 @@ def _call(function: Any, read: Any, is_checked: bool, block: Any, *row_arrays: A
     return function(read(block, checksums), *arrays)
 
 
-def _read(order: Ints | None, is_second_class: bool, rows: Any, checksums: Floats | None) -> Floats:
+def _read(
+    order: Ints | None, is_second_class: bool, adjust: Any, rows: Any, checksums: Floats | None
+) -> Floats:
     block: Floats = np.asarray(rows, dtype=np.float32 if rows.dtype.itemsize <= 4 else np.float64)
     if is_second_class:
         block = np.hstack([1 - block, block])
@@ -109,4 +113,4 @@ def _read(order: Ints | None, is_second_class: bool, rows: Any, checksums: Float
             "y_proba has been changed in place since find_issues read it, and it was too large "
             "to copy. Run find_issues again, or pass it y_proba.copy()."
         )
-    return block
+    return block if adjust is None else adjust(block)
