@@ -28,8 +28,10 @@ from clwidgets.models.frozen import frozen_probabilities, gives_frozen_probabili
 from clwidgets.models.predicting import Predictions, predict
 from clwidgets.progress import progress_bar
 
-METHODS = (*PAPER_METHODS, "posterior")
+METHODS = (*PAPER_METHODS, "posterior", "noise")
 TAG_METHODS = ("confident_joint", "posterior")
+# Two to one. At even odds, dropping the flags can halve a rare class that overlaps a common one.
+LIKELY_NOISE = 2 / 3
 
 
 def find_issues(
@@ -146,13 +148,15 @@ def _choose_conclusion(
 
 def report_on_labels(task: Task, predictions: Predictions, method: str, score: str) -> Report:
     labels, probabilities = task.labels, predictions.probabilities
-    flagging = "confident_joint" if method == "posterior" else method
+    flagging = method if method in PAPER_METHODS else "confident_joint"
     findings = compute_findings(probabilities, labels.codes, flagging, score, predictions.checkable)
     if task.is_order_assumed:
         check_column_order(findings, labels.codes, labels.classes)
     report = _new_report(Report, task, predictions, findings, method=method, score=score)
-    if method == "posterior":
-        findings = with_flags(findings, report.error_model.flags(), probabilities, labels.codes)
+    if method not in PAPER_METHODS:
+        model = report.error_model
+        flags = model.flags() if method == "posterior" else model.rows.noise > LIKELY_NOISE
+        findings = with_flags(findings, flags, probabilities, labels.codes)
     return report.revised(findings, diagnose(findings, labels, predictions.too_small))
 
 

@@ -30,7 +30,6 @@ from clwidgets.models.fitting import fit_classifier
 from clwidgets.models.frozen import warn_of_retraining
 from clwidgets.models.predicting import cross_predict
 from clwidgets.models.weights import (
-    weight_parameter,
     weights_warning,
 )
 from clwidgets.retraining.refitting import cleaned_rows
@@ -41,13 +40,19 @@ def _estimator_has(method: str) -> Callable[[Any], bool]:
 
 
 class CleanClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
-    """Cross-validate a classifier, drop the flagged rows, reweight the classes, and fit it again.
+    """Cross-validate a classifier, drop the flagged rows, and fit it again.
 
     Parameters
     ----------
     estimator : scikit-learn classifier or Pipeline
         Weights go to a Pipeline's last step. One that takes none gets a `LabelWarning`.
-    cv, method, n_jobs, random_state
+    method : str
+        As for `find_issues`. The default drops only the rows that measurable noise between classes
+        probably changed, since nobody will look at them. The others also drop hard, sound rows.
+    reweight : bool
+        Whether each remaining row gets its class's weight, 1 / P(label kept). The published recipe
+        is `method="confident_joint", reweight=True`.
+    cv, n_jobs, random_state
         As for `find_issues`, but `cv` is lowered if fewer than two classes have that many rows.
 
     Attributes
@@ -72,41 +77,42 @@ class CleanClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         estimator: Any,
         *,
         cv: Any = 5,
-        method: str = "confident_joint",
+        method: str = "noise",
+        reweight: bool = False,
         n_jobs: int | None = None,
         random_state: int | None = 0,
     ) -> None:
         self.estimator = estimator
         self.cv = cv
         self.method = method
+        self.reweight = reweight
         self.n_jobs = n_jobs
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, *, groups: Any = None) -> Self:
-        """Fit on N rows. `sample_weight` (N,) is multiplied by the class weights.
+        """Fit on N rows. `sample_weight` (N,) reaches every fit, times any class weights.
 
         Rows with no label are left out. Rows of one of `groups` (N,) stay in one fold.
         """
         (X,), y = indexable(X), _as_target(y)
         weights = None if sample_weight is None else _as_weights(sample_weight, X, y)
         model = seeded(self.estimator, self.random_state)
+        report = self._find_issues(model, X, y, weights, groups)
+        kept, kept_weights = cleaned_rows(report, reweight=self.reweight)
+        if weights is not None:
+            kept_weights = weights[kept] * (1 if kept_weights is None else kept_weights)
+        self._classes, codes = np.asarray(own_classes(report.labels)), report.labels.codes[kept]
         with explaining_failure(model):
-            report = self._find_issues(model, X, y, weights, groups)
-            kept, class_weights = cleaned_rows(report)
-            kept_weights = class_weights if weights is None else class_weights * weights[kept]
-            self._classes = np.asarray(own_classes(report.labels))
-            codes = report.labels.codes[kept]
             self._fitted = fit_classifier(
                 model, take_rows(X, kept), codes, self._classes, kept_weights
             )
-        for message in (
-            report.warnings + weights_warning(model) + warn_of_retraining(self.estimator)
-        ):
+        unweighted = [] if kept_weights is None else weights_warning(model)
+        for message in report.warnings + unweighted + warn_of_retraining(self.estimator):
             warnings.warn(message, LabelWarning, stacklevel=2)
         self.estimator_, self.classes_ = self._fitted.estimator, self._classes[self._fitted.codes]
         self.report_ = report
         self.sample_weight_ = np.zeros(len(report.labels.codes))
-        self.sample_weight_[kept] = kept_weights if weight_parameter(model) else 1
+        self.sample_weight_[kept] = 1 if kept_weights is None or unweighted else kept_weights
         return self
 
     def _find_issues(
@@ -114,17 +120,15 @@ class CleanClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
     ) -> Report:
         """Unlike `find_issues` this gives the model X as it is, as `predict` will."""
         check_choice("method", self.method, METHODS)
+        if self.reweight not in (True, False):
+            raise InputError(f"reweight must be True or False, not {self.reweight!r}.")
         index, labels = shared_index(X=X, y=y, groups=groups), read_labels(y)
         groups = group_copies(read_data(X).features()) if groups is None else read_groups(groups)
-        predictions = cross_predict(
-            PreparedModel(model, X, classes=own_classes(labels)),
-            labels,
-            groups,
-            cv=_within_reach(self.cv, labels),
-            n_jobs=self.n_jobs,
-            random_state=self.random_state,
-            weights=weights,
-        )
+        prepared = PreparedModel(model, X, classes=own_classes(labels))
+        cv = _within_reach(self.cv, labels)
+        options = {"n_jobs": self.n_jobs, "random_state": self.random_state, "weights": weights}
+        with explaining_failure(model):
+            predictions = cross_predict(prepared, labels, groups, cv=cv, **options)
         task = Task(Data(index), labels, None, groups, False, labels.warnings)
         return report_on_labels(task, predictions, self.method, "normalized_margin")
 

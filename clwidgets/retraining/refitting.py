@@ -1,4 +1,4 @@
-"""Prune, reweight and fit again."""
+"""Prune, perhaps reweight, and fit again."""
 
 import numpy as np
 
@@ -12,12 +12,12 @@ from clwidgets.models.fitting import fit_classifier
 from clwidgets.models.folds import Fold
 
 
-def cleaned_rows(report: Report) -> tuple[Ints, Floats]:
-    """The positions to retrain on, and their class weights. No class loses its last row."""
+def cleaned_rows(report: Report, *, reweight: bool) -> tuple[Ints, Floats | None]:
+    """The positions to retrain on, and any class weights for them. No class loses its last row."""
     codes, findings = report.labels.codes, report.findings
     pruned = spare_last_rows(findings.is_issue, findings.quality, codes)
     kept = np.flatnonzero(report.labels.labelled & ~pruned)
-    return kept, class_weights(findings.calibrated)[codes[kept]]
+    return kept, class_weights(findings.calibrated)[codes[kept]] if reweight else None
 
 
 def predict_held_out(

@@ -47,6 +47,7 @@ class Experiment:
     method: str
     n_jobs: int | None
     seed: int
+    reweight: bool = True
 
     def __post_init__(self) -> None:
         task = self.task
@@ -58,11 +59,8 @@ class Experiment:
         prepared = prepare_model(self.estimator, task.data, task.labels, self.seed)
         self.model, self.features, self._classes = prepared.estimator, prepared.X, prepared.classes
         groups = group_copies(task.data.features()) if task.groups is None else task.groups
-        warnings = (
-            *task.warnings,
-            *weights_warning(self.model),
-            *warn_of_retraining(self.estimator),
-        )
+        unweighted = weights_warning(self.model) if self.reweight else []
+        warnings = (*task.warnings, *unweighted, *warn_of_retraining(self.estimator))
         self.task = replace(task, groups=groups, warnings=warnings)
 
     @cached_property
@@ -107,7 +105,7 @@ class Experiment:
             progress(n_fits - 2, n_fits)
             right["noisy"] = self._test(codes, train)
             progress(n_fits - 1, n_fits)
-            kept, weights = cleaned_rows(report)
+            kept, weights = cleaned_rows(report, reweight=self.reweight)
             right["cleaned"] = self._test(codes, train[kept], weights)
         progress(n_fits, n_fits)
         test_groups = self._groups(self.split[1])

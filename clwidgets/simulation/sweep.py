@@ -74,6 +74,7 @@ def simulate(
     test_size: float = 0.3,
     cv: Any = 5,
     method: str = "confident_joint",
+    reweight: bool = True,
     classes: Any = None,
     groups: Any = None,
     features: Any = None,
@@ -98,6 +99,9 @@ def simulate(
         Noise levels to scale the matrix to. A level is the mean share of a class that is flipped.
     test_size : float
         The share of each class to test on.
+    reweight : bool
+        Whether the remaining rows get the class weights, as in the published recipe. To try what
+        `CleanClassifier` does by default, pass `method="noise", reweight=False`.
     estimator, cv, method, classes, groups, features, n_jobs, random_state
         As for `find_issues`. A group is never split between training and test rows.
 
@@ -113,7 +117,7 @@ def simulate(
     task = read_task(X, y, classes=classes, groups=groups, features=features)
     matrices = _sweep(read_noise_matrix(noise_matrix, task.labels.classes), levels)
     experiments = [
-        Experiment(task, estimator, test_size, cv, method, n_jobs, seed)
+        Experiment(task, estimator, test_size, cv, method, n_jobs, seed, reweight)
         for seed in read_seeds(repeats, random_state)
     ]
     for message in experiments[0].task.warnings:

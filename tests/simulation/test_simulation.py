@@ -29,15 +29,17 @@ def test_the_split_and_the_flips_are_those_of_the_lesson():
     assert trial.figures["flips_made"] == 46
 
 
-def test_the_figures_are_those_of_the_steps_done_by_hand():
-    (trial,) = simulate().trials
+@pytest.mark.parametrize(("method", "reweight"), [("confident_joint", True), ("noise", False)])
+def test_the_figures_are_those_of_the_steps_done_by_hand(method, reweight):
+    (trial,) = simulate(method=method, reweight=reweight).trials
+    cleaner = clw.CleanClassifier(GaussianNB(), method=method, reweight=reweight)
     rows = trial.report.rows
     train, test = X.loc[rows.index], X.drop(rows.index)
-    report = clw.find_issues(train, rows.given_label, estimator=GaussianNB())
+    report = clw.find_issues(train, rows.given_label, estimator=GaussianNB(), method=method)
     pd.testing.assert_frame_equal(report.rows, rows)
     models = {
         "noisy": GaussianNB().fit(train, rows.given_label),
-        "cleaned": clw.CleanClassifier(GaussianNB()).fit(train, rows.given_label),
+        "cleaned": cleaner.fit(train, rows.given_label),
         "true": GaussianNB().fit(train, Y[rows.index]),
     }
     errors = {name: 1 - model.score(test, Y[test.index]) for name, model in models.items()}
