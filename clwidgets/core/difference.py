@@ -1,12 +1,9 @@
 """How much better one model is than another, when both are scored on the same rows."""
 
-from statistics import NormalDist
-
 import numpy as np
+from scipy.special import stdtrit
 
-from clwidgets.core.arrays import Ints, Mask
-
-_Z = NormalDist().inv_cdf(0.975)
+from clwidgets.core.arrays import Floats, Ints, Mask
 
 
 def difference_interval(
@@ -15,13 +12,27 @@ def difference_interval(
     """A 95% interval for the gain in accuracy. The rows of a group count as one draw.
 
     This is Agresti and Min's interval for matched pairs: half a row is added to each of the four
-    outcomes, so two models that agree on a few rows are not declared exactly equal.
+    outcomes, so two models that agree on a few rows are not declared exactly equal. A few groups
+    show their spread poorly, so Student's t stands in for the normal, and groups of uneven size
+    count as fewer.
     """
     gains = right_after.astype(float) - right_before
-    draws = gains
-    if groups is not None:
-        draws = np.bincount(np.unique(groups, return_inverse=True)[1], gains)
-    n_rows = len(gains) + 2
-    variance = (draws**2).sum() + 1 - draws.sum() ** 2 / (len(draws) + 2)
-    centre, margin = gains.sum() / n_rows, _Z * np.sqrt(variance) / n_rows
+    members = np.arange(len(gains)) if groups is None else np.unique(groups, return_inverse=True)[1]
+    shares = np.bincount(members) / len(gains)
+    if len(shares) == 1:
+        return -1.0, 1.0
+    # A large group pulls the mean to itself, which hides part of its own deviation.
+    squares = np.bincount(members, gains - gains.mean()) ** 2 / (1 - shares)
+    n_rows, n_draws = len(gains) + 2, 1 / (shares**2).sum()
+    centre = gains.sum() / n_rows
+    margin = _student(max(n_draws, 2)) * np.sqrt(squares.sum() + 1) / n_rows
     return float(max(centre - margin, -1)), float(min(centre + margin, 1))
+
+
+def spread(gains: Floats) -> float:
+    """The margin, at 95%, around one gain that varies as these do."""
+    return float(_student(len(gains)) * gains.std(ddof=1)) if len(gains) > 1 else 0.0
+
+
+def _student(n_draws: float) -> float:
+    return stdtrit(n_draws - 1, 0.975)

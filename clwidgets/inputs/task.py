@@ -60,7 +60,7 @@ def read_task(
     index = shared_index(X=_rows_of(data), y=y, y_proba=table and table.rows, groups=groups)
     groups = None if groups is None else read_groups(groups)
     labels = _read_labels_or_tags(y, classes, table)
-    data = replace(data, index=index) if data else Data(index)
+    data = replace(data, index=index, group_columns=group_columns) if data else Data(index)
     data, repeats = assign_columns(data, y, label_columns, [] if table else group_columns, features)
     data, unread = choose_photographs(data, repeats) if features is None else (data, [])
     if table is None:

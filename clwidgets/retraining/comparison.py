@@ -1,18 +1,20 @@
 """Did a review's decisions make a better model?"""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
-from clwidgets.core.arrays import Ints, Mask
-from clwidgets.core.difference import difference_interval
+from clwidgets.core.arrays import Floats, Ints, Mask
+from clwidgets.core.difference import difference_interval, spread
 from clwidgets.errors import InputError
 from clwidgets.features.copies import group_copies
 from clwidgets.inputs.tables.data import Data
-from clwidgets.inputs.tables.held_out import read_held_out
+from clwidgets.inputs.tables.held_out import held_out_groups, read_held_out
 from clwidgets.inputs.targets.target import Codes, differs
+from clwidgets.inputs.task import read_groups
 from clwidgets.inputs.wording import counted
 from clwidgets.issues.report import Report
 from clwidgets.models.estimators import (
@@ -22,8 +24,10 @@ from clwidgets.models.estimators import (
     prepare_model,
 )
 from clwidgets.models.folds import Fold, make_folds
+from clwidgets.models.frozen import warn_of_retraining
 from clwidgets.models.tag_cross_validation import cross_validate_tags
 from clwidgets.progress import progress_bar
+from clwidgets.retraining.merges import find_merges, merged
 from clwidgets.retraining.refitting import predict_held_out
 
 _N_FOLDS = 5
@@ -58,6 +62,14 @@ class Comparison:
         low, high = difference_interval(before, after, groups)
         return cls(float(before.mean()), float(after.mean()), low, high, len(before), notes)
 
+    def widened(self, margin: float) -> Self:
+        """With an interval that reaches at least this far to either side."""
+        low, high = (
+            min(self.low, self.difference - margin),
+            max(self.high, self.difference + margin),
+        )
+        return replace(self, low=max(low, -1), high=min(high, 1))
+
     @property
     def difference(self) -> float:
         return self.after - self.before
@@ -86,6 +98,8 @@ class EvaluationSplit(NamedTuple):
     """Codes, or masks of tags, for every row of `data`."""
     groups: Ints | None
     notes: tuple[str, ...]
+    refits: tuple[Fold, ...] = ()
+    """Beside a single fold: its test rows again, after training on parts of its training rows."""
 
 
 def compare_models(
@@ -110,12 +124,34 @@ def compare_models(
         split = _split_by_folds(report, codes, has_label, suggested_by_model)
     else:
         split = _split_by_test_set(report, test)
-    before, after = _fit_and_score(
-        split, report, estimator, [(labels.codes, labels.labelled), (codes, has_label & kept)]
+    given, is_kept = labels.codes, labels.labelled & kept
+    truth = None if test is None else split.answers[split.folds[0][1]]
+    merges = find_merges(given[is_kept], codes[is_kept], truth) if is_kept.any() else []
+    versions = [(merged(given, merges), labels.labelled), (merged(codes, merges), has_label & kept)]
+    outcomes = _fit_and_score(
+        split._replace(answers=merged(split.answers, merges)), report, estimator, versions
     )
+    notes = [*(merge.describe(labels.classes) for merge in merges), *warn_of_retraining(estimator)]
+    return _conclude(split._replace(notes=(*split.notes, *notes)), *outcomes)
+
+
+def _conclude(split: EvaluationSplit, before: list[Mask], after: list[Mask]) -> Comparison:
+    """From the rows got right in each of the folds, and then in each of the refits.
+
+    Any change to the training rows moves an unstable model, such as a tree, for better or worse.
+    The test rows cannot show that luck; only training again can.
+    """
+    n_folds = len(split.folds)
     tested = np.concatenate([test for _, test in split.folds])
     groups = None if split.groups is None else split.groups[tested]
-    return Comparison.of(before, after, groups, split.notes)
+    right = np.concatenate(before[:n_folds]), np.concatenate(after[:n_folds])
+    result = Comparison.of(*right, groups, split.notes)
+    gains: Floats = np.array([a.mean() - b.mean() for b, a in zip(before, after, strict=True)])
+    if split.refits:
+        # The refits share the test rows, so their luck comes on top of that of those rows.
+        return result.widened(np.hypot((result.high - result.low) / 2, spread(gains[n_folds:])))
+    # Each fold has its own models and its own test rows, so their gains show both kinds of luck.
+    return result.widened(spread(gains) / np.sqrt(n_folds))
 
 
 def _split_by_folds(
@@ -129,13 +165,17 @@ def _split_by_folds(
     labels, answers = report.labels, np.array(codes)
     answers[suggested] = labels.codes[suggested]
     has_answer = np.where(suggested, labels.labelled, has_label)
-    features = report.data.features()
-    groups = group_copies(features) if report.groups is None else report.groups
-    strata = labels.codes.sum(axis=1) if report.is_multilabel else labels.codes
-    n_folds = min(_N_FOLDS, len(strata if groups is None else np.unique(groups)))
-    folds = make_folds(n_folds, features, strata, groups, _SEED)
+    folds, groups = _reviewed_folds(report)
     folds = [(train, test[has_answer[test]]) for train, test in folds if has_answer[test].any()]
     return EvaluationSplit(report.data, folds, answers, groups, (_AGAINST_GIVEN_LABELS,))
+
+
+def _reviewed_folds(report: Report) -> tuple[list[Fold], Ints | None]:
+    features, codes = report.data.features(), report.labels.codes
+    groups = group_copies(features) if report.groups is None else report.groups
+    strata = codes.sum(axis=1) if report.is_multilabel else codes
+    n_folds = min(_N_FOLDS, len(strata if groups is None else np.unique(groups)))
+    return make_folds(n_folds, features, strata, groups, _SEED), groups
 
 
 def _split_by_test_set(report: Report, test: Any) -> EvaluationSplit:
@@ -157,7 +197,11 @@ def _split_by_test_set(report: Report, test: Any) -> EvaluationSplit:
         if rows.any()
     ]
     answers = np.concatenate([report.labels.codes, truth.codes])
-    return EvaluationSplit(data, [(np.arange(n_reviewed), tested)], answers, groups, tuple(notes))
+    if (named := held_out_groups(test, report.data)) is not None:
+        groups = np.concatenate([np.full(n_reviewed, -1), read_groups(named)])
+    folds: list[Fold] = [(np.arange(n_reviewed), tested)]
+    refits = tuple((train, tested) for train, _ in _reviewed_folds(report)[0])
+    return EvaluationSplit(data, folds, answers, groups, tuple(notes), refits)
 
 
 def _repeats_index_and_content(data: Data, n_reviewed: int) -> bool:
@@ -171,23 +215,22 @@ def _repeats_index_and_content(data: Data, n_reviewed: int) -> bool:
 
 def _fit_and_score(
     split: EvaluationSplit, report: Report, estimator: Any, versions: list[tuple[Codes, Mask]]
-) -> list[Mask]:
-    """For each version of the labels and of the rows to train on, the tested rows got right."""
+) -> tuple[list[Mask], list[Mask]]:
+    """For the labels and rows to train on before and after, the rows got right in each fit."""
     is_reviewed = np.arange(len(split.data.index)) < len(report.data.index)
     encoder = None if encodes_for_itself(estimator) else report.encoder
     model = prepare_model(estimator, split.data, report.labels, _SEED, is_reviewed, encoder)
     predict = _predict_tags if report.is_multilabel else predict_held_out
+    plan = list(product(versions, [*split.folds, *split.refits]))
     right: list[Mask] = []
     with progress_bar("Comparing") as progress, explaining_failure(estimator):
-        for codes, is_usable in versions:
-            for train, test in split.folds:
-                progress(len(right), len(versions) * len(split.folds))
-                fold = train[is_usable[train]], test
-                if not len(fold[0]):
-                    raise InputError("Too few rows are left to train on. Exclude fewer.")
-                predicted = predict(model, codes, fold)
-                right.append(~differs(predicted, split.answers[test]))
-    return np.split(np.concatenate(right), len(versions))
+        for (codes, is_usable), (train, test) in plan:
+            progress(len(right), len(plan))
+            if not is_usable[train].any():
+                raise InputError("Too few rows are left to train on. Exclude fewer.")
+            predicted = predict(model, codes, (train[is_usable[train]], test))
+            right.append(~differs(predicted, split.answers[test]))
+    return right[: len(plan) // 2], right[len(plan) // 2 :]
 
 
 def _predict_tags(model: PreparedModel, codes: Codes, fold: Fold) -> Mask:

@@ -9,9 +9,11 @@ from sklearn.linear_model import LogisticRegression, RidgeClassifier
 from sklearn.model_selection import cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
+from sklearn.tree import DecisionTreeClassifier
 
 import clwidgets as clw
 from clwidgets.core.difference import difference_interval
+from tests.cases import overlapping_case, tagged_case
 
 pytestmark = pytest.mark.filterwarnings("ignore::clwidgets.LabelWarning")
 
@@ -153,6 +155,80 @@ def test_the_interval_holds_the_true_gain_about_95_times_in_100(copies):
     outcomes = rng.choice([-1, 0, 1], (1000, 150), p=[0.03, 0.91, 0.06])[:, groups]
     low, high = np.transpose([difference_interval(row < 0, row > 0, groups) for row in outcomes])
     assert 0.93 < np.mean((low <= 0.03) & (high >= 0.03)) < 0.98
+
+
+@pytest.mark.parametrize("sizes", [[60] * 3, [40] * 6, [10, 10, 20, 30, 50, 200], [15] * 20])
+def test_it_does_so_with_a_few_groups_that_each_have_their_own_gain(sizes):
+    rng, groups = np.random.default_rng(0), np.repeat(np.arange(len(sizes)), sizes)
+    chances = rng.normal(0.5, 0.15, (1000, len(sizes)))[:, groups]
+    outcomes = rng.random(chances.shape) < chances
+    low, high = np.transpose([difference_interval(~row, row, groups) for row in outcomes])
+    assert np.mean((low <= 0) & (high >= 0)) > 0.93
+
+
+def test_the_groups_of_a_test_set_count_as_draws():
+    review = clw.Review(
+        clw.find_issues(
+            TRAIN.assign(site=np.arange(1000) % 20), "label", groups="site", estimator=MODEL
+        )
+    )
+    review.accept(review.report.issues.index)
+    nearest = KNeighborsClassifier(1)
+    assert review.compare(nearest, TEST).verdict == "better"
+    assert review.compare(nearest, TEST.assign(site=99)).verdict == "no clear difference"
+
+
+@pytest.mark.parametrize("has_test", [True, False])
+def test_the_luck_of_an_unstable_model_gets_no_verdict(has_test):
+    test, verdicts = overlapping_case(6000, 0.5, 2) if has_test else None, []
+    for n_rows in range(250, 262):
+        report = clw.find_issues(*overlapping_case(n_rows, 0.5, 2), estimator=MODEL)
+        review = clw.Review(report, f"{n_rows}.db")
+        review.exclude(list(range(12)))
+        verdicts.append(review.compare(DecisionTreeClassifier(), test).verdict)
+    assert verdicts.count("no clear difference") >= 11
+
+
+def test_an_unstable_model_still_shows_a_real_gain(accepted):
+    for test in (TEST, None):
+        assert accepted.compare(DecisionTreeClassifier(), test).verdict == "better"
+
+
+@pytest.mark.parametrize("n_left", [0, 20])
+@pytest.mark.parametrize("test", [None, TEST.replace({"c": "a"})], ids=["folds", "merged test"])
+def test_merging_two_classes_is_no_gain(test, n_left):
+    review = review_of()
+    review.relabel(TRAIN.index[TRAIN.label == "c"][n_left:], "a")
+    result = review.compare(MODEL, test)
+    assert result.difference == 0
+    assert "merged 'c' into 'a'" in repr(result)
+
+
+def test_a_merge_is_a_loss_where_the_test_set_keeps_both_classes():
+    review = review_of()
+    review.relabel(TRAIN.index[TRAIN.label == "c"], "a")
+    assert review.compare(MODEL, TEST).verdict == "worse"
+
+
+def test_mending_two_swapped_classes_is_no_merge():
+    swapped = TRAIN.replace({"a": "b", "b": "a"})
+    review = review_of(swapped)
+    for label in "ab":
+        review.relabel(TRAIN.index[TRAIN.label == label], label)
+    assert review.compare(MODEL, TEST).verdict == review.compare(MODEL).verdict == "better"
+
+
+@pytest.mark.parametrize(
+    ("instead", "note"), [({0}, "merged 3 into 0"), (set(), "removed the tag 3")]
+)
+def test_merging_or_removing_a_tag_is_no_gain(instead, note):
+    case = tagged_case()
+    review = review_of(case.X, case.y)
+    for row in np.flatnonzero(case.y[:, 3]):
+        review.relabel(int(row), sorted(set(np.flatnonzero(case.y[row, :3]).tolist()) | instead))
+    result = review.compare(MODEL)
+    assert result.difference == 0
+    assert note in repr(result)
 
 
 def test_ids_that_start_again_in_the_test_set_are_still_not_features():

@@ -30,6 +30,7 @@ class Data:
     """Every column of a table, or texts as one column."""
     label_columns: list[Any] = field(default_factory=list)
     feature_columns: list[Any] = field(default_factory=list)
+    group_columns: list[Any] = field(default_factory=list, kw_only=True)
     is_texts: bool = False
     """Whether X came as a list or series of texts, file names or PIL images, not as a table."""
     folder: Path = field(default_factory=Path.cwd)

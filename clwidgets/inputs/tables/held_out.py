@@ -19,12 +19,24 @@ def read_held_out(test: Any, data: Data, labels: Target) -> tuple[Data, Target]:
 
     `test` is a frame that holds the label, or a pair (X, y).
     """
-    is_pair = isinstance(test, tuple | list) and len(test) == 2
-    X, y = test if is_pair else _split_frame(as_pandas(test), data.label_columns or [labels.name])
+    label_columns = data.label_columns or [labels.name]
+    X, y = test if _is_pair(test) else _split_frame(as_pandas(test), label_columns)
     shared_index(**{"the test X": X, "the test y": y})
     held_out = read_data(X)
     joined = _join_arrays(data, held_out) if data.frame is None else _join_frames(data, held_out)
     return replace(read_data(joined), folder=data.folder), labels.read_alike(y)
+
+
+def held_out_groups(test: Any, data: Data) -> Any:
+    """The test rows' values in the columns that `groups=` named, or None if they have none."""
+    table = as_pandas(test[0] if _is_pair(test) else test)
+    names = data.group_columns
+    has_them = names and isinstance(table, pd.DataFrame) and set(names) <= set(table.columns)
+    return table[names] if has_them else None
+
+
+def _is_pair(test: Any) -> bool:
+    return isinstance(test, tuple | list) and len(test) == 2
 
 
 def _split_frame(test: Any, label_columns: list[Any]) -> tuple[Any, Any]:
