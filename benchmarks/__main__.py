@@ -7,7 +7,7 @@ import argparse
 import subprocess
 import sys
 
-ON_PUBLIC_DATA = ("real_errors", "accuracy", "default_model", "multilabel")
+ON_PUBLIC_DATA = ("real_errors", "accuracy", "default_model", "multilabel", "retraining")
 ON_SIMULATED_DATA = ("speed", "widgets", "cluster", "lab")
 
 
