@@ -127,6 +127,7 @@ def request_time(widget: clw.ReviewWidget, method: str, **params: Any) -> float:
 def decision_time(widget: clw.ReviewWidget) -> float:
     key = ask(widget._service, "open", seen=NOTHING_SEEN)["result"]["setup"]["classesKey"]
     details = {"decision": "relabel", "labels": [[0]], "as_of": [0], "classes_key": key}
+    details["bulk"] = False
     times = [
         request_time(widget, "decide", rows=[row], uid=str(row), **details) for row in range(100)
     ]

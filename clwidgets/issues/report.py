@@ -24,6 +24,7 @@ from clwidgets.issues.evaluation import Evaluation, against_truth, score_flags
 
 if TYPE_CHECKING:
     from clwidgets.core.posterior.error_model import ErrorModel
+    from clwidgets.features.neighbours import Neighbours
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -183,6 +184,17 @@ class Report:
         for message in describe_unreadable(self.data.index, features.unreadable, outcome):
             warnings.warn(message, LabelWarning, stacklevel=3)
         return features
+
+    @property
+    def is_encoded(self) -> bool:
+        """Whether `encoded` is at hand."""
+        return self._features is not None or "encoded" in vars(self)
+
+    @cached_property
+    def neighbours(self) -> "Neighbours":
+        from clwidgets.features.neighbours import Neighbours
+
+        return Neighbours(self.encoded)
 
     @cached_property
     def error_model(self) -> "ErrorModel":

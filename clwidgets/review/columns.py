@@ -41,7 +41,7 @@ def sort_order(values: Any, descending: bool) -> Ints:
 
 
 def contains(column: pd.Series, term: str) -> Mask:
-    """Text holds the term, in any case. A number equals it. A date starts with it."""
+    """Text holds the term's words, in any case. A number equals it. A date starts with it."""
     if isinstance(column.dtype, pd.CategoricalDtype):
         found = contains(column.cat.categories.to_series(), term)
         return np.append(found, False)[column.cat.codes]
@@ -58,8 +58,42 @@ def contains(column: pd.Series, term: str) -> Mask:
     text = column if is_text(column) else column.map(str, na_action="ignore").astype(object)
     if text.isna().all():
         return np.zeros(len(column), bool)
-    found = text.str.lower().str.contains(term.lower(), regex=False)
-    return found.to_numpy(dtype=bool, na_value=False)
+    return has_words(text, term)
+
+
+def has_words(text: pd.Series, term: str) -> Mask:
+    """As the page's type-ahead matches: in any order, and with an underscore for a space."""
+    lower, found = text.str.lower(), np.ones(len(text), bool)
+    for word in term.lower().replace("_", " ").split() or [term]:
+        found &= lower.str.contains(word, regex=False).to_numpy(dtype=bool, na_value=False)
+    return found
+
+
+def equals(column: pd.Series, values: tuple[Any, ...]) -> Mask:
+    """Whether each cell is one of the values. A list in a cell is compared by its text."""
+    found = np.zeros(len(column), bool)
+    for value in values:
+        value = str(value) if pd.api.types.is_list_like(value) else value
+        if pd.isna(value):
+            found |= column.isna().to_numpy()
+        else:
+            found |= (_comparable(column) == value).to_numpy(dtype=bool, na_value=False)
+    return found
+
+
+def commonest(column: pd.Series, term: str, n_values: int) -> tuple[Ints, Ints]:
+    """For the commonest values that hold the term: the first row of each, and its count."""
+    rows = np.flatnonzero(contains(column, term)) if term else np.arange(len(column))
+    kinds = pd.factorize(_comparable(column.iloc[rows]), use_na_sentinel=False)[0]
+    _, firsts, counts = np.unique(kinds, return_index=True, return_counts=True)
+    order = np.argsort(-counts, kind="stable")[:n_values]
+    return rows[firsts[order]], counts[order]
+
+
+def _comparable(column: pd.Series) -> pd.Series:
+    if column.dtype != object or is_text(column):
+        return column
+    return column.map(lambda cell: str(cell) if pd.api.types.is_list_like(cell) else cell)
 
 
 def _in_period(column: pd.Series, term: str) -> Mask:

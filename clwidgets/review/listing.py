@@ -12,9 +12,10 @@ from clwidgets.core.findings import TagFindings
 from clwidgets.errors import InputError
 from clwidgets.inputs.targets.target import Codes
 from clwidgets.issues.report import Report
-from clwidgets.review.columns import contains, own_columns, sort_order
+from clwidgets.review.columns import own_columns, sort_order
 from clwidgets.review.decisions.store import DecisionStore
 from clwidgets.review.errors_left import ErrorsLeft
+from clwidgets.review.filters import Condition, Filters
 from clwidgets.review.learner import Forecast
 from clwidgets.review.queue import ReviewQueue
 from clwidgets.review.storage.records import DECISIONS
@@ -26,18 +27,20 @@ NamedSort = Literal[
     "row", "given_label", "suggested_label", "label_quality", "error_probability", "decision"
 ]
 SCOPES, SORTS = get_args(NamedScope), get_args(NamedSort)
-DECISION_FILTERS = ("undecided", "decided", *DECISIONS, "conflict")
 
 
 @dataclass(frozen=True)
 class Query:
     scope: str = "queue"
-    """One of `SCOPES`; "cell", with `given` or `likely`; "tag", with `tag` and maybe `given`."""
+    """One of `SCOPES`; "cell", with `given` or `likely`; "tag", with `tag` and maybe `given`;
+    "chosen"; or "similar", with the row that the others are `like`."""
     given: int | None = None
     likely: int | None = None
     tag: int | None = None
+    like: int | None = None
     label: int | None = None
     decision: str | None = None
+    where: tuple[Condition, ...] = ()
     search: str = ""
     sort: str | int = "error_probability"
     """One of `SORTS`, or the number of one of the user's columns."""
@@ -65,17 +68,20 @@ class Listing:
         self.columns = own_columns(report.data)
         self.query = Query()
         self.version = 0
-        self._found = "", np.empty(0, bool)
+        self.filters = Filters(report, store, self.columns)
+        self._chosen: Ints = np.empty(0, np.intp)
         self._shown: set[int] = set()
 
     @cached_property
     def positions(self) -> Ints:
         if self.query.scope == "spot_check":
             return self._errors_left.latest_sample()
-        positions = self._order.compress(self._in_scope())
-        for mask in self._filters():
+        query = self.query
+        is_similar = query.scope == "similar"
+        positions = self._chosen if is_similar else self._order.compress(self._in_scope())
+        for mask in self.filters.masks(query.label, query.decision, query.where, query.search):
             positions = positions[mask[positions]]
-        if self.query.scope == "queue" and self._is_by_probability:
+        if query.scope == "queue" and self._is_by_probability:
             # The work done so far comes first, in its order, so that the rest is all still to do.
             state = self._store.state
             is_done = state.is_decided[positions]
@@ -101,9 +107,14 @@ class Listing:
         """Whether the queue has learnt something that the list has not taken up."""
         return "_forecast" in vars(self) and self._forecast is not self._queue.latest
 
-    def select(self, scope: str, **where: int | None) -> None:
+    def select(self, scope: str, **cell: int | None) -> None:
         """List exactly these rows, with no filter."""
-        self._set(Query(scope, sort=self.query.sort, descending=self.query.descending), **where)
+        self._set(Query(scope, sort=self.query.sort, descending=self.query.descending), **cell)
+
+    def choose(self, positions: Ints, like: int | None = None) -> None:
+        """List these rows. Those that are `like` a row keep this order."""
+        self._chosen = positions
+        self.select("chosen" if like is None else "similar", like=like)
 
     def select_classes(self, given: Any, likely: Any, tag: Any) -> None:
         """As `Review.select`, in the user's own values."""
@@ -129,7 +140,7 @@ class Listing:
         """Keep to its query, unless that names classes by codes that have since changed."""
         named = {old.query.given, old.query.likely, old.query.tag, old.query.label} - {None}
         has_same_codes = self.report.classes[: len(old.report.classes)] == old.report.classes
-        self.version = old.version
+        self.version, self._chosen = old.version, old._chosen
         self._set(old.query if has_same_codes or not named else self.query)
 
     def keep_on_screen(self, start: int, rows: Ints) -> None:
@@ -149,12 +160,18 @@ class Listing:
         self.opinions = Opinions(self._forecast.probability.copy(), self._forecast.suggested.copy())
         for values, old_values in zip(self.opinions, old, strict=True):
             values[shown] = old_values[shown]
-        if self._is_by_probability and self.query.scope != "spot_check":
+        if self._is_by_probability and self.query.scope not in ("spot_check", "similar"):
             may_move = np.zeros(len(old.probability), bool)
             may_move[positions] = self.is_waiting(positions)
             may_move[shown] = False
             positions[may_move[positions]] = self._order[may_move[self._order]]
             self.positions = positions
+
+    def classes_at_issue(self, position: int) -> list[int]:
+        """What a reviewer of this row has to choose between. In one tag's list, that tag."""
+        if self.query.tag is not None:
+            return [self.query.tag]
+        return self.report.classes_at_issue(position, self.opinions.suggested[position])
 
     def is_waiting(self, positions: Any) -> Mask:
         """Whether each row still needs a decision in this list."""
@@ -180,6 +197,8 @@ class Listing:
         self._forget("positions", "opinions")
         if self.is_behind:
             self._forget("_forecast", "_order", "_cells_in_order")
+        elif self.query.sort == "decision":
+            self._forget("_order", "_cells_in_order")
 
     def _forget(self, *names: str) -> None:
         for name in names:
@@ -206,6 +225,8 @@ class Listing:
         match query.scope:
             case "queue":
                 return labels.labelled
+            case "chosen":
+                return np.isin(np.arange(len(labels.codes)), self._chosen)
             case "suspected":
                 return findings.is_issue
             case "unflagged":
@@ -218,41 +239,6 @@ class Listing:
                 flagged, given = findings.flagged[:, query.tag], labels.codes[:, query.tag]
                 return flagged if query.given is None else flagged & (given == query.given)
         return np.ones(len(labels.codes), bool)
-
-    def _filters(self) -> list[Mask]:
-        query, masks = self.query, []
-        if query.label is not None:
-            masks.append(self.report.labels.has_any([query.label]))
-        if query.decision is not None:
-            masks.append(self._with_decision(query.decision))
-        if term := query.search.strip():
-            masks.append(self._search_data(term) | self._search_notes(term))
-        return masks
-
-    def _with_decision(self, name: str) -> Mask:
-        state = self._store.state
-        if name == "conflict":
-            return np.isin(np.arange(len(state.decision)), list(state.conflicts))
-        if name in DECISIONS:
-            return state.decision == DECISIONS.index(name)
-        return state.is_decided == (name == "decided")
-
-    def _search_data(self, term: str) -> Mask:
-        if self._found[0] != term:
-            index, labels = self.report.data.index, self.report.labels
-            levels = [index.get_level_values(level).to_series() for level in range(index.nlevels)]
-            found = np.zeros(len(index), bool)
-            for column in [*levels, *(column for _, column in self.columns.items())]:
-                found |= contains(column, term)
-            classes = np.flatnonzero(contains(pd.Series(labels.classes), term))
-            found |= labels.has_any(classes)
-            self._found = term, found
-        return self._found[1]
-
-    def _search_notes(self, term: str) -> Mask:
-        notes = [action.note or "" for action in self._store.log.actions]
-        is_noted = np.array([term.lower() in note.lower() for note in [*notes, ""]])
-        return is_noted[self._store.state.noted]
 
     @cached_property
     def _order(self) -> Ints:

@@ -18,8 +18,9 @@ from clwidgets.review import tables
 from clwidgets.review.errors_left import Remaining
 from clwidgets.review.export.corrected import corrected_data, corrected_labels, corrected_table
 from clwidgets.review.export.workbook import write_workbook
-from clwidgets.review.listing import DECISION_FILTERS, SCOPES, SORTS
-from clwidgets.review.session import ReviewSession
+from clwidgets.review.filters import DECISION_FILTERS
+from clwidgets.review.listing import SCOPES, SORTS
+from clwidgets.review.session import N_SIMILAR, ReviewSession
 from clwidgets.review.storage.records import Decision
 
 if TYPE_CHECKING:
@@ -176,27 +177,46 @@ class Review:
 
     def filter(
         self,
-        rows: str | None = None,
+        rows: Any = None,
         *,
         label: Any = None,
         decision: str | None = None,
+        where: dict[Any, Any] | None = None,
         search: str = "",
     ) -> None:
-        """Narrow the list by given label, decision or text, in place of any earlier filter.
+        """Narrow the list by given label, decision, values or text, in place of any earlier filter.
 
-        `rows` first lists the "queue", or the "suspected", "unflagged", "uncounted", "unlabelled",
-        "spot_check" or "all" rows. `decision` is one of the five, "undecided", "decided" or
-        "conflict".
+        `rows` first lists any rows, named as with `.loc`; or the "queue"; or the "suspected",
+        "unflagged", "uncounted", "unlabelled", "spot_check" or "all" rows. `decision` is one of the
+        five, "undecided", "decided" or "conflict". `where` is `{column: value}`, in which a list
+        means any of its values, and None a gap.
         """
-        if rows is not None:
+        if isinstance(rows, str) and rows not in self.report.data.index:
             check_choice("rows", rows, SCOPES)
         if decision is not None:
             check_choice("decision", decision, DECISION_FILTERS)
+        if isinstance(where, dict) and (name := self.report.labels.name) in where:
+            label, where = where[name], {key: value for key, value in where.items() if key != name}
         code = None if label is None else self.report.labels.code_of(label)
         with self.session.working() as session:
-            if rows is not None:
+            conditions = session.listing.filters.read_conditions({} if where is None else where)
+            if isinstance(rows, str) and rows in SCOPES:
                 session.listing.select(rows)
-            session.listing.change(label=code, decision=decision, search=str(search))
+            elif rows is not None:
+                session.listing.choose(session.positions(rows))
+            changes = {"decision": decision, "where": conditions, "search": str(search)}
+            session.listing.change(label=code, **changes)
+
+    def similar(self, row: Any, n: int = N_SIMILAR) -> pd.DataFrame:
+        """List a row and the `n` nearest to it in the report's features, with their `distance`."""
+        _check_count("similar", n)
+        with self.session.working() as session:
+            if len(positions := session.positions(row)) != 1:
+                raise InputError(f"similar() takes one row, not {len(positions):,}.")
+            distances = session.list_similar(int(positions[0]), n)
+            table = self.selection
+        table.insert(0, "distance", distances, allow_duplicates=True)
+        return table
 
     def sort(self, by: Any = "error_probability", *, descending: bool | None = None) -> None:
         """Sort by "row" or a column of `selection`. By default, in the queue's present order."""
@@ -223,8 +243,7 @@ class Review:
 
         The order and the suggestions are learnt from every decision that was made singly.
         """
-        if not isinstance(n, int | np.integer) or n < 0:
-            raise InputError(f"queue() takes a whole number of rows, not {n!r}.")
+        _check_count("queue", n)
         with self.session.working() as session:
             positions, forecast = session.queue.take(n)
             return self._rows(positions, forecast.probability)
@@ -368,6 +387,11 @@ class Review:
                 LabelWarning,
                 stacklevel=3,
             )
+
+
+def _check_count(method: str, n: object) -> None:
+    if not isinstance(n, int | np.integer) or n < 0:
+        raise InputError(f"{method}() takes a whole number of rows, not {n!r}.")
 
 
 def _absolute(path: str | os.PathLike[str]) -> Path:

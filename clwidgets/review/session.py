@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clwidgets.core.arrays import Ints
+from clwidgets.core.arrays import Floats, Ints
 from clwidgets.core.audit import draw_sample
 from clwidgets.errors import InputError
 from clwidgets.inputs.targets.target import Codes, differs
@@ -24,6 +24,7 @@ from clwidgets.review.queue import ReviewQueue
 from clwidgets.review.storage.records import DECISIONS, REJECT, RELABEL, Decision, Kind
 
 _LONGEST_NOTE, _LONGEST_NAME = 2_000, 100
+N_SIMILAR = 20
 
 
 class ReviewSession:
@@ -58,13 +59,14 @@ class ReviewSession:
         suggested: Any = None,
         *,
         note: str | None = None,
-        bulk: bool = False,
+        bulk: bool | None = None,
         uid: str | None = None,
     ) -> None:
         """`codes` are one label, or one a row. A repeated `uid` is ignored.
 
         Without them an accept takes the `suggested` label, and the others keep the given one.
-        The suggestions are those that the reviewer had, by default from Python.
+        The suggestions are those that the reviewer had, by default from Python. Several rows
+        count as decided in `bulk`, with no look at each, unless it says otherwise.
         """
         note = None if note is None else _checked_note(note) or None
         if len(positions) == 0:
@@ -80,7 +82,7 @@ class ReviewSession:
             suggested,
             uid=uid,
             note=note,
-            bulk=bulk or len(positions) > 1,
+            bulk=len(positions) > 1 if bulk is None else bulk,
         )
 
     def record(self, positions: Ints, codes: Codes) -> None:
@@ -115,6 +117,12 @@ class ReviewSession:
 
     def positions(self, rows: Any) -> Ints:
         return pd.unique(self.report.data.positions(rows))
+
+    def list_similar(self, position: int, n_rows: int = N_SIMILAR) -> Floats:
+        """List a row and its neighbours. Returns their distances from it."""
+        rows, distances = self.report.neighbours.nearest(position, n_rows)
+        self.listing.choose(np.append(position, rows), like=position)
+        return np.append(0, distances)
 
     def draw_spot_check(self, size: int, seed: int | None, uid: str | None = None) -> float:
         """List a new random sample. Returns each row's probability of being in it."""

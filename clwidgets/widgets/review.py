@@ -11,6 +11,8 @@ from clwidgets.review.review import Review
 from clwidgets.widgets.base import Widget, read_bundle
 from clwidgets.widgets.summary import report_html
 
+_GROWING, _FIXED = "1 1 auto", "0 0 auto"
+
 
 class _ReviewView(Widget):
     _esm = read_bundle("review")
@@ -32,6 +34,8 @@ class _ReviewView(Widget):
         cell = traits.pop("selected_cell", None)
         self.review, self._service = review, ReviewService(review, self._emit)
         super().__init__(self._service, kind=kind, **traits)
+        # In an HBox it takes the room that is left, as it has no width of its own.
+        self.layout.flex = self.layout.flex or _GROWING
         review.session.listeners.append(self._on_change)
         self.selected_cell = self._service.selected_cell if cell is None else cell
 
@@ -93,7 +97,7 @@ class IssueTable(_ReviewView):
 class ConfidentJointMatrix(_ReviewView):
     """The clickable confident joint, or for multi-label data the overview of the tags.
 
-    It lists the selected rows beneath itself, unless the review has an `IssueTable`. Given a
+    It lists the selected rows beside itself, unless the review has an `IssueTable`. Given a
     `Report`, it makes a review of its own, which is its `review` attribute.
     """
 
@@ -109,4 +113,6 @@ def _place_rows(review: Review) -> None:
     for view in views:
         if isinstance(view, ConfidentJointMatrix):
             view._service.shows_rows = not any(isinstance(other, IssueTable) for other in views)
+            if view.layout.flex in (_GROWING, _FIXED):
+                view.layout.flex = _GROWING if view._service.shows_rows else _FIXED
             view._service.announce_change()

@@ -1,8 +1,18 @@
 /** Keeps the keyboard inside the widget. Unguarded, A, R and X edit the user's notebook. */
 
+/** The key in lower case. On a layout with other letters, the Latin one in its place. */
+export function keyOf({ key, code }: KeyboardEvent): string {
+  return (/^[ -~]+$/.test(key) ? key : code.replace(/^Key/, "")).toLowerCase();
+}
+
+/** Whether the key belongs to an input method. Safari says so only by the key's number. */
+export function isComposing(event: KeyboardEvent): boolean {
+  return event.isComposing || event.keyCode === 229;
+}
+
 function belongsToHost(event: KeyboardEvent): boolean {
   const command = event.ctrlKey || event.metaKey;
-  const saves = command && event.key === "s";
+  const saves = command && keyOf(event) === "s";
   const runsCell = event.key === "Enter" && (command || event.shiftKey);
   return saves || runsCell;
 }

@@ -32,3 +32,12 @@ export function isInSight(element: Element, slack = 0): boolean {
 export function reveal(element: Element | null): void {
   element?.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
 }
+
+/** Shows a part of a box by scrolling that box alone. `inset` is the height of a sticky heading. */
+export function scrollWithin(box: Element | null, selector: string, inset = 0): void {
+  const part = box?.querySelector(selector)?.getBoundingClientRect();
+  if (!box || !part) return;
+  const top = box.getBoundingClientRect().top + box.clientTop;
+  const [above, below] = [part.top - top - inset, part.bottom - top - box.clientHeight];
+  box.scrollTop += above < 0 ? Math.floor(above) : Math.max(Math.ceil(below), 0);
+}

@@ -51,6 +51,7 @@ def laptop(lab, browser):
     """One notebook for a whole file, on a laptop's screen. Its first cell shows `shown`."""
     cells = ["shown", "print('\\n' * 60)"]
     with lab.open(browser, cells, width=1366, height=768, run=False) as notebook:
+        notebook.page.evaluate("jupyterapp.shell.expandLeft()")
         notebook.execute(SETUP)
         yield notebook
 

@@ -133,7 +133,7 @@ class Server:
         self.app, self.folder, self.port, self.token = app, folder, port, token
 
     @contextlib.contextmanager
-    def open(self, browser, cells, *, width=1300, height=1100, scale=1, run=True):
+    def open(self, browser, cells, *, width=1366, height=768, scale=1, run=True):
         """Open `cells` as a new notebook, in a folder and with a kernel of its own."""
         name = secrets.token_hex(4)
         (self.folder / name).mkdir()

@@ -35,6 +35,8 @@ class Screen:
         self.current = self.table.locator("tr.current")
         self.end = self.widget.get_by_role("group", name="End of the list")
         self.detail = self.widget.get_by_role("group", name="Current row")
+        self.actions = self.widget.get_by_role("group", name="Decide")
+        self.tiles = self.widget.get_by_role("grid", name="Gallery").get_by_role("gridcell")
         self.status = self.widget.get_by_role("status")
         self.dialog = self.widget.get_by_role("dialog")
 
@@ -64,6 +66,19 @@ class Screen:
         for key in keys:
             self.press(key)
             expect(self.current.get_by_role("checkbox")).to_be_in_viewport(ratio=1)
+
+    def expect_in_view(self):
+        """All that deciding needs is on screen together."""
+        assert self.widget.bounding_box()["height"] <= 620
+        side = self.widget.locator(".side")
+        for part in (
+            side,
+            self.current.get_by_role("checkbox"),
+            self.detail,
+            self.actions,
+            self.status,
+        ):
+            expect(part).to_be_in_viewport(ratio=0.99)
 
     def expect_text(self, text):
         expect(self.widget.get_by_text(text).first).to_be_visible()

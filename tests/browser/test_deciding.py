@@ -183,6 +183,6 @@ def test_undo_cancels_a_spot_check_and_leaves_the_decision_before_it(show_review
     screen.button("Draw the sample").click()
     expect(screen.table.get_by_role("columnheader", name="Suggested")).to_have_count(0)
     screen.start().press("Control+z")
-    screen.expect_names(listed[:10])
+    screen.expect_text("To review")
     assert laptop.value(DECIDED) == [[listed[0], "reject"]]
     assert laptop.value("len(review.session.errors_left.latest_sample())") == 0

@@ -39,7 +39,7 @@ def test_a_key_builds_on_the_toggles_of_the_clicked_row(
     toggle(screen, 1, "cat")
     toggle(screen, 1, "fish")
     screen.expect_current(1)
-    named = screen.detail.get_by_role("button", name=button, exact=True)
+    named = screen.actions.get_by_role("button", name=button, exact=True)
     expect(named).to_have_attribute("aria-keyshortcuts", key.upper())
     screen.press(key)
     screen.expect_current(2)
@@ -52,7 +52,7 @@ def test_rejecting_an_accepted_row_restores_its_tags_past_a_menu(show_review, la
     screen = show_review(TAGGED)
     screen.widget.get_by_label("Aggregator").click()
     screen.press("Escape", "k", "a", "k")
-    expect(screen.detail.get_by_role("button", name="Restore the given tags")).to_be_visible()
+    expect(screen.actions.get_by_role("button", name="Restore the given tags")).to_be_visible()
     screen.press("r")
     screen.expect_saved(1)
     assert laptop.value(TAGS) == [GIVEN] * 3

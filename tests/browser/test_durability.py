@@ -14,7 +14,7 @@ BUSY_UNTIL_RELEASED = "import os\nwhile not os.path.exists('release'): time.slee
 
 def test_a_busy_kernel_shows_decisions_as_pending_then_lands_each_once(show_review, laptop):
     screen = show_review()
-    screen.expect_text("rough estimate")
+    screen.expect_text("at least about")
     listed = laptop.value(LISTED)
     laptop.start(BUSY_UNTIL_RELEASED)
     screen.press(*"arx" * 4)
@@ -108,6 +108,7 @@ def test_handlers_on_a_second_thread_beside_a_running_cell(browser, tmp_path):
     """The default of JupyterLab 4.4 to 4.6."""
     plugin = "@jupyterlab/apputils-extension:kernels-settings"
     note_threads = (
+        "review.filter('suspected'); review.sort('label_quality')\n"
         "import threading; threads = set()\n"
         "review.session.listeners.append(lambda: threads.add(threading.get_ident()))"
     )
@@ -116,7 +117,7 @@ def test_handlers_on_a_second_thread_beside_a_running_cell(browser, tmp_path):
         server.open(browser, [SETUP, REVIEW, note_threads]) as notebook,
     ):
         screen = Screen(notebook.page).start()
-        screen.expect_text("rough estimate")
+        screen.expect_text("at least about")
         listed = notebook.value(LISTED)
         # While the cell decides too, the kernel hands some of the page's messages to each thread.
         notebook.start(
@@ -149,6 +150,6 @@ def test_a_dropped_connection_names_the_unsaved_and_saves_them_on_its_return(ope
     # JupyterLab may have noticed too.
     close = notebook.page.locator(".jp-Dialog").get_by_role("button", name="Close")
     notebook.page.add_locator_handler(close, lambda button: button.click())
-    screen.detail.get_by_role("button", name="Keep").click()
+    screen.actions.get_by_role("button", name="Keep").click()
     screen.expect_saved(2)
     assert on_disk(notebook.folder) == [(listed[0], "exclude"), (listed[1], "reject")]

@@ -38,10 +38,10 @@ def test_unseen_rows_are_reordered_and_a_key_saves_the_learnt_suggestion(show_re
     assert screen.table.inner_text() == shown
 
     screen.press("PageDown")
-    expect(screen.detail).to_contain_text("rows like it often turn out to be “dog”")
+    expect(screen.detail).to_contain_text("fits a pattern of errors")
     row = screen.names()[0]
     assert row in wrong
-    screen.detail.get_by_role("button", name="Change to dog").click()
+    screen.actions.get_by_role("button", name="Change to dog").click()
     screen.expect_saved(13)
     assert laptop.value(f"review.labels[{row}]") == "dog"
     screen.press("PageUp")

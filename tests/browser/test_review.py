@@ -16,7 +16,7 @@ def test_click_sort_accept_reject_restart_and_find_both(open_notebook):
     rows = notebook.value("review.report.cell('cat', 'bird').index.tolist()")
     by_weight = notebook.value(f"pets.loc[{rows}].sort_values('weight').index.tolist()")
     screen.expect_text("Saves to pet.review.db")
-    screen.expect_text("Click a row, then A to accept")
+    screen.expect_text("Is the given label right?")
 
     def open_cell():
         name = f"given cat, likely bird: {len(rows)} rows"
@@ -121,7 +121,7 @@ def test_no_row_is_decided_unseen(show_review, laptop):
         keyboard.down("a")
     keyboard.up("a")
     screen.expect_saved(1)
-    screen.detail.get_by_role("button", name="Exclude").dblclick()
+    screen.actions.get_by_role("button", name="Exclude").dblclick()
     screen.expect_saved(2)
     for _ in range(6):
         keyboard.down("Enter")
@@ -184,6 +184,7 @@ ipywidgets.Tab([ipywidgets.HBox([matrix, table])])""",
     )
     expect(boxed.rows.first).to_contain_text("kept bird")
     assert boxed.table.bounding_box()["x"] > boxed.matrix.bounding_box()["x"] + 100
+    expect(boxed.table.get_by_role("columnheader", name="Decision")).to_be_in_viewport(ratio=0.99)
 
     alone.matrix.get_by_role("gridcell", name="given cat, likely cat").click()
     alone.expect_text("Given cat, likely cat")
@@ -209,8 +210,11 @@ def test_the_detail_shows_pictures_and_keeps_text_as_text(show_review, laptop):
     screen = show_review(ITEMS)
     expect(screen.detail.locator("em")).to_have_text("marked up")
     expect(screen.detail.get_by_role("img", name="Row 0")).to_have_js_property("naturalWidth", 300)
-    expect(screen.rows.first.get_by_role("img")).to_have_js_property("naturalWidth", 64)
-    expect(screen.detail).to_contain_text(re.compile("passing the threshold.*Typical.*Typical"))
+    expect(screen.rows.first.get_by_role("img")).to_have_js_property("naturalWidth", 300)
+    expect(screen.detail).to_contain_text("passing the threshold")
+    screen.button("Typical").click()
+    expect(screen.detail.get_by_role("listitem").get_by_role("img", name="Row")).to_have_count(6)
+    expect(screen.detail.get_by_role("img", name="No such file")).to_have_count(0)
     screen.press("j")
     expect(screen.detail).to_contain_text("<em>plain</em>")
     expect(screen.detail).to_contain_text("No such file: absent.jpg")
@@ -259,10 +263,12 @@ def test_a_thousand_classes_stay_clickable(show_review, laptop, serious_findings
     screen.matrix.get_by_role("gridcell", name="given kind 555, likely kind 555: 8 rows").click()
     screen.expect_text("Given kind 555, likely kind 555")
 
-    screen.widget.locator("canvas").click(position={"x": 0.705 * 240, "y": 0.035 * 240})
-    expect(screen.matrix.get_by_role("gridcell", selected=True)).to_have_accessible_name(name)
+    screen.button("Map").click()
+    screen.widget.locator("canvas").click(position={"x": 0.705 * 220, "y": 0.035 * 220})
     screen.button("Zoom in").click()
     screen.expect_text("333 classes around the selection")
+    screen.button("Matrix").click()
+    expect(screen.matrix.get_by_role("gridcell", selected=True)).to_have_accessible_name(name)
     assert serious_findings(laptop.page) == []
 
     screen.start().press("l")
@@ -283,7 +289,7 @@ def test_a_toggled_tag_is_there_after_a_restart(open_notebook, serious_findings)
     screen = Screen(notebook.page)
     screen.button("cat probably missing: 1 row").click()
     screen.expect_names([0])
-    chip = screen.table.get_by_role("button", name="cat, probably missing, drives the score")
+    chip = screen.table.get_by_role("button", name="cat, probably missing, most in question")
     expect(chip).to_have_attribute("aria-pressed", "false")
     chip.click()
     screen.expect_saved(1)

@@ -19,7 +19,7 @@ review = review_of(pets.assign(weight=pets["weight"] * 1000), p)
 def test_a_note_on_an_undecided_row_survives_a_restart(open_notebook):
     notebook = open_notebook(SETUP, REVIEW, width=1366, height=768)
     screen = Screen(notebook.page).start()
-    note = screen.detail.get_by_label("Note")
+    note = screen.actions.get_by_label("Note")
     note.click()
     notebook.page.keyboard.type("ask the vet ")
     expect(screen.status).to_have_text("Saving")
@@ -31,7 +31,7 @@ def test_a_note_on_an_undecided_row_survives_a_restart(open_notebook):
 
     notebook.restart()
     notebook.run_all()
-    expect(screen.start().detail.get_by_label("Note")).to_have_value("ask the vet today")
+    expect(screen.start().actions.get_by_label("Note")).to_have_value("ask the vet today")
     expect(screen.rows.first.get_by_role("img", name="Note: ask the vet today")).to_be_visible()
     assert notebook.value("len(review.decisions)") == 0
 
@@ -39,7 +39,7 @@ def test_a_note_on_an_undecided_row_survives_a_restart(open_notebook):
 def test_a_note_settles_no_conflict_and_stays_off_the_opposite_decision(show_review, laptop):
     screen = show_review(f"{SHARED}other.accept(row, note='it barks'); review.exclude(row)")
     screen.expect_text("Reviewers disagree on 1 row")
-    note = screen.detail.get_by_label("Note")
+    note = screen.actions.get_by_label("Note")
     expect(note).to_have_value("it barks")
     screen.button("Keep").last.click()
     expect(screen.widget.get_by_text("Reviewers disagree")).to_have_count(0)

@@ -34,7 +34,13 @@ class Page:
         return reply["result"]
 
     def rejection(self, rows, uid):
-        details = {"decision": "reject", "labels": [[0]], "as_of": [0], "seen": NOTHING_SEEN}
+        details = {
+            "decision": "reject",
+            "labels": [[0]],
+            "as_of": [0],
+            "bulk": False,
+            "seen": NOTHING_SEEN,
+        }
         return {
             "rows": rows,
             "uid": uid,
@@ -44,6 +50,11 @@ class Page:
 
     def decide(self, rows, uid):
         return self.reply("decide", **self.rejection(rows, uid))
+
+    def wait_for(self, n_results, method, **params):
+        while len(results := self.ask(method, **params)) < n_results:
+            pass
+        return results
 
     def details(self, *positions):
         return self.ask("details", positions=positions)["details"]
@@ -260,7 +271,8 @@ def test_each_kind_of_image_is_shown_or_explained(tmp_path):
     }
     images = [*shown, *explained.values()] * 9
     page = Page(review_of(*make_pets(), images=images))
-    pictures = [detail["image"] for detail in page.details(*range(10))]
+    wanted = [(position, "item") for position in range(10)]
+    pictures = [picture for *_, picture in page.wait_for(10, "pictures", wanted=wanted)]
     assert all(picture["url"].startswith("data:image/") for picture in pictures[:5])
     assert all(cause in p["problem"] for cause, p in zip(explained, pictures[5:], strict=True))
 

@@ -1,6 +1,7 @@
 """The pixels of an image, whether it is a file, the bytes of one, a PIL image or an array."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import file_digest, sha256
@@ -11,6 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL.JpegImagePlugin import JpegImageFile
 
 from clwidgets.inputs.images.detection import as_file, is_gap, stored_image
 from clwidgets.inputs.wording import counted, joined, plain
@@ -32,7 +34,7 @@ class Images:
         """Upright, in 8-bit RGB or RGBA. A large JPEG is decoded only as finely as `size` needs."""
         item = self._source(position)
         if isinstance(item, Path | BytesIO):
-            with Image.open(item) as image:
+            with _open_file(item) as image:
                 image.draft(None, (size, size))
                 return in_colour(ImageOps.exif_transpose(image))
         if isinstance(item, Image.Image):
@@ -128,6 +130,20 @@ def in_colour(image: Image.Image) -> Image.Image:
     if image.mode.startswith(("I", "F")):  # more than 8 bits, which a plain conversion would clip
         image = from_array(np.asarray(image))
     return image.convert("RGBA" if image.has_transparency_data else "RGB")
+
+
+def _open_file(file: Path | BytesIO) -> Image.Image:
+    """Pillow refuses a phone's largest photographs, but a JPEG can be decoded at a fraction."""
+    try:
+        return Image.open(file)
+    except Image.DecompressionBombError:
+        if isinstance(file, BytesIO):
+            file.seek(0)
+        with suppress(SyntaxError):
+            return JpegImageFile(file)
+        raise ValueError(
+            "The image has too many pixels to open, unless it is saved as JPEG"
+        ) from None
 
 
 def _value_range(pixels: Any) -> tuple[float, float]:

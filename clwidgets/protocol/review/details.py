@@ -5,10 +5,8 @@ import json
 import numpy as np
 
 from clwidgets.core.arrays import Floats, Ints
-from clwidgets.inputs.targets.target import Codes
 from clwidgets.protocol.encoding import to_json, to_text
 from clwidgets.protocol.review.messages import Detail, Evidence, Example, Examples
-from clwidgets.protocol.review.pictures import EXAMPLE, LARGE
 from clwidgets.protocol.review.rendering import LONGEST_TEXT, render_row
 from clwidgets.protocol.review.rows import Rows
 from clwidgets.review.review import Review
@@ -17,6 +15,8 @@ _BYTES_A_MESSAGE = 900_000
 _MOST_FIELDS = 1_000
 _CHARACTERS_OF_FIELDS = 20_000
 _EXAMPLES, _CANDIDATES = 3, 60
+# The page leaves out those that do not open.
+_PICTURED_EXAMPLES = 10
 _BARS = 4
 
 
@@ -47,10 +47,10 @@ class Details:
         rows, data = self._rows, self._session.report.data
         return {
             "position": position,
-            "image": rows.picture(position, LARGE),
             "rendered": render_row(self._render, data, position) if self._render else None,
             "prose": rows.cells([position], rows.prose, LONGEST_TEXT // max(1, len(rows.prose)))[0],
             "fields": self._field_values(position, _CHARACTERS_OF_FIELDS),
+            "unscored": self._why_unscored(position),
             "evidence": [] if rows.is_blind else self._evidence(position, probabilities),
             "examples": [self._examples_of(code, position) for code in self._compared(position)],
         }
@@ -59,13 +59,25 @@ class Details:
         limit = max(12, characters // max(1, len(self._fields)))
         return self._rows.cells([position], self._fields, limit)[0]
 
+    def _why_unscored(self, position: int) -> str | None:
+        report = self._session.report
+        labels, quality = report.labels, report.findings.quality
+        if not labels.labelled[position] or not np.isnan(quality[position]):
+            return None
+        if self._rows.shown and not any(self._rows.cells([position], self._rows.shown, 2)[0]):
+            return "The model could not check this row, since all its features are empty."
+        if np.isnan(quality[labels.has_any(labels.members(labels.codes[position]))]).all():
+            return "This class has too few rows to be checked, or the model never predicts it."
+        return "The model could not check this row: it had nothing to read, or no fold tested it."
+
     def _evidence(self, position: int, probabilities: Floats) -> list[Evidence]:
         report = self._session.report
         # For a tag, the threshold of "present".
         thresholds = report.findings.thresholds.reshape(len(probabilities), -1)[:, -1]
-        given, suggested = report.labels.codes[position], self._suggested(position)
+        given = report.labels.codes[position]
+        suggested = self._session.listing.opinions.suggested[position]
         changed = sorted({*report.labels.members(given)} ^ {*report.labels.members(suggested)})
-        wanted = [*report.classes_at_issue(position, suggested), *changed]
+        wanted = [*self._session.listing.classes_at_issue(position), *changed]
         likeliest = np.argsort(-probabilities, kind="stable")[:_BARS]
         codes = list(dict.fromkeys([*wanted, *likeliest]))[:_BARS]
         return [
@@ -77,11 +89,8 @@ class Details:
         """The classes to show examples of."""
         report = self._session.report
         given = report.labels.members(report.labels.codes[position])
-        at_issue = report.classes_at_issue(position, self._suggested(position))
+        at_issue = self._session.listing.classes_at_issue(position)
         return given[:2] if self._rows.is_blind else at_issue
-
-    def _suggested(self, position: int) -> Codes:
-        return self._session.listing.opinions.suggested[position]
 
     def _examples_of(self, code: int, besides: int) -> Examples:
         state = self._session.store.state
@@ -89,8 +98,9 @@ class Details:
         examples: dict[str, Example] = {}
         for position in candidates[~state.was_error[candidates] & (candidates != besides)].tolist():
             example = self._example(position)
-            examples.setdefault(str({**example, "name": ""}), example)  # no two alike
-            if len(examples) == _EXAMPLES:
+            content = position if self._rows.has_pictures else (example["text"], example["fields"])
+            examples.setdefault(str(content), example)  # no two alike
+            if len(examples) == (_PICTURED_EXAMPLES if self._rows.has_pictures else _EXAMPLES):
                 break
         return {"code": code, "items": list(examples.values())}
 
@@ -111,10 +121,10 @@ class Details:
     def _example(self, position: int) -> Example:
         if position not in self._examples:
             rows = self._rows
-            is_tabular = not rows.pictures and not rows.prose
+            is_tabular = not rows.has_pictures and not rows.prose
             self._examples[position] = {
+                "position": position,
                 "name": rows.name(position),
-                "image": rows.picture(position, EXAMPLE),
                 "text": " ".join(rows.cells([position], rows.prose[:1], 200)[0]),
                 "fields": self._field_values(position, 1_000) if is_tabular else [],
             }

@@ -11,7 +11,7 @@ Label: TypeAlias = list[int]
 Decision: TypeAlias = records.Decision
 DecisionFilter: TypeAlias = Decision | Literal["undecided", "decided", "conflict"]
 Step: TypeAlias = Literal["undo", "redo"]
-Scope: TypeAlias = Literal[listing.NamedScope, "cell", "tag"]
+Scope: TypeAlias = Literal[listing.NamedScope, "cell", "tag", "chosen", "similar"]
 NamedSort: TypeAlias = listing.NamedSort
 Sort: TypeAlias = NamedSort | int
 Confusion: TypeAlias = tuple[int, int, int]
@@ -31,13 +31,13 @@ class Seen(TypedDict):
     window: list[int] | None
 
 
-class Where(TypedDict, total=False):
+class Cell(TypedDict, total=False):
     given: int | None
     likely: int | None
     tag: int | None
 
 
-class Query(Where, total=False):
+class Query(Cell, total=False):
     """A listing has every field, and a change has those that change."""
 
     scope: Scope
@@ -87,6 +87,8 @@ class Setup(TypedDict):
     columns: list[Column]
     fields: list[str]
     hasPictures: bool
+    similarRows: Literal["none", "on request", "shown"]
+    """Features that are not at hand are built only on request, where that would take long."""
     login: str | None
     pairs: NotRequired[list[Confusion]]
     isJointWhole: NotRequired[bool]
@@ -96,7 +98,20 @@ class Setup(TypedDict):
 class Picture(TypedDict, total=False):
     url: str
     isTiny: bool
+    isTransparent: bool
+    isWhole: bool
+    """Whether it has every pixel of the original."""
     problem: str
+
+
+PictureSize: TypeAlias = Literal["tile", "item"]
+SizedPicture: TypeAlias = tuple[int, PictureSize, Picture]
+
+
+class PicturePart(TypedDict):
+    text: str
+    length: int
+    """Of the whole URL."""
 
 
 class Opinion(TypedDict):
@@ -115,7 +130,6 @@ class Row(TypedDict):
     name: str
     given: Label
     cells: list[str]
-    thumbnail: Picture | None
     opinion: NotRequired[Opinion]
     """Absent in a spot check."""
 
@@ -166,8 +180,8 @@ class Evidence(TypedDict):
 
 
 class Example(TypedDict):
+    position: int
     name: str
-    image: Picture | None
     text: str
     fields: list[str]
 
@@ -186,10 +200,11 @@ class Rendered(TypedDict, total=False):
 
 class Detail(TypedDict):
     position: int
-    image: Picture | None
     rendered: Rendered | None
     prose: list[str]
     fields: list[str]
+    unscored: str | None
+    """Why the model could not judge the label."""
     evidence: list[Evidence]
     examples: list[Examples]
 
@@ -197,6 +212,28 @@ class Detail(TypedDict):
 class DetailPage(TypedDict):
     version: int
     details: list[Detail]
+
+
+class Neighbour(TypedDict):
+    position: int
+    name: str
+    text: str
+    given: Label
+
+
+class Similar(TypedDict):
+    position: int
+    neighbours: list[Neighbour]
+    verdicts: Verdicts
+    problem: str
+
+
+class Value(TypedDict):
+    """One of a column's values. The page names it by a `row` that has it."""
+
+    text: str
+    row: int
+    count: int
 
 
 class Unmatched(TypedDict):
@@ -220,7 +257,6 @@ class Status(TypedDict):
     file: str
     folder: str
     decided: int
-    decidedSuspects: int
     unmatched: Unmatched
     reviewer: str
     caveat: str | None
@@ -237,6 +273,10 @@ class Status(TypedDict):
 class Listing(TypedDict):
     version: int
     query: Query
+    where: list[tuple[int, str]]
+    """The number of each column that is filtered by value, and its values in words."""
+    like: str | None
+    """The name of the row that the others resemble."""
     total: int
     waiting: int
     isBehind: bool

@@ -7,29 +7,66 @@ from PIL import Image
 
 from clwidgets.inputs.images.decoding import Images, in_colour
 from clwidgets.protocol.encoding import to_text
-from clwidgets.protocol.review.messages import Picture
+from clwidgets.protocol.review.background import Background
+from clwidgets.protocol.review.messages import Picture, PicturePart, PictureSize, SizedPicture
 
-THUMBNAIL, EXAMPLE, LARGE = 64, 96, 448
-_LARGEST_LOSSLESS = 128
+SIDES: dict[PictureSize, int] = {"tile": 320, "item": 1000}
+# A JPEG is decoded at the coarsest scale that keeps the first figure, so 200 MP come as 50.
+_FINEST_DRAFT, _LARGEST_ZOOM = 6000, 8192
+_TINY, _LARGEST_LOSSLESS = 64, 128
+_CHARACTERS_A_MESSAGE = 900_000
 
 
 class Pictures:
     def __init__(self, images: Images) -> None:
         self._images = images
+        self._sized = Background(self._make_sized, kept=200, threads=2)
+        self._originals = Background(self._make_original, kept=1)
 
-    def at(self, position: int, size: int) -> Picture:
+    def ready(self, wanted: list[tuple[int, PictureSize]]) -> list[SizedPicture]:
+        """As many as are made and fit in one message."""
+        pictures: list[SizedPicture] = []
+        room = _CHARACTERS_A_MESSAGE
+        for (position, size), picture in self._sized.ready(wanted).items():
+            room -= len(picture.get("url", ""))
+            if room < 0 and pictures:
+                break
+            pictures.append((position, size, picture))
+        return pictures
+
+    def original(self, position: int, start: int) -> PicturePart | None:
+        """A message's worth of the full-size picture's URL, once that is made."""
+        if (picture := self._originals.ready([position]).get(position)) is None:
+            return None
+        url = picture.get("url", "")
+        return {"text": url[start : start + _CHARACTERS_A_MESSAGE], "length": len(url)}
+
+    def _make_sized(self, wanted: tuple[int, PictureSize]) -> Picture:
+        position, size = wanted
+        return self._make(position, SIDES[size], SIDES[size])
+
+    def _make_original(self, position: int) -> Picture:
+        return self._make(position, _FINEST_DRAFT, _LARGEST_ZOOM)
+
+    def _make(self, position: int, draft: int, side: int) -> Picture:
         try:
-            return encode_image(self._images.open(position, size), size)
+            # One more than asked for, so that a reduced JPEG is not taken for the whole picture.
+            return encode_image(self._images.open(position, draft + 1), side)
         except Exception as error:  # Decoders raise all sorts on a damaged file.
             return {"problem": to_text(self._images.explain(position, error), 200)}
 
 
-def encode_image(image: Image.Image, size: int) -> Picture:
-    image = in_colour(image)
-    is_tiny = max(image.size) < THUMBNAIL
-    image.thumbnail((size, size))
-    kind = "png" if max(image.size) <= _LARGEST_LOSSLESS else "webp"
+def encode_image(image: Image.Image, side: int) -> Picture:
+    image, longest = in_colour(image), max(image.size)
+    image.thumbnail((side, side))
+    is_transparent = image.mode == "RGBA" and image.getchannel("A").getextrema()[0] != 255
+    kind = "png" if longest <= _LARGEST_LOSSLESS else "webp" if image.mode == "RGBA" else "jpeg"
     content = BytesIO()
-    image.save(content, kind)
+    image.save(content, kind, quality=90)
     url = f"data:image/{kind};base64,{b64encode(content.getvalue()).decode()}"
-    return {"url": url, "isTiny": is_tiny}
+    return {
+        "url": url,
+        "isTiny": longest < _TINY,
+        "isTransparent": is_transparent,
+        "isWhole": longest <= side,
+    }

@@ -2,6 +2,7 @@
 
 import zlib
 from functools import cached_property
+from typing import Final
 
 from clwidgets.core.arrays import Ints
 from clwidgets.core.scores import SCORES
@@ -12,8 +13,12 @@ from clwidgets.protocol.review import status
 from clwidgets.protocol.review.details import Details
 from clwidgets.protocol.review.joint import WHOLE_UP_TO, JointPieces, tag_counts
 from clwidgets.protocol.review.messages import Setup
-from clwidgets.protocol.review.rows import PAGE_SIZE, Rows
+from clwidgets.protocol.review.pictures import Pictures
+from clwidgets.protocol.review.rows import Rows
+from clwidgets.protocol.review.similar import SimilarRows
 from clwidgets.review.review import Review
+
+_ROWS_TO_ENCODE_UNASKED = 20_000
 
 
 class Presentation:
@@ -22,6 +27,8 @@ class Presentation:
         self.report_version = self._session.report_version
         self.classes_key = zlib.crc32(ascii(self._session.report.classes).encode())
         self.rows = Rows(review)
+        self.pictures = review.images and Pictures(review.images)
+        self.similar = SimilarRows(self._session, self.rows)
         self.offers: dict[str, tuple[Ints, Codes]] = {}
         """Rows set aside for a bulk decision, with the suggestions that they had."""
 
@@ -35,16 +42,19 @@ class Presentation:
 
     def setup(self) -> Setup:
         report = self._session.report
+        is_quick = report.is_encoded or len(report.data.index) <= _ROWS_TO_ENCODE_UNASKED
+        similar_rows: Final = "shown" if is_quick else "on request"
         setup: Setup = {
             "reportVersion": self.report_version,
             "classes": class_names(report.classes),
             "classesKey": self.classes_key,
             "totals": status.totals(self._session),
-            "pageSize": PAGE_SIZE,
+            "pageSize": self.rows.page_size,
             "columns": self.rows.columns(),
             "fields": self.details.field_names(),
             "login": self._session.login,
-            "hasPictures": self.rows.pictures is not None,
+            "hasPictures": self.rows.has_pictures,
+            "similarRows": "none" if report.data.original is None else similar_rows,
         }
         if report.is_multilabel:
             setup["tags"] = {

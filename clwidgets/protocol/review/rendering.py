@@ -11,10 +11,11 @@ from clwidgets.inputs.images.decoding import from_array
 from clwidgets.inputs.tables.data import Data
 from clwidgets.protocol.encoding import to_text
 from clwidgets.protocol.review.messages import Rendered
-from clwidgets.protocol.review.pictures import LARGE, encode_image
+from clwidgets.protocol.review.pictures import encode_image
 
 LONGEST_TEXT = 20_000
 _LONGEST_HTML = 300_000
+_LONGEST_SIDE = 640
 
 
 def render_row(render: Callable[[Any], Any], data: Data, position: int) -> Rendered:
@@ -39,7 +40,7 @@ def _encode(result: Any) -> Rendered:
             return {"problem": f"render= returned more than {_LONGEST_HTML // 1000} kB of HTML."}
         return {"html": str(html)}
     if (image := _as_image(result)) is not None:
-        return {"image": encode_image(image, LARGE)}
+        return {"image": encode_image(image, _LONGEST_SIDE)}
     return {"text": to_text(result, LONGEST_TEXT)}
 
 

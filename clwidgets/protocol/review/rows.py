@@ -8,14 +8,14 @@ import pandas as pd
 
 from clwidgets.core.arrays import Ints
 from clwidgets.protocol.encoding import NAME_LENGTH, to_text
-from clwidgets.protocol.review.messages import Column, Page, Picture, Rival, Row, Verdict, Verdicts
-from clwidgets.protocol.review.pictures import THUMBNAIL, Pictures
-from clwidgets.review.columns import is_text
+from clwidgets.protocol.review.messages import Column, Page, Rival, Row, Value, Verdict, Verdicts
+from clwidgets.review.columns import commonest, is_text
 from clwidgets.review.decisions.notes import notes_of
 from clwidgets.review.review import Review
 from clwidgets.review.storage.records import DECISIONS
 
-PAGE_SIZE = 10
+_ROWS_A_PAGE, _TILES_A_PAGE = 10, 12
+_MOST_VALUES = 50
 _MOST_COLUMNS = 200
 _CHARACTERS_A_ROW = 5_000
 _LONGEST_CELL = 200
@@ -26,7 +26,8 @@ class Rows:
     def __init__(self, review: Review) -> None:
         self._session = review.session
         self._images = review.images
-        self.pictures = Pictures(review.images) if review.images else None
+        self.has_pictures = review.images is not None
+        self.page_size = _TILES_A_PAGE if self.has_pictures else _ROWS_A_PAGE
         self.table = review.session.listing.columns
 
     @property
@@ -74,8 +75,14 @@ class Rows:
     def name(self, position: int) -> str:
         return to_text(self._session.report.data.index[position], NAME_LENGTH)
 
-    def picture(self, position: int, size: int) -> Picture | None:
-        return self.pictures.at(position, size) if self.pictures else None
+    def values(self, number: int, term: str) -> list[Value]:
+        """The commonest values of a column that hold the term."""
+        rows, counts = commonest(self.table.iloc[:, number], term.strip(), _MOST_VALUES)
+        texts = self.cells(rows, [number], NAME_LENGTH)
+        return [
+            {"text": text, "row": row, "count": count}
+            for (text,), row, count in zip(texts, rows.tolist(), counts.tolist(), strict=True)
+        ]
 
     def cells(self, positions: Any, numbers: list[int], limit: int) -> list[list[str]]:
         lines = self.table.iloc[positions, numbers].to_numpy(dtype=object)
@@ -83,8 +90,8 @@ class Rows:
 
     def page(self, offset: int, n_pages: int = 1) -> Page:
         """The page of the list that holds this offset, and any more that follow it."""
-        start = offset - offset % PAGE_SIZE
-        positions = self._session.listing.positions[start : start + n_pages * PAGE_SIZE]
+        start = offset - offset % self.page_size
+        positions = self._session.listing.positions[start : start + n_pages * self.page_size]
         return {
             "version": self._session.listing.version,
             "start": start,
@@ -119,7 +126,6 @@ class Rows:
             "name": self.name(position),
             "given": members(report.labels.codes[position]),
             "cells": cells,
-            "thumbnail": self.picture(position, THUMBNAIL),
         }
         if not self.is_blind:
             probability, suggested = (each[position] for each in self._session.listing.opinions)
@@ -129,7 +135,7 @@ class Rows:
                 "quality": findings.quality[position],
                 "errorProbability": probability,
                 "isIssue": findings.is_issue[position],
-                "driver": [*report.classes_at_issue(position, suggested), -1][0],
+                "driver": [*self._session.listing.classes_at_issue(position), -1][0],
             }
         return row
 

@@ -8,9 +8,19 @@ from clwidgets.core.arrays import Ints
 from clwidgets.errors import InputError
 from clwidgets.protocol.review import messages, status, unmatched
 from clwidgets.protocol.review.joint import tag_counts
-from clwidgets.protocol.review.messages import Decision, Label, Query, Scope, Seen, Snapshot, Step
+from clwidgets.protocol.review.messages import (
+    Decision,
+    Label,
+    PictureSize,
+    Query,
+    Scope,
+    Seen,
+    Snapshot,
+    Step,
+)
 from clwidgets.protocol.review.presentation import Presentation
 from clwidgets.protocol.service import Emit, Service, request
+from clwidgets.review.filters import Condition
 from clwidgets.review.review import Review
 
 _OPEN_OFFERS = 8
@@ -89,6 +99,25 @@ class ReviewService(Service):
         return {"version": self._session.listing.version, "details": details}
 
     @request
+    def pictures(self, wanted: list[tuple[int, PictureSize]]) -> list[messages.SizedPicture]:
+        """Those that are ready. The others are made in this order."""
+        pictures = self._shown.pictures
+        return pictures.ready([(position, size) for position, size in wanted]) if pictures else []
+
+    @request
+    def original(self, position: int, start: int) -> messages.PicturePart | None:
+        pictures = self._shown.pictures
+        return pictures.original(position, start) if pictures else None
+
+    @request
+    def similar(self, positions: list[int]) -> list[messages.Similar]:
+        return self._shown.similar.ready(self._positions(positions).tolist())
+
+    @request
+    def values(self, column: int, term: str) -> list[messages.Value]:
+        return self._shown.rows.values(column, term)
+
+    @request
     def errors_left(self) -> messages.ErrorsLeft:
         return status.errors_left(self._session)
 
@@ -104,8 +133,8 @@ class ReviewService(Service):
         return self._snapshot(seen | {"window": self._shown.joint.window_around(given, likely)})
 
     @request
-    def select(self, seen: Seen, scope: Scope, **where: Unpack[messages.Where]) -> Snapshot:
-        self._session.listing.select(scope, **where)
+    def select(self, seen: Seen, scope: Scope, **cell: Unpack[messages.Cell]) -> Snapshot:
+        self._session.listing.select(scope, **cell)
         if scope == "queue":
             self._session.listing.change(sort="error_probability", descending=True)
         return self._snapshot(seen, None if scope in ("cell", "tag") else self._first_waiting())
@@ -114,6 +143,28 @@ class ReviewService(Service):
     def change(self, seen: Seen, **changes: Unpack[Query]) -> Snapshot:
         self._session.listing.change(**changes)
         return self._snapshot(seen)
+
+    @request
+    def where(self, seen: Seen, column: int, row: int | None) -> Snapshot:
+        """Filter a column by the value that this row has there, or no longer."""
+        listing = self._session.listing
+        conditions = [each for each in listing.query.where if each.column != column]
+        if row is not None:
+            conditions.append(Condition(column, (listing.columns.iloc[row, column],)))
+        listing.change(where=tuple(conditions))
+        return self._snapshot(seen)
+
+    @request
+    def list_similar(self, seen: Seen, row: int) -> Snapshot:
+        self._session.list_similar(int(self._positions([row])[0]))
+        return self._snapshot(seen)
+
+    @request
+    def sort_again(self, seen: Seen, row: int) -> Snapshot:
+        """For an order that decisions have outdated. The cursor stays on this row."""
+        self._session.listing.change()
+        offsets = np.flatnonzero(self._session.listing.positions == row)
+        return self._snapshot(seen, int(offsets[0]) if len(offsets) else 0)
 
     @request
     def seek(self, seen: Seen, offset: int) -> Snapshot:
@@ -155,6 +206,7 @@ class ReviewService(Service):
         labels: list[Label],
         classes_key: int,
         as_of: list[int],
+        bulk: bool,
         note: str = "",
     ) -> Snapshot:
         """`labels` are what the page showed that each row would become.
@@ -169,7 +221,9 @@ class ReviewService(Service):
             codes = np.array([self._codes(label) for label in labels])
             listed = self._session.listing.opinions.suggested[positions]
             suggested = codes if decision == "accept" else listed
-            self._session.decide(positions, decision, codes, suggested, note=note, uid=uid)
+            self._session.decide(
+                positions, decision, codes, suggested, note=note, bulk=bulk, uid=uid
+            )
         return self._snapshot(seen)
 
     @request

@@ -1,11 +1,10 @@
 """What the review's header shows."""
 
-from dataclasses import asdict
 from typing import cast
 
 import numpy as np
 
-from clwidgets.protocol.encoding import to_text
+from clwidgets.protocol.encoding import NAME_LENGTH, to_text
 from clwidgets.protocol.review import unmatched
 from clwidgets.protocol.review.messages import ErrorsLeft, Listing, Query, Status, Totals
 from clwidgets.review.session import ReviewSession
@@ -31,7 +30,6 @@ def totals(session: ReviewSession) -> Totals:
 def status(session: ReviewSession) -> Status:
     """Sent with every decision, so nothing here may read all the rows' probabilities."""
     store = session.store
-    decided = store.state.decided
     was_error = store.state.was_error[session.queue.reviewed_singly()]
     found = np.append(0, np.cumsum(was_error))
     reviewed = np.unique(np.linspace(0, len(was_error), _CURVE_POINTS).astype(int))
@@ -39,8 +37,7 @@ def status(session: ReviewSession) -> Status:
         "revision": store.revision,
         "file": to_text(store.path.name),
         "folder": to_text(str(store.path.parent)),
-        "decided": len(decided),
-        "decidedSuspects": int(np.count_nonzero(session.report.findings.is_issue[decided])),
+        "decided": len(store.state.decided),
         "unmatched": unmatched.summary(store),
         "reviewer": to_text(store.author.name),
         "caveat": caveat(store.path),
@@ -53,10 +50,13 @@ def status(session: ReviewSession) -> Status:
 
 
 def listing(session: ReviewSession) -> Listing:
-    positions = session.listing.positions
+    positions, query = session.listing.positions, dict(vars(session.listing.query))
+    where, like = query.pop("where"), query.pop("like")
     return {
         "version": session.listing.version,
-        "query": cast(Query, asdict(session.listing.query)),
+        "query": cast(Query, query),
+        "where": [(column, to_text(values, NAME_LENGTH)) for column, values in where],
+        "like": None if like is None else to_text(session.report.data.index[like], NAME_LENGTH),
         "total": len(positions),
         "waiting": int(np.count_nonzero(session.listing.is_waiting(positions))),
         "isBehind": session.listing.is_behind,

@@ -1,4 +1,5 @@
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
+import { fitNames, longest, textWidth } from "../names";
 import type { Joint } from "../protocol";
 import { MOVES, moveFocus, type Place } from "../ui/roving";
 import { below, type Point, Tooltip } from "../ui/Tooltip";
@@ -9,7 +10,19 @@ interface Props {
   joint: Joint;
   measure: Measure;
   selected: Cell | null;
+  /** The pixels to fit into, if the cells are to shrink for that. */
+  width?: number;
   onSelect(cell: Cell): void;
+}
+
+const [AXIS, GAP, NAME_PADDING, LONGEST_NAME] = [22, 2, 8, 104];
+
+/** The pixels for a class name and for a cell. The names give way until the cells are small. */
+function layOut(size: number, nameWidth: number, width?: number): [number, number] {
+  const wanted = Math.min(Math.ceil(nameWidth) + NAME_PADDING + 2, LONGEST_NAME);
+  if (!width) return [wanted, size <= 5 ? 44 : size <= 12 ? 30 : 25];
+  const cell = Math.max(20, Math.min(Math.floor((width - AXIS - wanted) / size) - GAP, 44));
+  return [Math.min(wanted, Math.max(60, width - AXIS - size * (cell + GAP))), cell];
 }
 
 /** The diagonal and the rest each get their own scale, or the diagonal would drown the rest. */
@@ -25,7 +38,7 @@ function peaks(joint: Joint, measure: Measure): { diagonal: number; off: number 
   return found;
 }
 
-export function JointGrid({ classes, joint, measure, selected, onSelect }: Props) {
+export function JointGrid({ classes, joint, measure, selected, width, onSelect }: Props) {
   const [focus, setFocus] = useState<Place>([0, 0]);
   const [tip, setTip] = useState<{ place: Place; at: Point } | null>(null);
   const name = (code: number | null | undefined) => classes[code ?? -1] ?? "";
@@ -90,11 +103,18 @@ export function JointGrid({ classes, joint, measure, selected, onSelect }: Props
     );
   };
 
-  const size = joint.likely.length;
-  const width = size <= 5 ? 44 : size <= 12 ? 30 : 25;
-  const isUpright = joint.likely.some((code) => 7 * name(code).length > width);
+  const widest = textWidth(longest(joint.likely.map(name)), 11);
+  const [nameWidth, cellWidth] = layOut(joint.likely.length, widest, width);
+  const short = useMemo(
+    () => fitNames(classes, nameWidth - NAME_PADDING, 11),
+    [classes, nameWidth],
+  );
+  const isUpright = widest > cellWidth;
   return (
-    <div class="joint" style={{ "--cell": `${width}px` }}>
+    <div
+      class={cellWidth < 25 ? "joint dense" : "joint"}
+      style={{ "--cell": `${cellWidth}px`, "--name-width": `${nameWidth}px` }}
+    >
       <span class="axis across">Likely true label</span>
       <span class="axis down">Given label</span>
       <div class="cells">
@@ -109,15 +129,20 @@ export function JointGrid({ classes, joint, measure, selected, onSelect }: Props
             <tr>
               <td role="presentation" />
               {joint.likely.map((code, column) => (
-                <th key={code} role="columnheader" {...behaviour([-1, column])}>
-                  <span class="clip">{name(code)}</span>
+                <th
+                  key={code}
+                  role="columnheader"
+                  aria-label={name(code)}
+                  {...behaviour([-1, column])}
+                >
+                  <span class="clip">{short[code]}</span>
                 </th>
               ))}
             </tr>
             {joint.given.map((given, row) => (
               <tr key={given}>
-                <th scope="row" {...behaviour([row, -1])}>
-                  <span class="clip">{name(given)}</span>
+                <th scope="row" aria-label={name(given)} {...behaviour([row, -1])}>
+                  <span class="clip">{short[given]}</span>
                 </th>
                 {joint.likely.map((likely, column) => drawCell(given, row, likely, column))}
               </tr>

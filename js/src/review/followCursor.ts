@@ -10,17 +10,17 @@ interface Props {
   view: RefObject<HTMLElement | null>;
 }
 
-const CURSOR = "tr.current, .detail.end";
+const CURSOR = "tr.current, .tile.current, .detail.end";
 
-/** Whether the current row can be read, in the table or in the detail pane. */
-export function isCursorSeen(view: Element): boolean {
-  return [...view.querySelectorAll(`${CURSOR}, .detail`)].some((place) => isInSight(place));
+/** Whether the current row can be read, in the list or in the detail pane; or else this part. */
+export function isCursorSeen(view: Element, part = `${CURSOR}, .detail`): boolean {
+  return [...view.querySelectorAll(part)].some((place) => isInSight(place));
 }
 
-export function showCursor(view: Element): void {
-  const cursor = view.querySelector(CURSOR);
-  // The page has to move anyway, so it takes in as much of the detail as the row leaves room for.
-  if (cursor && !isInSight(cursor)) reveal(view.querySelector(".detail"));
+export function showCursor(view: Element, part = CURSOR): void {
+  const cursor = view.querySelector(part);
+  // The page has to move anyway, so it takes in as much of the review as it has room for.
+  if (cursor && !isInSight(cursor)) reveal(view);
   reveal(cursor);
 }
 

@@ -5,57 +5,69 @@ import grid from "../joint/grid.css";
 import { type View, widget } from "../mount";
 import { Loading } from "../ui/Loading";
 import { restoreName } from "./actions/reviewer";
+import { Actions } from "./detail/Actions";
 import { DetailPane } from "./detail/DetailPane";
 import detail from "./detail/detail.css";
 import { Dialogs } from "./dialogs/Dialogs";
 import { FollowCursor } from "./followCursor";
+import gallery from "./gallery/gallery.css";
 import { Header } from "./header/Header";
 import { Notices, Trouble } from "./header/Notices";
 import { onReviewKey } from "./keys";
-import { LARGEST_COMPACT, MatrixPanel } from "./matrix/MatrixPanel";
 import matrix from "./matrix/matrix.css";
-import { TagOverview } from "./matrix/TagOverview";
 import review from "./review.css";
+import { SidePanel } from "./SidePanel";
 import { Session } from "./state/session";
 import { TablePanel } from "./table/TablePanel";
 import table from "./table/table.css";
 
+const FEW_FIELDS = 6;
+
 type Layout = (props: { session: Session }) => ComponentChildren;
 
-const Classes: Layout = ({ session }) =>
-  session.setup.tags ? <TagOverview session={session} /> : <MatrixPanel session={session} />;
-
-/** The table with all that deciding needs. `children` may lay it out with other panels. */
-function Table({ session, children }: { session: Session; children?: ComponentChildren }) {
+/** The list with all that deciding needs, and `children` beside it. */
+function Workspace({ session, children }: { session: Session; children?: ComponentChildren }) {
+  const { classes, fields, hasPictures, isJointWhole } = session.setup;
+  const isGallery = session.showsGallery.value && !session.isAtEnd;
+  const look = isGallery
+    ? "only-list"
+    : hasPictures
+      ? "pictured"
+      : fields.length > FEW_FIELDS
+        ? "tabular"
+        : "";
   return (
     <>
       <Header session={session} />
       <Notices session={session} />
-      {children ?? <TablePanel session={session} />}
+      <div class={isJointWhole && classes.length > 8 ? "workspace wide-matrix" : "workspace"}>
+        {children}
+        <div class={`work ${look}`}>
+          <TablePanel session={session} />
+          {!isGallery && <DetailPane session={session} />}
+        </div>
+      </div>
       <Trouble session={session} />
-      <DetailPane session={session} />
+      <Actions session={session} />
     </>
   );
 }
 
-const Whole: Layout = ({ session }) => {
-  const { classes, tags } = session.setup;
-  return (
-    <Table session={session}>
-      <div class={!tags && classes.length <= LARGEST_COMPACT ? "beside" : "stack"}>
-        <Classes session={session} />
-        <TablePanel session={session} />
-      </div>
-    </Table>
-  );
-};
-
-const Matrix: Layout = ({ session }) => (
-  <>
-    <Classes session={session} />
-    {session.snapshot.value.showsRows ? <Table session={session} /> : <Trouble session={session} />}
-  </>
+const Whole: Layout = ({ session }) => (
+  <Workspace session={session}>
+    <SidePanel session={session} />
+  </Workspace>
 );
+
+const Matrix: Layout = ({ session }) =>
+  session.snapshot.value.showsRows ? (
+    <Whole session={session} />
+  ) : (
+    <>
+      <SidePanel session={session} />
+      <Trouble session={session} />
+    </>
+  );
 
 function Opened({ session, Content }: { session: Session; Content: Layout }) {
   const view = useRef<HTMLDivElement>(null);
@@ -98,7 +110,7 @@ function view(Content: Layout): View {
     if (!session) return <Loading bridge={bridge} error={error?.message} />;
     return <Opened session={session} Content={Content} />;
   }
-  return { Component, styles: [review, grid, matrix, table, detail] };
+  return { Component, styles: [review, grid, matrix, table, detail, gallery] };
 }
 
-export default widget({ review: view(Whole), table: view(Table), matrix: view(Matrix) });
+export default widget({ review: view(Whole), table: view(Workspace), matrix: view(Matrix) });

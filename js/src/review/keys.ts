@@ -1,8 +1,11 @@
-import { focusHome, isSpentMenu, isTyping } from "../keyboard";
-import type { Decision, Step } from "../protocol";
+import { focusHome, isComposing, isSpentMenu, isTyping, keyOf } from "../keyboard";
+import type { Decision, Row, Step } from "../protocol";
 import { reveal } from "../sight";
 import { decide, offerBulk, step } from "./actions/deciding";
+import { decideRest, toggleException } from "./actions/page";
+import { extendRun } from "./actions/picking";
 import { isCursorSeen, showCursor } from "./followCursor";
+import { TILES_ACROSS } from "./gallery/Gallery";
 import type { Session } from "./state/session";
 
 const DECISION_KEYS: Record<string, Decision> = {
@@ -24,32 +27,35 @@ export const KEY_HELP = [
   ["PgDn PgUp", "Next or previous page"],
   ["Space", "Pick the row; Shift with ↓ ↑ picks a run"],
   ["B", "Decide the picked rows, or all of a chosen list"],
+  ["Z", "Zoom the picture"],
+  ["G", "Table or gallery, where Space marks an exception"],
+  ["⇧A ⇧R", "In the gallery: accept or keep the rest of the page"],
   ["Ctrl+Z", "Undo; with Shift, redo (Cmd on a Mac)"],
   ["/", "Search"],
   ["?", "This help"],
 ] as const;
 
-const WHY_NOT_READY = ".review > [role=alert], .footer:has(.busy)";
+const WHY_NOT_READY = ".review [role=alert], .footer:has(.busy)";
 
 /** A row that the page has been scrolled away from is shown first, and not decided. */
-function decideIfSeen(session: Session, view: Element, decision: Decision): void {
+function ifSeen(session: Session, view: Element, action: () => void, part?: string): void {
   if (!session.isReady) reveal(view.querySelector(WHY_NOT_READY));
-  else if (isCursorSeen(view)) decide(session, decision);
-  else showCursor(view);
+  else if (isCursorSeen(view, part)) action();
+  else showCursor(view, part);
 }
 
 function move(session: Session, event: KeyboardEvent, rows: number): void {
-  const from = session.current;
   const start = session.cursor.value;
-  if (rows < 0 || !session.isAtEnd) session.moveTo(start + rows);
+  if (event.shiftKey && session.current && !session.showsGallery.value)
+    extendRun(session, start + rows);
+  else if (rows < 0 || !session.isAtEnd) session.moveTo(start + rows);
   // Only a cursor that moves is followed.
   if (session.cursor.value === start) showCursor(event.currentTarget as Element);
-  if (event.shiftKey && from) session.pick([from, session.current ?? from], true);
 }
 
 function actionFor(session: Session, event: KeyboardEvent): (() => unknown) | undefined {
   const view = event.currentTarget as HTMLElement;
-  const key = event.key.toLowerCase();
+  const key = keyOf(event);
   const focus = (selector: string) => () => view.querySelector<HTMLElement>(selector)?.focus();
   const once = (action: () => unknown) => () => event.repeat || action();
 
@@ -58,19 +64,33 @@ function actionFor(session: Session, event: KeyboardEvent): (() => unknown) | un
     return kind && once(() => step(session, kind));
   }
   const decision = DECISION_KEYS[key];
-  if (decision) return once(() => decideIfSeen(session, view, decision));
+  const isGallery = session.showsGallery.value;
+  if (isGallery && event.shiftKey && (decision === "accept" || decision === "reject"))
+    return once(() => ifSeen(session, view, () => decideRest(session, decision), ".gallery"));
+  if (decision) return once(() => ifSeen(session, view, () => decide(session, decision)));
 
   const { pageSize } = session.setup;
   const { total } = session.listing;
   const steps = { arrowdown: 1, j: 1, arrowup: -1, k: -1, pagedown: pageSize, pageup: -pageSize };
-  const rows = { ...steps, home: -total, end: total }[key];
+  const tiles = { arrowright: 1, arrowleft: -1, arrowdown: TILES_ACROSS, arrowup: -TILES_ACROSS };
+  const rows = { ...steps, ...(isGallery && tiles), home: -total, end: total }[key];
   if (rows) return () => move(session, event, rows);
 
   const row = session.current;
-  const canPick =
-    row && !session.isSpotCheck && !(event.target as Element).matches("button, input");
+  const isPlain = !(event.target as Element).matches("button, input");
+  const pick = (row: Row) =>
+    isGallery
+      ? toggleException(session, row)
+      : session.pick([row], !session.picked.value.has(row.position));
   return {
-    " ": canPick ? () => session.pick([row], !session.picked.value.has(row.position)) : undefined,
+    " ": row && isPlain ? () => pick(row) : undefined,
+    g: once(() => session.setup.hasPictures && session.showGallery(!isGallery)),
+    z: once(
+      () =>
+        row &&
+        view.querySelector(".picture.large, .gallery") &&
+        session.openDialog({ kind: "zoom" }),
+    ),
     b: once(() => offerBulk(session)),
     n: focus(".note"),
     "/": focus("[type=search]"),
@@ -82,11 +102,17 @@ function actionFor(session: Session, event: KeyboardEvent): (() => unknown) | un
 export function onReviewKey(session: Session, event: KeyboardEvent): void {
   // A held Enter would press the focused button again for each new row.
   if (event.key === "Enter" && event.repeat) event.preventDefault();
-  if (session.dialog.value || event.altKey || !session.snapshot.value.showsRows) return;
+  if (
+    session.dialog.value ||
+    event.altKey ||
+    isComposing(event) ||
+    !session.snapshot.value.showsRows
+  )
+    return;
   const target = event.target as Element;
   if (isTyping(event)) {
     // On a menu, Enter opens it.
-    const isEntered = event.key === "Enter" && !event.isComposing && target.matches("input");
+    const isEntered = event.key === "Enter" && target.matches("input");
     if ((isEntered || event.key === "Escape") && !event.defaultPrevented) {
       event.preventDefault();
       focusHome(target);

@@ -3,11 +3,6 @@
 import type { Decision, Label, Query, Row, Setup, Verdict } from "../protocol";
 import { isSame, type Outcome, outcomeOf, suggestion } from "./actions/outcome";
 
-/** About how many pixels the longest of these texts takes. */
-export function widthOf(texts: string[]): number {
-  return 7 * texts.reduce((length, text) => Math.max(length, text.length), 0);
-}
-
 export function labelText(setup: Setup, label: Label): string {
   const names = label.map((code) => setup.classes[code]);
   return names.length ? names.join(", ") : setup.tags ? "no tags" : "no label";
@@ -37,17 +32,19 @@ export function unsureName(setup: Setup, row: Row, verdict: Verdict | null): str
   return isSame(label, row.given) ? "Unsure" : "Unsure, keep edits";
 }
 
+type Given = Pick<Row, "given">;
+
 export type Effect = "changed" | "kept" | "excluded" | "unsure";
 
 /** What became of the row. An accepted suggestion can be the very label that it had. */
-export function effectOf(row: Row, { decision, label }: Outcome): Effect {
+export function effectOf(row: Given, { decision, label }: Outcome): Effect {
   if (decision === "exclude") return "excluded";
   if (decision === "unsure") return "unsure";
   return isSame(label, row.given) ? "kept" : "changed";
 }
 
 /** A verb and, where there is one to name, the label. */
-export function verdictWords(setup: Setup, row: Row, verdict: Outcome): [string, string?] {
+export function verdictWords(setup: Setup, row: Given, verdict: Outcome): [string, string?] {
   const effect = effectOf(row, verdict);
   const label = labelText(setup, verdict.label);
   if (effect === "kept") return ["kept", label];
@@ -55,7 +52,7 @@ export function verdictWords(setup: Setup, row: Row, verdict: Outcome): [string,
   return isSame(verdict.label, row.given) ? [effect] : [`${effect}, now`, label];
 }
 
-export function verdictText(setup: Setup, row: Row, verdict: Outcome): string {
+export function verdictText(setup: Setup, row: Given, verdict: Outcome): string {
   return verdictWords(setup, row, verdict).join(" ");
 }
 
@@ -73,21 +70,24 @@ export function bulkName(setup: Setup, decision: Decision, onlyTag?: number): st
   return BULK_NAMES[decision] + (isNarrowed ? ` for ${setup.classes[onlyTag]}` : "");
 }
 
-export function listTitle({ classes }: Setup, query: Required<Query>): string {
+export function listTitle(classes: string[], query: Required<Query>, like: string | null): string {
   const name = (code: number | null) => classes[code ?? -1];
   switch (query.scope) {
     case "cell":
-      if (query.likely === null) return `Given ${name(query.given)}`;
+      if (query.likely === null) return `Given ${name(query.given)}, in any cell`;
       if (query.given === null) return `Likely ${name(query.likely)}`;
       return `Given ${name(query.given)}, likely ${name(query.likely)}`;
     case "tag":
       if (query.given === null) return `Suspected for ${name(query.tag)}`;
       return `Probably ${query.given ? "extra" : "missing"}: ${name(query.tag)}`;
+    case "similar":
+      return `Like row ${like}`;
     default:
       return {
         queue: "To review",
         suspected: "Suspected",
         all: "All rows",
+        chosen: "Chosen in Python",
         unflagged: "Not flagged",
         uncounted: "In no cell",
         unlabelled: "No label",

@@ -32,7 +32,7 @@ export function Button(props: Props) {
       {icon && <Icon name={icon} />}
       {shortcut && (
         <span aria-hidden="true">
-          <kbd>{shortcut}</kbd>
+          <kbd>{shortcut.replace("Shift+", "⇧")}</kbd>
         </span>
       )}
       {children && <span class="clip">{children}</span>}

@@ -1,4 +1,8 @@
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { count } from "../format";
+import { isComposing } from "../keyboard";
+import { scrollWithin } from "../sight";
+import { matches } from "./matching";
 
 interface Props {
   label: string;
@@ -11,29 +15,16 @@ interface Props {
   onChoose(index: number): void;
 }
 
-const SHOWN = 8;
-
-const plain = (text: string) => text.toLowerCase().replace(/[\s_]+/g, " ");
-
-/** The names that hold every typed word: the exact one, then those that start so, then the rest. */
-function matches(names: string[], typed: string, favourites: number[]): number[] {
-  const wanted = plain(typed).trim();
-  const words = wanted.split(" ");
-  const ranks: number[][] = [[], [], [], []];
-  for (const index of new Set([...favourites, ...names.keys()])) {
-    const name = plain(names[index] ?? "");
-    if (!words.every((word) => name.includes(word))) continue;
-    const tests = [names[index] === typed, name === wanted, name.startsWith(wanted), true];
-    ranks[tests.indexOf(true)]?.push(index);
-  }
-  return ranks.flat().slice(0, SHOWN);
-}
+const MOST_SHOWN = 200;
 
 export function Combobox({ label, names, favourites = [], hint, floating, onChoose }: Props) {
   const [typed, setTyped] = useState("");
   const [active, setActive] = useState(0);
   const isOpen = !floating || typed !== "";
-  const found = isOpen ? matches(names, typed, favourites) : [];
+  const all = isOpen ? matches(names, typed, favourites) : [];
+  const found = all.slice(0, MOST_SHOWN);
+  const list = useRef<HTMLUListElement>(null);
+  useLayoutEffect(() => scrollWithin(list.current, "[aria-selected=true]"), [active, typed]);
 
   const type = (text: string) => {
     setTyped(text);
@@ -45,9 +36,10 @@ export function Combobox({ label, names, favourites = [], hint, floating, onChoo
     onChoose(index);
   };
   const onKeyDown = (event: KeyboardEvent) => {
+    if (isComposing(event)) return;
     if (event.key === "ArrowDown") setActive(Math.min(active + 1, found.length - 1));
     else if (event.key === "ArrowUp") setActive(Math.max(active - 1, 0));
-    else if (event.key === "Enter" && !event.isComposing) choose(found[active]);
+    else if (event.key === "Enter") choose(found[active]);
     else return;
     event.preventDefault();
   };
@@ -68,6 +60,8 @@ export function Combobox({ label, names, favourites = [], hint, floating, onChoo
       {isOpen && (
         <ul
           id="matches"
+          ref={list}
+          tabIndex={-1}
           role="listbox"
           aria-label="Matches"
           onMouseDown={(e) => e.preventDefault()}
@@ -80,10 +74,15 @@ export function Combobox({ label, names, favourites = [], hint, floating, onChoo
               aria-selected={place === active}
               onClick={() => choose(index)}
             >
-              <span class="clip">{names[index]}</span>
+              <span>{names[index]}</span>
               <span class="muted push">{hint?.(index)}</span>
             </li>
           ))}
+          {all.length > found.length && (
+            <li role="option" aria-disabled="true" class="muted">
+              {count(all.length - found.length)} more. Type to narrow them down.
+            </li>
+          )}
           {found.length === 0 && (
             <li role="option" aria-disabled="true" class="muted">
               No match. Try fewer letters.

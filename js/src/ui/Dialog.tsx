@@ -1,12 +1,14 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { isComposing } from "../keyboard";
 import { opening } from "../sight";
 import { Button } from "./Button";
 
 interface Props {
   title: string;
   onClose(): void;
-  isWide?: boolean;
+  size?: "wide" | "full";
+  onKeyDown?(event: KeyboardEvent): void;
   children: ComponentChildren;
 }
 
@@ -27,20 +29,22 @@ function keepTabInside(event: KeyboardEvent, dialog: HTMLElement): void {
 }
 
 /** Covers the widget alone: a native modal would block the whole notebook. */
-export function Dialog({ title, onClose, isWide, children }: Props) {
+export function Dialog({ title, onClose, size, children, ...props }: Props) {
   const ref = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const dialog = ref.current as HTMLElement;
     place(dialog);
     (dialog.querySelector<HTMLElement>("input, .primary") ?? dialog).focus({ preventScroll: true });
     // Its content may come later, from the kernel.
-    const observer = new ResizeObserver(() => isWide && place(dialog));
+    const observer = new ResizeObserver(() => size && place(dialog));
     observer.observe(dialog);
     return () => observer.disconnect();
-  }, [isWide]);
+  }, [size]);
 
   const onKeyDown = (event: KeyboardEvent) => {
     event.stopPropagation();
+    if (isComposing(event)) return;
+    props.onKeyDown?.(event);
     if (event.key === "Escape") onClose();
     if (event.key === "Tab") keepTabInside(event, event.currentTarget as HTMLElement);
     // The Enter that opened the dialog must not confirm it by being held.
@@ -53,7 +57,7 @@ export function Dialog({ title, onClose, isWide, children }: Props) {
       onClick={(e) => e.target === e.currentTarget && e.detail < 2 && onClose()}
     >
       <div
-        class={isWide ? "dialog stack wide" : "dialog stack"}
+        class={`dialog stack ${size ?? ""}`}
         role="dialog"
         aria-label={title}
         tabIndex={-1}

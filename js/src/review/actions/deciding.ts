@@ -23,11 +23,10 @@ export function sizeOf(target: Target): number {
 }
 
 /** Sends the labels along, so that what is saved is what the page showed. */
-function record(
+export function record(
   session: Session,
   verdicts: Map<number, Verdict>,
-  description: string,
-  note = "",
+  { description, note = "", isBulk }: { description: string; note?: string; isBulk: boolean },
 ): void {
   const [{ decision }] = [...verdicts.values()] as [Verdict];
   const labels = [...verdicts.values()].map(({ label }) => label);
@@ -39,6 +38,7 @@ function record(
     labels,
     note,
     as_of: asOf,
+    bulk: isBulk,
     classes_key: session.setup.classesKey,
   };
   const before = new Map(rows.map((at) => [at, session.verdictAt(at)]));
@@ -66,14 +66,14 @@ export function decideInBulk(session: Session, target: Target, choice: BulkChoic
     const outcome = outcomeOf(setup, row, session.verdict(row), decision, onlyTag);
     verdicts.set(row.position, { decision, label: label ?? outcome.label });
   }
-  record(session, verdicts, description, note);
+  record(session, verdicts, { description, note, isBulk: verdicts.size > 1 });
 }
 
 /** Decides one row, and stays on it. */
 export function amend(session: Session, row: Row, verdict: Outcome): void {
   if (!session.canDecide) return;
   const description = `row ${row.name} (${verdictText(session.setup, row, verdict)})`;
-  record(session, new Map([[row.position, verdict]]), description);
+  record(session, new Map([[row.position, verdict]]), { description, isBulk: false });
 }
 
 /** Decides the current row and moves on. Only a class that was chosen needs to be passed. */
@@ -85,12 +85,12 @@ export function decideCurrent(session: Session, decision: Decision, chosen?: Lab
   batch(() => {
     amend(session, row, chosen ? { decision, label: chosen } : outcome);
     if (verdict) session.advanceTo(session.cursor.value + 1);
-    else moveToUndecided(session);
+    else moveToUndecided(session, session.cursor.value + 1);
   });
 }
 
-function moveToUndecided(session: Session): void {
-  for (let offset = session.cursor.value + 1; offset < session.listing.total; offset++) {
+export function moveToUndecided(session: Session, from: number): void {
+  for (let offset = from; offset < session.listing.total; offset++) {
     const row = session.cache.rows.value.get(offset);
     if (row && session.verdict(row)) continue;
     session.moveTo(offset);

@@ -22,8 +22,7 @@ export function spotCheck(session: Session, name: string) {
 
 /** After a list the queue, and after the queue a spot check, if any row is left to draw. */
 export function nextList(session: Session) {
-  const { label, decision, search } = session.query;
-  if (!session.isQueue || label !== null || decision || search)
+  if (!session.isWholeQueue)
     return {
       name: "Go on with the queue",
       onClick: () => session.ask("select", { scope: "queue" }),

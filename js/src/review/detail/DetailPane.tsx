@@ -5,16 +5,15 @@ import type { Session } from "../state/session";
 import { TagChips } from "../table/TagChips";
 import { VerdictMark } from "../table/VerdictMark";
 import { labelText, verdictText } from "../wording";
-import { Actions } from "./Actions";
+import { Aside } from "./Aside";
 import { EndOfList } from "./EndOfList";
-import { Evidence } from "./Evidence";
+import { reason } from "./Evidence";
 import { Item } from "./Item";
-import { TrustedExamples } from "./TrustedExamples";
 
 function Labels({ setup, row }: { setup: Setup; row: Row }) {
   const suggested = suggestion(row);
   return (
-    <p>
+    <p class="clip">
       <span class="muted">given </span>
       {labelText(setup, row.given)}
       {suggested && <span class="muted"> · suggested </span>}
@@ -47,23 +46,23 @@ export function DetailPane({ session }: { session: Session }) {
     ) : null;
   }
   const detail = session.cache.details.value.get(row.position);
-  const isTabular = !setup.hasPictures && !setup.columns.some((column) => column.isProse);
   return (
-    <div class="panel stack detail" role="group" aria-label="Current row">
-      <div class="line">
-        <h2 aria-live="polite">Row {row.name}</h2>
+    <div class="panel detail" role="group" aria-label="Current row">
+      <div class="cluster heading">
+        <h2 class="clip" aria-live="polite">
+          Row {row.name}
+        </h2>
         {setup.tags ? <TagChips session={session} row={row} /> : <Labels setup={setup} row={row} />}
         <span class="push">
-          <VerdictMark session={session} row={row} />
+          <VerdictMark session={session} row={row} brief />
         </span>
       </div>
-      <Rivals session={session} row={row} />
-      <div class={isTabular ? "detail-parts tabular" : "detail-parts"}>
-        <Item setup={setup} row={row} detail={detail} />
-        {row.opinion && <Evidence setup={setup} row={row} bars={detail?.evidence} />}
-        {!isTabular && <TrustedExamples setup={setup} examples={detail?.examples ?? []} />}
+      <div class="subject">
+        <Rivals session={session} row={row} />
+        <Item session={session} row={row} detail={detail} />
       </div>
-      <Actions session={session} row={row} />
+      <Aside session={session} row={row} detail={detail} />
+      <p class="muted small reason">{detail && reason(setup, row, detail)}</p>
     </div>
   );
 }

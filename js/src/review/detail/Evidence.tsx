@@ -2,16 +2,17 @@
 
 import { Fragment } from "preact";
 import { percent } from "../../format";
-import type { Evidence as Odds, Row, Setup } from "../../protocol";
+import type { Detail, Evidence as Odds, Row, Setup } from "../../protocol";
 import { Bar } from "../../ui/Bar";
 import { suggestion } from "../actions/outcome";
 
 const COLOURS = { given: "var(--accent)", suggested: "#e8801f", "": "var(--edge)" };
 
-function sentence({ classes, tags }: Setup, row: Row, bars: Odds[]): string {
-  const { opinion, given } = row;
-  if (opinion?.quality === null && given.length)
-    return "This class has too few rows to be checked.";
+/** Why the row is here, in a sentence. */
+export function reason({ classes, tags }: Setup, row: Row, detail: Detail): string {
+  const [{ opinion, given }, { evidence: bars, unscored }] = [row, detail];
+  if (!opinion) return "";
+  if (unscored) return unscored;
   const subject = tags ? opinion?.driver : (suggestion(row) ?? given)[0];
   const bar = bars.find(({ code }) => code === subject);
   if (!bar) return "";
@@ -22,14 +23,14 @@ function sentence({ classes, tags }: Setup, row: Row, bars: Odds[]): string {
   const ending = tags
     ? `; the row ${given.includes(code) ? "has" : "lacks"} this tag`
     : own && `, and the given label at ${percent(own.probability)}`;
-  const often = tags ? (given.includes(code) ? "lack" : "need") : "turn out to be";
-  const learnt = `Not flagged, but rows like it often ${often} “${classes[code]}”. `;
-  const lead = opinion?.isLearnt ? learnt : opinion?.isIssue ? "" : "Not flagged. ";
+  const unflagged = opinion.isLearnt
+    ? "Not flagged, but it fits a pattern of errors. "
+    : "Not flagged. ";
+  const lead = opinion.isIssue ? "" : unflagged;
   return `${lead}The model puts “${classes[code]}” at ${percent(probability)}${against}${ending ?? ""}.`;
 }
 
-export function Evidence({ setup, row, bars }: { setup: Setup; row: Row; bars?: Odds[] }) {
-  if (!bars) return <div class="evidence" />;
+export function Evidence({ setup, row, bars }: { setup: Setup; row: Row; bars: Odds[] }) {
   const role = (code: number) =>
     row.given.includes(code) ? "given" : row.opinion?.suggested.includes(code) ? "suggested" : "";
   return (
@@ -40,16 +41,14 @@ export function Evidence({ setup, row, bars }: { setup: Setup; row: Row; bars?: 
       <div class="bars">
         {bars.map(({ code, probability, threshold }) => (
           <Fragment key={code}>
-            <span class="clip" title={setup.classes[code]}>
-              {setup.classes[code]}
+            <span class="name">
+              {setup.classes[code]} <span class="muted">{role(code)}</span>
             </span>
             <Bar share={probability} colour={COLOURS[role(code)]} threshold={threshold} />
             <span>{percent(probability)}</span>
-            <span class="muted">{role(code)}</span>
           </Fragment>
         ))}
       </div>
-      <p class="muted small">{sentence(setup, row, bars)}</p>
     </div>
   );
 }

@@ -2,8 +2,10 @@
 
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Detail, Row, Setup } from "../../protocol";
+import { Icon } from "../../ui/Icon";
 import { Notice } from "../../ui/Notice";
-import { Picture } from "./Picture";
+import type { Session } from "../state/session";
+import { Picture, RowPicture } from "./Picture";
 
 /** Markup that the user's own object declared. A shadow root keeps its styles to itself. */
 function Markup({ html }: { html: string }) {
@@ -15,70 +17,65 @@ function Markup({ html }: { html: string }) {
   return <div ref={ref} />;
 }
 
-const EXAMPLES_A_CLASS = 2;
+const LONGEST_SHORT_FIELD = 28;
 
-/** The row's features and, for a plain table, those of trusted rows beside them. */
-function Fields({ setup, detail }: { setup: Setup; detail: Detail }) {
-  const groups = detail.examples.flatMap(({ code, items: all }) => {
-    const items = all.filter((item) => item.fields.length).slice(0, EXAMPLES_A_CLASS);
-    return items.length ? { name: setup.classes[code], items } : [];
-  });
-  const examples = groups.flatMap(({ items }) => items);
+export function Fields({ setup, values }: { setup: Setup; values: string[] }) {
+  const isLong = (name: string, value = "") => name.length + value.length > LONGEST_SHORT_FIELD;
   return (
-    <table class="fixed fields small">
-      {groups.length > 0 && (
-        <thead>
-          <tr>
-            <th scope="col">Feature</th>
-            <th scope="col">This row</th>
-            {groups.map(({ name, items }, place) => (
-              <th key={place} scope="col" colSpan={items.length} class="clip" title={name}>
-                Typical {name}
-              </th>
-            ))}
-          </tr>
-        </thead>
-      )}
-      <tbody>
-        {setup.fields.map((name, index) => (
-          <tr key={index}>
-            <th scope="row" class="clip" title={name}>
-              {name}
-            </th>
-            <td>{detail.fields[index]}</td>
-            {examples.map((example, place) => (
-              <td
-                key={place}
-                class="muted clip"
-                title={`Row ${example.name}: ${example.fields[index]}`}
-              >
-                {example.fields[index]}
-              </td>
-            ))}
-          </tr>
-        ))}
-      </tbody>
-    </table>
+    <dl class="fields small">
+      {setup.fields.map((name, index) => (
+        <div key={index} class={isLong(name, values[index]) ? "long" : undefined}>
+          <dt class="clip" title={name}>
+            {name}
+          </dt>
+          <dd>{values[index]}</dd>
+        </div>
+      ))}
+    </dl>
   );
 }
 
-function Content({ setup, row, detail }: { setup: Setup; row: Row; detail: Detail }) {
-  const { rendered, prose } = detail;
-  const picture = rendered?.image ?? detail.image;
+/** What the table already knows of a row, for as long as a busy kernel holds back its detail. */
+function preview(setup: Setup, row: Row): Pick<Detail, "rendered" | "prose" | "fields"> {
+  const cells = (isProse: boolean) =>
+    row.cells.filter((_, i) => setup.columns[i]?.isProse === isProse);
+  return { rendered: null, prose: cells(true), fields: cells(false) };
+}
+
+export function Item({ session, row, detail }: { session: Session; row: Row; detail?: Detail }) {
+  const { setup } = session;
+  const { rendered, prose, fields } = detail ?? preview(setup, row);
   const proseNames = setup.columns.filter((column) => column.isProse).map(({ name }) => name);
   const isReplaced = rendered !== null && !rendered.problem;
-  const hasText = isReplaced ? !rendered.image : rendered || prose.length || setup.fields.length;
-  if (!picture && !hasText) {
-    return (
-      <p class="empty">Pass X to find_issues, or images= or render= to Review, to see the row.</p>
-    );
+  const showsFields = !isReplaced && !setup.hasPictures && setup.fields.length > 0;
+  const hasText = isReplaced ? !rendered.image : Boolean(rendered || prose.length || showsFields);
+  const hasPicture = Boolean(rendered?.image) || setup.hasPictures;
+  const look = { alt: `Row ${row.name}`, look: "large" } as const;
+  if (!hasPicture && !hasText) {
+    const advice = "Pass X to find_issues, or images= or render= to Review, to see the row.";
+    return <p class="empty">{detail && advice}</p>;
   }
   return (
-    <>
-      {picture && <Picture picture={picture} alt={`Row ${row.name}`} size="large" />}
-      {Boolean(hasText) && (
+    <div class="item">
+      {hasPicture && (
+        <button
+          type="button"
+          class="frame"
+          aria-label="Zoom"
+          title="Zoom (Z)"
+          onClick={() => session.openDialog({ kind: "zoom" })}
+        >
+          {rendered?.image ? (
+            <Picture picture={rendered.image} {...look} />
+          ) : (
+            <RowPicture session={session} position={row.position} {...look} />
+          )}
+          <Icon name="zoom" />
+        </button>
+      )}
+      {hasText && (
         <div
-          class="item-text"
+          class="item-text scrolls"
           tabIndex={0}
           role="group"
           aria-label="The row's content"
@@ -94,34 +91,9 @@ function Content({ setup, row, detail }: { setup: Setup; row: Row; detail: Detai
                 <p class="prose">{text || <span class="muted">(no text)</span>}</p>
               </div>
             ))}
-          {!isReplaced && setup.fields.length > 0 && <Fields setup={setup} detail={detail} />}
+          {showsFields && <Fields setup={setup} values={fields} />}
         </div>
       )}
-    </>
-  );
-}
-
-/** What the table already knows of a row, for as long as a busy kernel holds back its detail. */
-function preview(setup: Setup, row: Row): Detail {
-  const cells = (isProse: boolean) =>
-    row.cells.filter((_, i) => setup.columns[i]?.isProse === isProse);
-  const { position, thumbnail: image } = row;
-  return {
-    position,
-    image,
-    rendered: null,
-    prose: cells(true),
-    fields: cells(false),
-    evidence: [],
-    examples: [],
-  };
-}
-
-export function Item({ setup, row, detail }: { setup: Setup; row: Row; detail?: Detail }) {
-  const isKnown = detail || row.thumbnail || row.cells.length > 0;
-  return (
-    <div class="item">
-      {isKnown && <Content setup={setup} row={row} detail={detail ?? preview(setup, row)} />}
     </div>
   );
 }

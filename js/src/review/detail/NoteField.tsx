@@ -19,7 +19,7 @@ export function NoteField({ session, row }: { session: Session; row: Row }) {
       class="note"
       aria-label="Note"
       aria-keyshortcuts="N"
-      placeholder="Note (N)"
+      placeholder="N: note"
       maxLength={2000}
       value={typed ?? noteOn(session, row)}
       onInput={({ currentTarget: { value } }) => {

@@ -1,21 +1,29 @@
+import { useLayoutEffect } from "preact/hooks";
 import type { Picture as Content } from "../../protocol";
 import { Icon } from "../../ui/Icon";
+import type { Session } from "../state/session";
 
 interface Props {
-  picture: Content;
   alt: string;
-  size: "thumbnail" | "example" | "large";
+  look: "thumbnail" | "tile" | "large";
 }
 
-export function Picture({ picture: { url, isTiny, problem }, alt, size }: Props) {
-  if (url)
-    return (
-      <img class={`picture ${size} ${isTiny ? "tiny" : ""}`} src={url} alt={alt} title={alt} />
-    );
+export function Picture({ picture, alt, look }: Props & { picture?: Content }) {
+  if (!picture) return <span class={`picture missing ${look}`} />;
+  const { url, isTiny, isTransparent, problem } = picture;
+  const traits = `${isTiny ? "tiny" : ""} ${isTransparent ? "see-through" : ""}`;
+  if (url) return <img class={`picture ${look} ${traits}`} src={url} alt={alt} />;
   return (
-    <span class={`picture missing ${size}`} role="img" aria-label={problem} title={problem}>
+    <span class={`picture missing ${look}`} role="img" aria-label={problem} title={problem}>
       <Icon name="warning" />
-      {size === "large" && problem}
+      {look === "large" && problem}
     </span>
   );
+}
+
+export function RowPicture(props: Props & { session: Session; position: number }) {
+  const { session, position, alt, look } = props;
+  const size = look === "large" ? "item" : "tile";
+  useLayoutEffect(() => session.pictures.show(position, size), [session, position, size]);
+  return <Picture picture={session.pictures.at(position, size)} alt={alt} look={look} />;
 }

@@ -4,7 +4,7 @@ import type { Candidate } from "../../protocol";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { onFirstClick } from "../actions/deciding";
-import { Picture } from "../detail/Picture";
+import { RowPicture } from "../detail/Picture";
 import type { Session } from "../state/session";
 import { UNKNOWN } from "../state/undoHistory";
 import { labelText } from "../wording";
@@ -37,7 +37,9 @@ function CandidateLine({ session, candidate }: { session: Session; candidate: Ca
           <b>Row {row.name}</b> · {labelText(session.setup, row.given)}
         </p>
         <p class="muted small clip" title={row.cells.join(" · ")}>
-          {row.thumbnail && <Picture picture={row.thumbnail} alt="" size="thumbnail" />}
+          {session.setup.hasPictures && (
+            <RowPicture session={session} position={row.position} alt="" look="thumbnail" />
+          )}
           {row.cells.join(" · ")}
         </p>
       </td>
@@ -64,7 +66,7 @@ export function AdoptDialog({ session, close }: { session: Session; close(): voi
   }, [session, waiting]);
   const reasons = [...new Set(candidates?.map((candidate) => candidate.reason))];
   return (
-    <Dialog title="Are these the same rows?" onClose={close} isWide>
+    <Dialog title="Are these the same rows?" onClose={close} size="wide">
       <p class="muted">
         {reasons.length > 0 && `These decisions wait because ${reasons.join(", or ")}. `}
         Adopting applies them to the rows on the right. Undo takes it back.

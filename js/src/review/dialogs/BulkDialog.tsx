@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { plural } from "../../format";
+import { isComposing } from "../../keyboard";
 import type { Decision } from "../../protocol";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
@@ -29,7 +30,7 @@ export function BulkDialog({ session, close, target, decision, label, ...props }
   const rows = plural(sizeOf(target), "rows" in target ? "picked row" : "undecided row");
   return (
     <Dialog title={`Decide ${rows}`} onClose={close}>
-      <p class="muted">One undo takes it all back. Bulk decisions do not teach the ranking.</p>
+      <p class="muted">One undo takes it all back. Bulk decisions do not teach the queue.</p>
       <input
         aria-label="Note"
         placeholder="Note (optional)"
@@ -37,7 +38,11 @@ export function BulkDialog({ session, close, target, decision, label, ...props }
         value={note}
         onInput={(event) => setNote(event.currentTarget.value)}
         onKeyDown={(event) =>
-          event.key === "Enter" && !event.repeat && decision && confirm(decision)
+          event.key === "Enter" &&
+          !event.repeat &&
+          !isComposing(event) &&
+          decision &&
+          confirm(decision)
         }
       />
       {listedTag !== undefined && choices.includes("accept") && (

@@ -13,6 +13,7 @@ import type { Choosing, Session } from "../state/session";
 import { AdoptDialog } from "./AdoptDialog";
 import { BulkDialog } from "./BulkDialog";
 import { ReviewerDialog } from "./ReviewerDialog";
+import { ZoomDialog } from "./ZoomDialog";
 
 interface Props {
   session: Session;
@@ -23,7 +24,7 @@ const SAMPLE_SIZES = [50, 100, 300, 1000].map((size) => [size, `${size} rows`] a
 
 function Help({ close }: Props) {
   return (
-    <Dialog title="Keys" onClose={close}>
+    <Dialog title="Keys" size="wide" onClose={close}>
       <dl class="keys">
         {KEY_HELP.map(([keys, meaning]) => (
           <Fragment key={keys}>
@@ -103,7 +104,13 @@ function ClassChoice({ session, close, target, note }: Props & Choosing) {
   );
 }
 
-const PLAIN = { help: Help, spot_check: SpotCheck, adopt: AdoptDialog, reviewer: ReviewerDialog };
+const PLAIN = {
+  help: Help,
+  spot_check: SpotCheck,
+  adopt: AdoptDialog,
+  reviewer: ReviewerDialog,
+  zoom: ZoomDialog,
+};
 
 export function Dialogs({ session }: { session: Session }) {
   const dialog = session.dialog.value;

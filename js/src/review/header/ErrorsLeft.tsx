@@ -7,20 +7,17 @@ import { spotCheck } from "../actions/nextStep";
 import type { Session } from "../state/session";
 
 /** Errors found against rows reviewed. The dashed line is every row being an error. */
-function Curve({ curve, shown }: { curve: Status["curve"]; shown: number }) {
+function Curve({ curve }: { curve: Status["curve"] }) {
   const [reviewed, found] = curve.at(-1) ?? [0, 0];
   const points = curve.map(([x, y]) => `${(72 * x) / reviewed},${21 - (20 * y) / reviewed}`);
   const meaning = `${plural(found, "error")} in ${plural(reviewed, "row")}`;
   return (
-    <span class="line">
-      <svg class="curve" viewBox="0 0 72 22" role="img">
-        <title>Errors found against rows reviewed: {meaning}</title>
-        <path class="ideal" d="M0 21L72 1" />
-        <path class="area" d={`M${points.join("L")}V21z`} />
-        <path d={`M${points.join("L")}`} />
-      </svg>
-      {reviewed > shown && `${meaning} ·`}
-    </span>
+    <svg class="curve" viewBox="0 0 72 22" role="img">
+      <title>Errors found against rows reviewed: {meaning}</title>
+      <path class="ideal" d="M0 21L72 1" />
+      <path class="area" d={`M${points.join("L")}V21z`} />
+      <path d={`M${points.join("L")}`} />
+    </svg>
   );
 }
 
@@ -38,8 +35,8 @@ function Count({ low, high, sampleSize }: Figures) {
   }
   if (high === 0) return <span>every row has been looked at</span>;
   return (
-    <span title={WHY}>
-      at least about <b>{count(low)}</b> errors left; a model cannot see them all
+    <span class="clip" title={WHY}>
+      at least about <b>{count(low)}</b> errors left, and a model misses some
     </span>
   );
 }
@@ -49,7 +46,7 @@ export function ErrorsLeft({ session }: { session: Session }) {
   const figures = session.errorsLeft.value;
   return (
     <>
-      {recent.length > 0 && <Curve curve={curve} shown={recent.length} />}
+      {recent.length > 0 && <Curve curve={curve} />}
       {recent.length > 0 && (
         <span>
           {recent.filter(Boolean).length} of the last {recent.length} were errors ·

@@ -1,4 +1,5 @@
 import { count, percent, plural } from "../../format";
+import { focusHome } from "../../keyboard";
 import { Button } from "../../ui/Button";
 import { Icon } from "../../ui/Icon";
 import { Link } from "../../ui/Link";
@@ -23,16 +24,11 @@ function SaveState({ session }: { session: Session }) {
   );
 }
 
-function Progress({ session }: { session: Session }) {
-  const { decided, decidedSuspects } = session.status;
-  const { suspected } = session.setup.totals;
-  const meaning = `${count(decidedSuspects)} of ${count(suspected)} suspected rows are reviewed`;
-  return (
-    <span class="line" title={meaning}>
-      {count(decided)} reviewed
-      <progress aria-label={meaning} value={decidedSuspects} max={suspected || 1} />
-    </span>
-  );
+function toggleFullScreen(event: MouseEvent): void {
+  const root = (event.target as Element).closest(".root") as HTMLElement;
+  if (root.matches(":fullscreen")) document.exitFullscreen();
+  else root.requestFullscreen();
+  focusHome(root);
 }
 
 export function Header({ session }: { session: Session }) {
@@ -42,7 +38,7 @@ export function Header({ session }: { session: Session }) {
   return (
     <div class="header">
       <div class="line">
-        <p class="headline">
+        <p class="headline clip">
           <b>{plural(totals.rows, "row")}</b> ·{" "}
           <b class="suspect">{count(totals.suspected)} suspected</b>
           <span class="muted">
@@ -50,7 +46,7 @@ export function Header({ session }: { session: Session }) {
             {` · the model agrees with ${percent(totals.agreement)} of ${tags ? "tag sets" : "labels"}`}
           </span>
         </p>
-        <Progress session={session} />
+        <span>{count(status.decided)} reviewed</span>
         <SaveState session={session} />
         <span class="buttons">
           {(["undo", "redo"] as const).map((kind) => (
@@ -62,6 +58,9 @@ export function Header({ session }: { session: Session }) {
               onClick={() => step(session, kind)}
             />
           ))}
+          {document.fullscreenEnabled && (
+            <Button icon="expand" label="Full screen" onClick={toggleFullScreen} />
+          )}
           <Button icon="help" label="Help" onClick={() => session.openDialog({ kind: "help" })} />
         </span>
       </div>
@@ -70,7 +69,7 @@ export function Header({ session }: { session: Session }) {
         <span class="push clip" title={`In ${status.folder}`}>
           {status.revision ? "File:" : "Saves to"} {status.file}
         </span>
-        <span class="clip">
+        <span class="reviewer">
           · Reviewer: <Link name={status.reviewer} title="Change the name" onClick={rename} />
         </span>
       </div>

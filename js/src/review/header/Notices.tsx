@@ -67,8 +67,9 @@ export function Notices({ session }: { session: Session }) {
     session.ask("select", { scope: "all" });
     session.ask("change", { decision: "conflict" });
   };
+  if (!(warnings.length || caveat || conflicts || session.status.unmatched.total)) return null;
   return (
-    <>
+    <div class="notices scrolls small" tabIndex={0} role="group" aria-label="Notices">
       {warnings.map((warning) => (
         <Notice key={warning} tone="warning">
           {warning}
@@ -82,6 +83,6 @@ export function Notices({ session }: { session: Session }) {
           <Link name="List the conflicts" onClick={listConflicts} />
         </Notice>
       )}
-    </>
+    </div>
   );
 }

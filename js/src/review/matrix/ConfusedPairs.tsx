@@ -1,22 +1,29 @@
+import { useMemo } from "preact/hooks";
 import { count } from "../../format";
 import { type Cell, cellName } from "../../joint/joint";
+import { fitNames } from "../../names";
 import type { Setup } from "../../protocol";
 import { Icon } from "../../ui/Icon";
 import { rove } from "../../ui/roving";
 
 interface Props {
   setup: Setup;
+  width: number;
   selected: Cell | null;
   onSelect(cell: Record<keyof Cell, number>): void;
 }
 
-export function ConfusedPairs({ setup: { classes, pairs = [] }, selected, onSelect }: Props) {
+export function ConfusedPairs({ setup, width, selected, onSelect }: Props) {
+  const { classes, pairs = [] } = setup;
+  // Long names get a line each.
+  const names = useMemo(() => fitNames(classes, width - 80, 12), [classes, width]);
   const most = pairs[0]?.[2] ?? 1;
   return (
     <div class="stack pairs">
       <h3 class="muted small">Most confused: given → likely</h3>
       {pairs.length === 0 && <p class="empty">No row lies off the diagonal.</p>}
       <ol
+        class="scrolls choices small"
         aria-label="Most confused pairs"
         onKeyDown={(e) => rove(e, { ArrowDown: 1, ArrowUp: -1 })}
       >
@@ -35,9 +42,13 @@ export function ConfusedPairs({ setup: { classes, pairs = [] }, selected, onSele
                 <span class="heat" style={{ "--level": rows / most }}>
                   {count(rows)}
                 </span>
-                <span class="clip">{classes[given]}</span>
-                <Icon name="change" />
-                <span class="clip">{classes[likely]}</span>
+                <span class="line">
+                  <span class="clip">{names[given]}</span>
+                  <span class="cluster">
+                    <Icon name="change" />
+                    <span class="clip">{names[likely]}</span>
+                  </span>
+                </span>
               </button>
             </li>
           );

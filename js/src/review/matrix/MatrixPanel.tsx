@@ -1,24 +1,25 @@
-import { useEffect, useState } from "preact/hooks";
-import { count, plural } from "../../format";
+import { useEffect, useRef, useState } from "preact/hooks";
+import { plural } from "../../format";
 import { JointGrid } from "../../joint/JointGrid";
 import { type Cell, MEASURES, type Measure } from "../../joint/joint";
 import type { Joint } from "../../protocol";
 import { Button } from "../../ui/Button";
 import { Combobox } from "../../ui/Combobox";
 import { Segmented } from "../../ui/Segmented";
+import { useWidth } from "../../ui/useWidth";
 import type { Session } from "../state/session";
 import { ConfusedPairs } from "./ConfusedPairs";
 import { OverviewMap } from "./OverviewMap";
 
-export const LARGEST_COMPACT = 12;
+const FEW_CLASSES = 12;
 
-export function MatrixPanel({ session }: { session: Session }) {
+export function MatrixPanel({ session, showsMap }: { session: Session; showsMap: boolean }) {
   const { classes, totals, isJointWhole, reportVersion, classesKey } = session.setup;
   const { scope, given, likely } = session.query;
   const joint = session.snapshot.value.joint as Joint;
   const [measure, setMeasure] = useState<Measure>("counts");
-  const [isOpen, setOpen] = useState(true);
-  const isLarge = classes.length > LARGEST_COMPACT;
+  const box = useRef<HTMLDivElement>(null);
+  const width = useWidth(box, 280);
   const selected = scope === "cell" ? { given, likely } : null;
 
   const select = (cell: Cell) => session.ask("select", { scope: "cell", ...cell });
@@ -28,7 +29,8 @@ export function MatrixPanel({ session }: { session: Session }) {
   };
   const find = (code: number) => {
     if (!isJointWhole) session.ask("around", { given: code, likely: code, select: false });
-    select({ given: code, likely: null });
+    session.ask("select", { scope: "all" });
+    session.ask("change", { label: code });
   };
 
   // A cell that was selected from Python or from another view may lie outside the window.
@@ -38,58 +40,40 @@ export function MatrixPanel({ session }: { session: Session }) {
     if (selected && !isShown) session.ask("around", { ...cell, select: false });
   }, [scope, given, likely, reportVersion]);
 
-  const uncounted = (
-    <Button
-      look="quiet"
-      pressed={scope === "uncounted"}
-      onClick={() => session.ask("select", { scope: "uncounted" })}
-    >
-      {plural(totals.uncounted, "row")} in no cell
-    </Button>
-  );
   return (
-    <div class="panel stack matrix">
-      <div class="line">
-        <h2>Confident joint</h2>
-        {isLarge && <span class="muted">{count(classes.length)} classes</span>}
-        {isLarge && uncounted}
-        <span class="push" />
-        {isLarge && isOpen && (
+    <>
+      <div class="cluster small">
+        {classes.length > FEW_CLASSES ? (
           <Combobox label="Find a class" names={classes} floating onChoose={find} />
+        ) : (
+          <span class="muted">Click a cell</span>
         )}
-        {isOpen && (
+        <span class="push" />
+        {!showsMap && (
           <Segmented label="Show" options={MEASURES} value={measure} onChange={setMeasure} />
         )}
-        {isLarge && (
-          <Button
-            icon={isOpen ? "up" : "down"}
-            label={isOpen ? "Hide the matrix" : "Show the matrix"}
-            onClick={() => setOpen(!isOpen)}
+      </div>
+      <div class="matrix-box" ref={box}>
+        {showsMap ? (
+          <OverviewMap key={reportVersion} session={session} selected={selected} onSelect={goTo} />
+        ) : (
+          <JointGrid
+            key={`classes ${classesKey}`}
+            {...{ classes, joint, measure, selected, width }}
+            onSelect={select}
           />
         )}
       </div>
-      {isOpen && (
-        <div class="line matrix-parts">
-          {!isJointWhole && (
-            <OverviewMap
-              key={reportVersion}
-              session={session}
-              selected={selected}
-              onSelect={goTo}
-            />
-          )}
-          <JointGrid
-            key={`classes ${classesKey}`}
-            classes={classes}
-            joint={joint}
-            measure={measure}
-            selected={selected}
-            onSelect={select}
-          />
-          {isLarge && <ConfusedPairs setup={session.setup} selected={selected} onSelect={goTo} />}
-        </div>
-      )}
-      {!isLarge && <div class="line small matrix-foot">{uncounted}</div>}
-    </div>
+      <ConfusedPairs setup={session.setup} width={width} selected={selected} onSelect={goTo} />
+      <div class="line small matrix-foot">
+        <Button
+          look="quiet"
+          pressed={scope === "uncounted"}
+          onClick={() => session.ask("select", { scope: "uncounted" })}
+        >
+          {plural(totals.uncounted, "row")} in no cell
+        </Button>
+      </div>
+    </>
   );
 }

@@ -8,7 +8,7 @@ import { Button } from "../../ui/Button";
 import { type Point, Tooltip } from "../../ui/Tooltip";
 import type { Session } from "../state/session";
 
-const SIDE = 240;
+const SIDE = 220;
 const SCALE = 2;
 const REACH = 8;
 const SMALLEST_SPAN = 12;

@@ -1,19 +1,19 @@
 /** For multi-label data, in place of the matrix: each tag's suspected rows. */
 
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import { count, plural } from "../../format";
+import { fitNames } from "../../names";
 import type { Scoring, Setup } from "../../protocol";
 import { rove } from "../../ui/roving";
-import { Segmented } from "../../ui/Segmented";
 import { Select } from "../../ui/Select";
 import type { Session } from "../state/session";
 
 const ORDERS = [
-  ["suspects", "All suspects"],
-  ["missing", "Missing"],
-  ["extra", "Extra"],
-  ["rows", "Rows"],
-  ["name", "Name"],
+  ["suspects", "Most suspects"],
+  ["missing", "Most missing"],
+  ["extra", "Most extra"],
+  ["rows", "Most rows"],
+  ["name", "By name"],
 ] as const;
 
 const SIDES = ["missing", "extra"] as const;
@@ -24,6 +24,7 @@ export function TagOverview({ session }: { session: Session }) {
   const { counts, sizes, scores, aggregators } = session.setup.tags as NonNullable<Setup["tags"]>;
   const { score, aggregator, query } = session.listing;
   const [order, setOrder] = useState<(typeof ORDERS)[number][0]>("suspects");
+  const names = useMemo(() => fitNames(classes, 140), [classes]);
   const most = Math.max(1, ...counts.flat());
 
   const weight = (tag: number) => {
@@ -67,14 +68,17 @@ export function TagOverview({ session }: { session: Session }) {
     />
   );
   return (
-    <div class="panel stack">
-      <div class="line">
-        <h2>{plural(classes.length, "tag")}</h2>
-        <span class="muted small">+ probably missing, − probably extra</span>
-        <span class="muted small push">Sort by</span>
-        <Segmented label="Sort the tags by" options={ORDERS} value={order} onChange={setOrder} />
+    <>
+      <div class="cluster small">
+        <span class="muted">+ missing, − extra</span>
+        <span class="push" />
+        <Select label="Sort the tags by" options={ORDERS} value={order} onChange={setOrder} />
       </div>
-      <ul class="tag-list" aria-label="Tags" onKeyDown={(event) => rove(event, STEPS)}>
+      <ul
+        class="tag-list scrolls choices"
+        aria-label="Tags"
+        onKeyDown={(event) => rove(event, STEPS)}
+      >
         {tags.map((tag) => (
           <li key={tag}>
             <button
@@ -82,7 +86,7 @@ export function TagOverview({ session }: { session: Session }) {
               title={`${classes[tag]}: on ${plural(sizes[tag] ?? 0, "row")}`}
               {...behaviour(tag, null)}
             >
-              <span class="clip">{classes[tag]}</span>
+              <span class="clip">{names[tag]}</span>
               <span class="muted small">{count(sizes[tag] ?? 0)}</span>
             </button>
             {counter(tag, 0)}
@@ -90,12 +94,12 @@ export function TagOverview({ session }: { session: Session }) {
           </li>
         ))}
       </ul>
-      <div class="line small scoring">
-        <span class="muted">Score each tag by</span>
+      <div class="small scoring">
+        <span class="muted">Score a tag by</span>
         {menu("Scorer", "score", scores, score)}
-        <span class="muted">and each row by the</span>
+        <span class="muted">and a row by</span>
         {menu("Aggregator", "aggregator", aggregators, aggregator ?? "")}
       </div>
-    </div>
+    </>
   );
 }

@@ -2,9 +2,20 @@
 
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { Bridge, Method, Params, Result } from "../../bridge";
-import type { ErrorsLeft, Query, Row, Seen, Setup, Snapshot, Verdict } from "../../protocol";
+import type {
+  ErrorsLeft,
+  Query,
+  Row,
+  Seen,
+  Setup,
+  Similar,
+  Snapshot,
+  Verdict,
+} from "../../protocol";
 import type { Outcome } from "../actions/outcome";
 import { Outbox } from "./outbox";
+import { PictureCache } from "./pictureCache";
+import { Prefetch } from "./prefetch";
 import { RowCache } from "./rowCache";
 import { UndoHistory } from "./undoHistory";
 
@@ -22,16 +33,33 @@ export interface Choosing extends Partial<Outcome> {
 }
 
 type OpenDialog =
-  { kind: "help" | "spot_check" | "adopt" | "reviewer" } | ({ kind: "class" | "bulk" } & Choosing);
+  | { kind: "help" | "spot_check" | "adopt" | "reviewer" | "zoom" }
+  | ({ kind: "class" | "bulk" } & Choosing);
+
+export type AsideTab = "similar" | "typical" | "model" | "fields";
+
+/** A run of picks that is being made with Shift, and what was picked before it. */
+interface Run {
+  anchor: number;
+  end: number;
+  before: Map<number, Row>;
+  picked: Map<number, Row>;
+}
 
 /** Any message makes the host redraw its kernel status, so the rows get to paint first. */
 const DETAILS_DELAY_MS = 90;
 const AHEAD_DELAY_MS = 400;
 const PAUSE_MS = 700;
+const SIMILAR_AHEAD = 4;
 
 export class Session {
   readonly bridge: Bridge;
   readonly cache: RowCache;
+  readonly pictures: PictureCache;
+  readonly similar = new Prefetch<number, Similar>(async (positions) => {
+    const found = await this.bridge.request("similar", { positions });
+    return found.map((each) => [each.position, each]);
+  }, 50);
   readonly outbox = new Outbox((method, params, onSaved) => this.#request(method, params, onSaved));
   readonly history = new UndoHistory();
   readonly snapshot;
@@ -41,6 +69,12 @@ export class Session {
   /** An offset in the listing; one past the last row at the end of the list. */
   readonly cursor = signal(0);
   readonly picked = signal(new Map<number, Row>());
+  run?: Run;
+  readonly showsGallery = signal(false);
+  /** The positions that are marked in the gallery, to be left out when its page is decided. */
+  readonly exceptions = signal(new Set<number>());
+  readonly asideTab = signal<AsideTab>("similar");
+  readonly wantsSimilar = signal(false);
   readonly draft = signal<{ row: Row; text: string } | null>(null);
   readonly dialog = signal<OpenDialog | null>(null);
   readonly pageStart = computed(() => {
@@ -49,6 +83,7 @@ export class Session {
   });
   /** How many replies are due that may replace the list, move the cursor or open a dialog. */
   readonly #awaited = signal(0);
+  #sorted = { version: -1, revision: -1 };
   #aheadTimer: ReturnType<typeof setTimeout> | undefined;
   readonly #version = computed(() => this.listing.version);
   readonly #revision = computed(() => this.status.revision);
@@ -62,6 +97,7 @@ export class Session {
     this.bridge = bridge;
     this.#setup = signal(first.setup as Setup);
     this.cache = new RowCache(bridge, () => this.#seen());
+    this.pictures = new PictureCache(bridge);
     this.snapshot = signal(first);
     this.#show(first);
   }
@@ -93,6 +129,20 @@ export class Session {
   /** The queue is an order of work and no selection, so nothing is decided on all of it. */
   get isQueue(): boolean {
     return this.query.scope === "queue";
+  }
+
+  get isWholeQueue(): boolean {
+    const { label, decision, search } = this.query;
+    return this.isQueue && label === null && !decision && !search && !this.listing.where.length;
+  }
+
+  /** Whether the list has an order of its own, which no column can replace. */
+  get hasOwnOrder(): boolean {
+    return this.isSpotCheck || this.query.scope === "similar";
+  }
+
+  get findsSimilar(): boolean {
+    return !this.isSpotCheck && (this.setup.similarRows === "shown" || this.wantsSimilar.value);
   }
 
   get isAtEnd(): boolean {
@@ -132,9 +182,10 @@ export class Session {
     return this.verdictAt(row.position);
   }
 
-  verdictAt(position: number): Verdict | null {
-    const pending = this.outbox.pending(position);
-    return pending === undefined ? (this.cache.verdicts.value.get(position) ?? null) : pending;
+  /** `otherwise` is for a row that this list has not loaded. */
+  verdictAt(position: number, otherwise: Verdict | null = null): Verdict | null {
+    const known = [this.outbox.pending(position), this.cache.verdicts.value.get(position)];
+    return [...known, otherwise].find((verdict) => verdict !== undefined) ?? null;
   }
 
   /** Keeps the view up to date. Returns the way to stop. */
@@ -147,10 +198,14 @@ export class Session {
       effect(() => this.#markShown()),
       effect(() => this.#loadRows()),
       effect(() => this.#loadErrorsLeft()),
+      effect(() => this.#loadCompanions()),
+      effect(() => this.#keepSorted()),
     ];
     this.sync();
     return () => {
       for (const stop of stops) stop();
+      this.pictures.stop();
+      this.similar.want([]);
       clearTimeout(this.#aheadTimer);
       this.#aheadTimer = undefined;
     };
@@ -179,6 +234,11 @@ export class Session {
   /** As `moveTo`, but past the last row lies the end of the list. */
   advanceTo(offset: number): void {
     this.cursor.value = Math.max(0, Math.min(offset, this.listing.total));
+  }
+
+  showGallery(isShown: boolean): void {
+    this.picked.value = new Map();
+    this.showsGallery.value = isShown;
   }
 
   openDialog(dialog: OpenDialog): void {
@@ -224,6 +284,9 @@ export class Session {
     const isNewReport = setup && setup.reportVersion !== this.#setup.peek().reportVersion;
     batch(() => {
       if (isNewReport) this.#takeReport(setup);
+      // Somebody else may have decided a neighbour.
+      if (method === "sync" && snapshot.status.revision !== this.#revision.peek())
+        this.similar.clear();
       this.#show(isStale && !isNewReport ? { ...snapshot, joint: moved } : snapshot);
       onReply?.();
     });
@@ -241,8 +304,14 @@ export class Session {
 
   #show(snapshot: Snapshot): void {
     if (snapshot.listing.version !== this.cache.version) {
+      const rowsOf = ({ listing: { query, where, like, total } }: Snapshot) =>
+        JSON.stringify([{ ...query, sort: 0, descending: 0 }, where, like, total]);
+      const isResorted =
+        this.cache.version >= 0 && rowsOf(snapshot) === rowsOf(this.snapshot.peek());
+      if (!isResorted || snapshot.listing.query.scope === "chosen") this.picked.value = new Map();
       this.cache.reset(snapshot.listing.version);
-      this.picked.value = new Map();
+      this.similar.clear();
+      this.exceptions.value = new Set();
       this.cursor.value = 0;
     }
     this.snapshot.value = snapshot;
@@ -273,6 +342,31 @@ export class Session {
       this.#aheadTimer = undefined;
       this.cache.loadAhead(this.#setup.peek().pageSize).catch(this.fail);
     }, AHEAD_DELAY_MS);
+  }
+
+  /** The pictures and the similar rows, for the cursor and for what comes after it. */
+  #loadCompanions(): () => void {
+    const [cursor, rows] = [this.cursor.value, this.cache.rows.value];
+    const coming = Array.from({ length: 2 * this.setup.pageSize }, (_, i) =>
+      rows.get(cursor + i),
+    ).flatMap((row) => row?.position ?? []);
+    if (this.setup.hasPictures) this.pictures.load(coming.slice(1)).catch(this.fail);
+    const isShown = this.findsSimilar && this.asideTab.value === "similar";
+    this.similar.values.value;
+    const wanted = isShown && !this.showsGallery.value ? coming.slice(0, SIMILAR_AHEAD) : [];
+    const timer = setTimeout(() => this.similar.want(wanted).catch(this.fail), DETAILS_DELAY_MS);
+    return () => clearTimeout(timer);
+  }
+
+  /** A list that is sorted by decision is sorted again when the reviewer pauses. */
+  #keepSorted(): (() => void) | undefined {
+    const [version, revision] = [this.#version.value, this.#revision.value];
+    if (this.#sorted.version !== version) this.#sorted = { version, revision };
+    const isStale = this.#sorted.revision !== revision && this.query.sort === "decision";
+    const row = this.current?.position;
+    if (!isStale || row === undefined || this.hasUnsaved || this.dialog.value) return;
+    const timer = setTimeout(() => this.ask("sort_again", { row }), PAUSE_MS);
+    return () => clearTimeout(timer);
   }
 
   #loadErrorsLeft(): () => void {

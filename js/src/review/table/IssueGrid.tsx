@@ -1,16 +1,22 @@
+import { useMemo } from "preact/hooks";
 import { focusHome } from "../../keyboard";
+import { fitNames } from "../../names";
 import type { Row, Sort } from "../../protocol";
 import { Icon } from "../../ui/Icon";
 import { rove } from "../../ui/roving";
+import { extendRun, rowsBetween } from "../actions/picking";
 import type { Session } from "../state/session";
-import { type TableColumn, tableColumns } from "./columns";
-
-const PICK_WIDTH = "30px";
+import {
+  CELL_PADDING,
+  classColumnWidth,
+  PICK_WIDTH,
+  type TableColumn,
+  tableColumns,
+} from "./columns";
 
 function Heading({ session, column }: { session: Session; column: TableColumn }) {
   const { sort: sortedBy, descending } = session.query;
-  // A spot check keeps its random order.
-  const sort = session.isSpotCheck ? undefined : column.sort;
+  const sort = session.hasOwnOrder ? undefined : column.sort;
   const isSorted = sort === sortedBy;
   const sortBy = (by: Sort) =>
     session.ask("change", {
@@ -21,7 +27,7 @@ function Heading({ session, column }: { session: Session; column: TableColumn })
     <th
       scope="col"
       class={column.isNumeric ? "numeric" : undefined}
-      style={{ width: column.grows ? undefined : column.width }}
+      style={{ width: column.grows ? undefined : `${column.width}px` }}
       aria-sort={isSorted ? (descending ? "descending" : "ascending") : undefined}
       onClick={() => sort === undefined || sortBy(sort)}
     >
@@ -35,13 +41,6 @@ function Heading({ session, column }: { session: Session; column: TableColumn })
       )}
     </th>
   );
-}
-
-function rowsBetween(session: Session, first: number, second: number): Row[] {
-  const [from, to] = [Math.min(first, second), Math.max(first, second)];
-  return [...session.cache.rows.value]
-    .filter(([at]) => at >= from && at <= to)
-    .map(([, row]) => row);
 }
 
 function Pick({ session, rows, label }: { session: Session; rows: Row[]; label: string }) {
@@ -59,17 +58,20 @@ function Pick({ session, rows, label }: { session: Session; rows: Row[]; label: 
   );
 }
 
-export function IssueGrid({ session }: { session: Session }) {
+export function IssueGrid({ session, width }: { session: Session; width: number }) {
   const { total } = session.listing;
   const start = session.pageStart.value;
   const size = Math.min(session.setup.pageSize, total - start);
-  const columns = tableColumns(session);
+  const { classes } = session.setup;
+  const nameWidth = useMemo(() => classColumnWidth(session.setup, width), [session.setup, width]);
+  const names = useMemo(() => fitNames(classes, nameWidth - CELL_PADDING), [classes, nameWidth]);
+  const columns = tableColumns(session, { width, nameWidth, names });
 
   const line = (offset: number) => {
     const row = session.cache.rows.value.get(offset);
     const click = (event: MouseEvent) => {
-      if (event.shiftKey) session.pick(rowsBetween(session, session.cursor.value, offset), true);
-      session.moveTo(offset);
+      if (event.shiftKey) extendRun(session, offset);
+      else session.moveTo(offset);
     };
     return (
       <tr
@@ -111,13 +113,13 @@ export function IssueGrid({ session }: { session: Session }) {
       tabIndex={0}
       data-home
       style={{
-        minWidth: `calc(${[PICK_WIDTH, ...columns.map(({ width }) => width)].join(" + ")})`,
+        minWidth: `${columns.reduce((sum, column) => sum + column.width, PICK_WIDTH)}px`,
       }}
       onMouseDown={keepFocus}
     >
       <thead onKeyDown={(event) => rove(event, { ArrowRight: 1, ArrowLeft: -1 })}>
         <tr aria-rowindex={1}>
-          <th scope="col" style={{ width: PICK_WIDTH }}>
+          <th scope="col" style={{ width: `${PICK_WIDTH}px` }}>
             <Pick
               session={session}
               rows={rowsBetween(session, start, start + size - 1)}

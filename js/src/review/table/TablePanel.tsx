@@ -1,8 +1,12 @@
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { count, plural } from "../../format";
+import { scrollWithin } from "../../sight";
 import { Button } from "../../ui/Button";
 import { Link } from "../../ui/Link";
+import { useWidth } from "../../ui/useWidth";
 import { offerBulk } from "../actions/deciding";
 import { firstUndecided, nextList, spotCheck } from "../actions/nextStep";
+import { Gallery, RestOfPage } from "../gallery/Gallery";
 import type { Session } from "../state/session";
 import { IssueGrid } from "./IssueGrid";
 import { Toolbar } from "./Toolbar";
@@ -38,10 +42,10 @@ function Advice({ session }: { session: Session }) {
     );
   }
   if (row && session.verdict(row) && !unsaved) return <Link {...firstUndecided(session)} />;
-  // On a laptop the buttons that name the keys start out below the fold.
-  return total > 0 && session.status.decided === 0 ? (
+  return total > 0 && session.status.decided === 0 && !session.showsGallery.value ? (
     <span class="muted">
-      Click a row, then <kbd>A</kbd> to accept, <kbd>R</kbd> to reject or <kbd>?</kbd> for more
+      Is the given label right? Click a row, then <kbd>A</kbd> to change it or <kbd>R</kbd> to keep
+      it
     </span>
   ) : null;
 }
@@ -50,9 +54,11 @@ function Footer({ session }: { session: Session }) {
   const { total, waiting } = session.listing;
   const [start, size] = [session.pageStart.value, session.setup.pageSize];
   const picked = session.picked.value.size;
+  const isGallery = session.showsGallery.value && !session.isAtEnd;
   return (
     <div class="line small footer">
-      {!session.isSpotCheck && (picked > 0 || (waiting > 0 && !session.isQueue)) && (
+      {isGallery && <RestOfPage session={session} />}
+      {!isGallery && !session.isSpotCheck && (picked > 0 || (waiting > 0 && !session.isQueue)) && (
         <Button
           look={picked ? "primary" : undefined}
           disabled={!session.isReady}
@@ -61,9 +67,11 @@ function Footer({ session }: { session: Session }) {
           {picked ? `Decide ${count(picked)} picked…` : `Decide all ${count(waiting)}…`}
         </Button>
       )}
-      <Advice session={session} />
+      <span class="clip advice">
+        <Advice session={session} />
+      </span>
       {total > 0 && (
-        <span class="line push muted">
+        <span class="cluster push muted pager">
           {count(start + 1)}–{count(Math.min(start + size, total))} of {count(total)}
           <span>
             <Button
@@ -88,6 +96,13 @@ function Footer({ session }: { session: Session }) {
 export function TablePanel({ session }: { session: Session }) {
   const { total, query } = session.listing;
   const { totals, pageSize } = session.setup;
+  const scroller = useRef<HTMLDivElement>(null);
+  const width = useWidth(scroller, 620);
+  useLayoutEffect(() => {
+    const heading = scroller.current?.querySelector("thead")?.offsetHeight;
+    scrollWithin(scroller.current, "tr.current", heading);
+  }, [session.cursor.value, session.listing.version]);
+  const List = session.showsGallery.value && !session.isAtEnd && total > 0 ? Gallery : IssueGrid;
   const advice =
     query.scope === "suspected" && totals.suspected === 0
       ? "No row is flagged. Go on with the queue, or run a spot check."
@@ -95,8 +110,8 @@ export function TablePanel({ session }: { session: Session }) {
   return (
     <div class="panel issues">
       <Toolbar session={session} />
-      <div class="scroller" style={{ "--rows": Math.min(pageSize, totals.rows) }}>
-        <IssueGrid session={session} />
+      <div class="scroller" ref={scroller} style={{ "--rows": Math.min(pageSize, totals.rows) }}>
+        <List session={session} width={width} />
         {total === 0 && <p class="empty">{advice}</p>}
       </div>
       <Footer session={session} />

@@ -5,12 +5,14 @@ import type { Session } from "../state/session";
 interface Props {
   session: Session;
   row: Row;
+  /** The tags as they are shown, where there is no room for them whole. */
+  names?: string[];
   /** In the table the grid holds the focus, so its chips are not tab stops. */
   tabIndex?: number;
 }
 
 /** A row's tags. A filled chip is on the row now; + and − mark what the model suggests. */
-export function TagChips({ session, row, tabIndex }: Props) {
+export function TagChips({ session, row, names, tabIndex }: Props) {
   const { given, opinion } = row;
   const suggested = opinion?.suggested ?? given;
   const present = session.verdict(row)?.label ?? given;
@@ -24,7 +26,7 @@ export function TagChips({ session, row, tabIndex }: Props) {
     const side = given.includes(tag) ? "extra" : "missing";
     const remarks = [
       isDoubted(tag) && `probably ${side}`,
-      driver.includes(tag) && "drives the score",
+      driver.includes(tag) && "most in question",
     ];
     const meaning = [name, ...remarks.filter(Boolean)].join(", ");
     return (
@@ -39,7 +41,7 @@ export function TagChips({ session, row, tabIndex }: Props) {
         onClick={onFirstClick(() => toggleTag(session, row, tag))}
       >
         {isDoubted(tag) && (side === "extra" ? "− " : "+ ")}
-        {name}
+        {names?.[tag] ?? name}
       </button>
     );
   };

@@ -1,7 +1,10 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { plural } from "../../format";
+import { fitNames } from "../../names";
 import type { Query, Scope } from "../../protocol";
 import { Button } from "../../ui/Button";
+import { Icon } from "../../ui/Icon";
+import { Segmented } from "../../ui/Segmented";
 import { Select } from "../../ui/Select";
 import type { Session } from "../state/session";
 import { listTitle } from "../wording";
@@ -54,20 +57,15 @@ function Search({ session }: { session: Session }) {
   );
 }
 
+const VIEWS = [
+  [false, "Table"],
+  [true, "Gallery"],
+] as const;
+
 function Filters({ session }: { session: Session }) {
   const { setup, query } = session;
-  const scopes: Scope[] = ["queue", "suspected", "unflagged", "all"];
-  if (setup.totals.unlabelled) scopes.push("unlabelled");
-  const title = (scope: Scope) =>
-    scopes.includes(scope) ? listTitle(setup, { ...query, scope }) : "Selection";
   return (
-    <span class="line push filters">
-      <Select
-        label="Rows"
-        options={[...new Set([...scopes, query.scope])].map((scope) => [scope, title(scope)])}
-        value={query.scope}
-        onChange={(scope) => session.ask("change", { scope, given: null, likely: null, tag: null })}
-      />
+    <span class="cluster push filters">
       {useMemo(
         () => (
           <Select
@@ -90,31 +88,81 @@ function Filters({ session }: { session: Session }) {
   );
 }
 
+/** The list's name, which is also the menu of lists. */
+function Title({ session }: { session: Session }) {
+  const { setup, query } = session;
+  const names = useMemo(() => fitNames(setup.classes, 80), [setup]);
+  const scopes: Scope[] = ["queue", "suspected", "unflagged", "all"];
+  if (setup.totals.unlabelled) scopes.push("unlabelled");
+  const title = (scope: Scope, classes = setup.classes) =>
+    listTitle(classes, { ...query, scope }, session.listing.like);
+  return (
+    <span class="cluster list-menu">
+      <h2 class="clip">{title(query.scope, names)}</h2>
+      <Icon name="down" />
+      <Select
+        label="Rows"
+        options={[...new Set([...scopes, query.scope])].map((scope) => [scope, title(scope)])}
+        value={query.scope}
+        onChange={(scope) => session.ask("change", { scope, given: null, likely: null, tag: null })}
+      />
+    </span>
+  );
+}
+
+function Conditions({ session }: { session: Session }) {
+  const { where } = session.listing;
+  if (where.length === 0) return null;
+  const name = (column: number) =>
+    session.setup.columns.find(({ number }) => number === column)?.name ?? "";
+  return (
+    <div class="line small conditions">
+      {where.map(([column, text]) => (
+        <Button
+          key={column}
+          icon="close"
+          label={`Stop filtering by ${name(column)}`}
+          onClick={() => session.ask("where", { column, row: null })}
+        >
+          {name(column)}: {text || "(empty)"}
+        </Button>
+      ))}
+    </div>
+  );
+}
+
 export function Toolbar({ session }: { session: Session }) {
   const { query } = session;
   const isResorted = query.sort !== "error_probability" || !query.descending;
-  const isNarrowed = !session.isQueue || query.label !== null || query.decision || query.search;
-  const title = listTitle(session.setup, query);
   return (
-    <div class="line toolbar">
-      <div class="cluster list-title">
-        <h2 class="clip" title={title}>
-          {title}
-        </h2>
-        <span class="muted">· {plural(session.listing.total, "row")}</span>
-        {(isNarrowed || isResorted) && (
+    <>
+      <div class="cluster toolbar">
+        <Title session={session} />
+        <span class="muted small total">· {plural(session.listing.total, "row")}</span>
+        {(!session.isWholeQueue || isResorted) && (
           <Button
             icon="close"
             label="Back to the queue"
             onClick={() => session.ask("select", { scope: "queue" })}
           />
         )}
+        {session.isSpotCheck ? (
+          <span class="muted small push clip">
+            A random sample, without the model's suggestions
+          </span>
+        ) : (
+          <Filters session={session} />
+        )}
+        {session.setup.hasPictures && (
+          <Segmented
+            label="View"
+            options={VIEWS}
+            value={session.showsGallery.value}
+            onChange={(isShown) => session.showGallery(isShown)}
+          />
+        )}
       </div>
-      {session.isSpotCheck ? (
-        <span class="muted small push">A random sample, without the model's suggestions</span>
-      ) : (
-        <Filters session={session} />
-      )}
-    </div>
+      <Conditions session={session} />
+    </>
   );
 }

@@ -12,14 +12,14 @@ interface Props {
   brief?: boolean;
 }
 
-const LOOKS: Record<Effect, [icon: IconName, tone: string]> = {
+export const LOOKS: Record<Effect, [icon: IconName, tone: string]> = {
   changed: ["change", "changed"],
   kept: ["keep", "good"],
   excluded: ["exclude", "muted"],
   unsure: ["help", "muted"],
 };
 
-const LONGEST_IN_TABLE = 16;
+const LONGEST_IN_TABLE = 10;
 
 /** Where there is no room for both: the verb if the row shows the label anyway, else the label. */
 function shortened(setup: Setup, row: Row, verdict: Verdict): string {

@@ -1,71 +1,93 @@
-/** The issue table's columns, in their order. */
+/** The issue table's columns. The item and the class names get the room first. */
 
 import type { ComponentChildren } from "preact";
 import { percent } from "../../format";
-import type { Row, Sort } from "../../protocol";
+import { longest, textWidth } from "../../names";
+import type { Row, Setup, Sort } from "../../protocol";
 import { suggestion } from "../actions/outcome";
-import { Picture } from "../detail/Picture";
+import { RowPicture } from "../detail/Picture";
 import type { Session } from "../state/session";
-import { labelText, widthOf } from "../wording";
+import { labelText } from "../wording";
 import { DecisionCell } from "./DecisionCell";
 import { TagChips } from "./TagChips";
 
 export interface TableColumn {
   title: string;
   sort?: Sort;
-  /** A CSS length. Widths are fixed, so that nothing jumps when the page turns. */
-  width: string;
+  /** In pixels. Widths are fixed, so that nothing jumps when the page turns. */
+  width: number;
   /** Whether it takes up any room that is left over. */
   grows?: boolean;
   isNumeric?: boolean;
   cell(row: Row, offset: number): ComponentChildren;
 }
 
-function widthFor(texts: string[], least: number, most: number): string {
-  return `${Math.max(least, Math.min(widthOf(texts) + 26, most))}px`;
+interface Room {
+  width: number;
+  nameWidth: number;
+  /** The classes, cut to fit. */
+  names: string[];
 }
 
-const text = (content: string, look?: string) => (
-  <span class={look} title={content}>
+export const [PICK_WIDTH, CELL_PADDING] = [28, 12];
+const [ROW_WIDTH, DECISION_WIDTH, PICTURE_WIDTH, LEAST_PROSE] = [52, 96, 40, 170];
+
+function widthFor(texts: string[], least: number, most: number): number {
+  const wanted = Math.ceil(textWidth(longest(texts))) + CELL_PADDING + 1;
+  return Math.max(least, Math.min(wanted, most));
+}
+
+export function classColumnWidth(setup: Setup, width: number): number {
+  const item = setup.columns.some((column) => column.isProse) ? LEAST_PROSE : 0;
+  const fixed = PICK_WIDTH + ROW_WIDTH + DECISION_WIDTH + (setup.hasPictures ? PICTURE_WIDTH : 0);
+  return widthFor(setup.classes, 82, Math.min(Math.floor((width - fixed - item) / 2), 320));
+}
+
+const text = (content: string, look?: string, whole = content) => (
+  <span class={look} title={whole}>
     {content}
   </span>
 );
 
-function labelColumns(session: Session): TableColumn[] {
+function labelColumns(session: Session, { nameWidth: width, names }: Room): TableColumn[] {
   const { setup } = session;
   if (setup.tags) {
-    const cell = (row: Row) => <TagChips session={session} row={row} tabIndex={-1} />;
-    return [{ title: "Tags", sort: "given_label", width: "200px", grows: true, cell }];
+    const cell = (row: Row) => <TagChips session={session} row={row} names={names} tabIndex={-1} />;
+    return [{ title: "Tags", sort: "given_label", width: 220, grows: true, cell }];
   }
-  const width = `min(${widthFor(setup.classes, 68, 220)}, 16.5cqw)`;
+  const name = (label: number[], isMuted: boolean, look?: string) =>
+    text(
+      labelText({ ...setup, classes: names }, label),
+      isMuted ? "muted" : look,
+      labelText(setup, label),
+    );
   const given: TableColumn = {
     title: "Given",
     sort: "given_label",
     width,
-    cell: (row) => text(labelText(setup, row.given), row.given.length ? undefined : "muted"),
+    cell: (row) => name(row.given, row.given.length === 0),
   };
   const suggested: TableColumn = {
     title: "Suggested",
     sort: "suggested_label",
-    width: `max(${width}, 96px)`,
-    cell: (row) =>
-      text(labelText(setup, row.opinion?.suggested ?? []), suggestion(row) ? "suggested" : "muted"),
+    width,
+    cell: (row) => name(row.opinion?.suggested ?? [], !suggestion(row), "suggested"),
   };
   return session.isSpotCheck ? [given] : [given, suggested];
 }
 
-const SCORES: TableColumn[] = [
+const [QUALITY, PROBABILITY]: [TableColumn, TableColumn] = [
   {
     title: "Quality",
     sort: "label_quality",
-    width: "80px",
+    width: 66,
     isNumeric: true,
     cell: ({ opinion }) => opinion?.quality?.toFixed(2) ?? "–",
   },
   {
     title: "P(error)",
     sort: "error_probability",
-    width: "84px",
+    width: 78,
     isNumeric: true,
     cell: ({ opinion }) => (
       <>
@@ -80,48 +102,60 @@ const SCORES: TableColumn[] = [
   },
 ];
 
-export function tableColumns(session: Session): TableColumn[] {
+export function tableColumns(session: Session, room: Room): TableColumn[] {
   const { setup } = session;
   const own = setup.columns.map(
     (column, index): TableColumn => ({
       title: column.name,
       sort: column.number,
-      width: column.isProse ? "130px" : widthFor([column.name], column.isNumeric ? 80 : 110, 180),
-      grows: column.isProse,
+      width: column.isProse
+        ? LEAST_PROSE
+        : widthFor([column.name], column.isNumeric ? 80 : 110, 180),
       isNumeric: column.isNumeric,
       cell: (row) => text(row.cells[index] ?? ""),
     }),
   );
-  const item = own.find((column) => column.grows);
+  const item = own[setup.columns.findIndex((column) => column.isProse)];
   const picture: TableColumn = {
     title: "Item",
-    width: "46px",
-    cell: (row) =>
-      row.thumbnail && <Picture picture={row.thumbnail} alt={`Row ${row.name}`} size="thumbnail" />,
+    width: PICTURE_WIDTH,
+    cell: ({ position, name }) => (
+      <RowPicture session={session} position={position} alt={`Row ${name}`} look="thumbnail" />
+    ),
   };
   const names = [...session.cache.rows.value.values()].map((row) => row.name);
   const leading: TableColumn[] = [
     {
       title: "Row",
       sort: "row",
-      width: widthFor([...names, String(setup.totals.rows)], 58, 130),
+      width: widthFor([...names, String(setup.totals.rows)], ROW_WIDTH, room.width / 8),
       cell: (row) => text(row.name, "muted"),
     },
     ...(setup.hasPictures ? [picture] : []),
     ...(item ? [item] : []),
-    ...labelColumns(session),
-    ...(session.isSpotCheck ? [] : SCORES),
-    {
-      title: "Decision",
-      sort: "decision",
-      width: "clamp(98px, 16cqw, 140px)",
-      grows: !item && !setup.tags,
-      cell: (row, offset) => <DecisionCell session={session} row={row} offset={offset} />,
-    },
+    ...labelColumns(session, room),
   ];
-  // The text gets enough of the room in view to be read before the user's other columns get any.
-  const others = leading.filter((column) => column !== item).map(({ width }) => width);
-  if (item) item.width = `clamp(${item.width}, 100cqw - 30px - ${others.join(" - ")}, 260px)`;
-  const trailing = own.filter((column) => column !== item);
-  return [...leading, ...trailing.map((column) => ({ ...column, grows: false }))];
+  const decision: TableColumn = {
+    title: "Decision",
+    sort: "decision",
+    width: DECISION_WIDTH,
+    grows: !item && !setup.tags,
+    cell: (row, offset) => <DecisionCell session={session} row={row} offset={offset} />,
+  };
+  let spare = leading.reduce(
+    (left, { width }) => left - width,
+    room.width - PICK_WIDTH - DECISION_WIDTH,
+  );
+  // A score with no room goes beyond the decision, where scrolling still reaches it.
+  const [near, far]: [TableColumn[], TableColumn[]] = [[], []];
+  for (const score of session.isSpotCheck ? [] : [PROBABILITY, QUALITY]) {
+    const fits = spare - score.width >= (item ? LEAST_PROSE * (near.length + 0.5) : 0);
+    (fits ? near : far).unshift(score);
+    if (fits) spare -= score.width;
+  }
+  const widened = Math.max(0, Math.min(spare - (item ? LEAST_PROSE : 0), 40));
+  decision.width += widened;
+  if (item)
+    Object.assign(item, { grows: !setup.tags, width: Math.max(60, item.width + spare - widened) });
+  return [...leading, ...near, decision, ...far, ...own.filter((column) => column !== item)];
 }

@@ -1,0 +1,86 @@
+"""Photographs: the gallery, and zooming."""
+
+from playwright.sync_api import expect
+
+PHOTOS = """
+from PIL import Image
+Image.new("RGB", (4000, 3000), "teal").save("large.jpg")
+review = review_of(pets, p, images=["large.jpg"] * 300)
+"""
+DECIDED = "review.decisions[['decision', 'bulk']].reset_index().to_numpy().tolist()"
+LISTED = "review.session.listing.positions[:12].tolist()"
+
+
+def test_the_exceptions_are_marked_and_the_rest_is_decided_as_looked_at(
+    show_review, laptop, serious_findings
+):
+    screen, listed = show_review(PHOTOS), laptop.value(LISTED)
+    screen.button("Gallery").click()
+    expect(screen.tiles.get_by_role("img")).to_have_count(12)
+    assert screen.tiles.first.get_by_role("img").bounding_box()["width"] > 120
+    screen.tiles.nth(1).click()
+    screen.press("ArrowDown", "Space")
+    expect(screen.tiles.get_by_role("checkbox", checked=True)).to_have_count(2)
+    assert serious_findings(laptop.page) == []
+
+    screen.button("Accept the other 10").click()
+    screen.expect_saved(10)
+    rest = sorted(set(listed) - {listed[1], listed[5]})
+    assert laptop.value(DECIDED) == [[row, "accept", False] for row in rest]
+    assert laptop.value("len(review.progress)") == 10
+
+    screen.press("x", "u")
+    screen.expect_text("13–24 of 300")
+    expect(screen.button("Keep all 12")).to_be_enabled()
+    screen.press("Shift+R")
+    screen.expect_saved(24)
+    assert laptop.value(f"review.decisions['decision'][{listed[1]}]") == "exclude"
+    screen.press("Control+z")
+    screen.expect_saved(12)
+
+
+def test_a_page_is_not_decided_before_its_tiles_show_and_slow_files_stop_no_key(
+    show_review, laptop
+):
+    slow = """
+import threading
+go_on, decode = threading.Event(), review.images.open
+vars(review.images)["open"] = lambda *given: go_on.wait(60) and decode(*given)
+"""
+    screen = show_review(PHOTOS + slow)
+    screen.press("g", "Shift+A", "r")
+    screen.expect_saved(1)
+    laptop.execute("go_on.set()")
+    expect(screen.button("Accept all 11")).to_be_enabled()
+
+
+def test_the_next_picture_is_there_before_its_row_is(show_review, laptop):
+    screen = show_review(PHOTOS)
+    picture = screen.detail.get_by_role("button", name="Zoom").get_by_role("img")
+    expect(picture).to_have_js_property("naturalWidth", 1000)
+    assert picture.bounding_box()["height"] > 230
+    expect(screen.rows.get_by_role("img")).to_have_count(12)
+    with laptop.busy():
+        screen.press("r")
+        screen.expect_current(screen.names()[1])
+        expect(picture).to_have_attribute("alt", f"Row {screen.names()[1]}")
+
+
+def test_the_item_zooms_and_pans_at_full_resolution(show_review, laptop, serious_findings):
+    screen, mouse = show_review(PHOTOS), laptop.page.mouse
+    screen.press("z")
+    picture = screen.dialog.get_by_role("img")
+    expect(picture).to_have_js_property("naturalWidth", 4000)
+    assert serious_findings(laptop.page) == []
+    whole = picture.bounding_box()
+    screen.press("+", "+", "a")
+    expect(screen.dialog).to_contain_text("2.3×")
+    zoomed = picture.bounding_box()
+    assert zoomed["width"] > 2 * whole["width"]
+    mouse.move(whole["x"] + 300, whole["y"] + 200)
+    mouse.down()
+    mouse.move(whole["x"] + 400, whole["y"] + 200, steps=4)
+    mouse.up()
+    assert picture.bounding_box()["x"] > zoomed["x"] + 50
+    screen.press("Escape", "r")
+    screen.expect_saved(1)
