@@ -60,7 +60,7 @@ class FeatureEncoder(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None
             images = ["text" if data.is_texts else str(name) for name in data.photographs]
             columns |= dict.fromkeys(images, _gaps(data))
             self.parsers_ = {name: infer_parser(column) for name, column in columns.items()}
-            features = pd.DataFrame({n: self.parsers_[n](column) for n, column in columns.items()})
+            features = pd.DataFrame({n: self.parsers_[n].read(each) for n, each in columns.items()})
             self.roles_ = column_roles(features.iloc[rows])
             self.roles_.update(dict.fromkeys(images, "image"))
             features = _with_blank_texts(features)
@@ -99,7 +99,7 @@ class FeatureEncoder(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None
             columns = dict(zip(used, columns.values(), strict=True))
         if absent := [name for name in used if name not in columns]:
             raise InputError(f"X lacks the column {listed(absent)}. Add it, with gaps if need be.")
-        parsed = pd.DataFrame({name: self.parsers_[name](columns[name]) for name in used})
+        parsed = pd.DataFrame({name: self.parsers_[name].read(columns[name]) for name in used})
         return _with_blank_texts(parsed).reindex(range(len(data.index)), columns=list(self.roles_))
 
     def _read_array(self, data: Data) -> Any:

@@ -190,6 +190,7 @@ def _new_report(
         groups=predictions.groups,
         encoder=predictions.encoder,
         _features=predictions.features,
+        _has_model=task.probabilities is None,
         _warnings=(*task.warnings, *predictions.warnings),
         **settings,
     )

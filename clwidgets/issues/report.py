@@ -14,6 +14,7 @@ from clwidgets.core.arrays import Ints, Mask
 from clwidgets.core.findings import Findings
 from clwidgets.core.scores import worst_first
 from clwidgets.errors import InputError, LabelWarning
+from clwidgets.features.description import describe_columns, summarise_columns
 from clwidgets.features.encoding import Features, fit_features, fit_without_embeddings
 from clwidgets.inputs.images.decoding import describe_unreadable
 from clwidgets.inputs.predictions.probabilities import Probabilities
@@ -53,6 +54,7 @@ class Report:
     encoder: Any = None
     """What `find_issues` was given as `encoder=`."""
     _features: Features | None = None
+    _has_model: bool = False
     _warnings: tuple[str, ...] = ()
 
     @property
@@ -168,6 +170,11 @@ class Report:
         """The estimated P(true | given). Each row sums to 1."""
         return self._matrix(self._estimate(joint.inverse_noise_matrix), "true")
 
+    @property
+    def features(self) -> pd.DataFrame:
+        """For each column of X: whether the model `used` it, how (`read_as`), and a `note`."""
+        return describe_columns(self.data, self._features, self._has_model)
+
     @cached_property
     def encoded(self) -> Features:
         """X as the default model reads it. With another model, it is encoded on first use.
@@ -234,7 +241,8 @@ class Report:
         return report
 
     def __repr__(self) -> str:
-        lines = [self.headline, *(f"Warning: {warning}" for warning in self._warnings)]
+        lines = [self.headline, *summarise_columns(self.features)]
+        lines += [f"Warning: {warning}" for warning in self._warnings]
         if self.findings.is_issue.any():
             worst = self.rows_at(self.issue_positions[:5]).drop(columns="is_issue")
             lines += [

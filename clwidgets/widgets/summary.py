@@ -13,7 +13,24 @@ _LINES = 12
 def report_html(report: Report, *notes: str) -> str:
     texts = [*notes, *(f"Warning: {warning}" for warning in report.warnings)]
     tables = [_tags(report)] if report.is_multilabel else [_joint(report), _classes(report)]
+    tables += _columns(report)
     return static_view.page(report.headline, *map(static_view.paragraph, texts), *tables)
+
+
+def _columns(report: Report) -> list[str]:
+    """Those that the model did not see come first, since a long table is cut short."""
+    table = report.features
+    if not table["used"].any():
+        return []
+    table = table[table["read_as"] != "label"].sort_values("used", kind="stable")
+    lines = [
+        [str(name), "yes" if used else "no", read_as, note]
+        for name, used, read_as, note in table.iloc[:_LINES].itertuples()
+    ]
+    parts = [static_view.table(["Column", "Seen by the model", "Read as", "Note"], lines)]
+    if len(table) > _LINES:
+        parts.append(static_view.paragraph(f"report.features has all {len(table):,} columns."))
+    return parts
 
 
 def _joint(report: Report) -> str:

@@ -91,7 +91,7 @@ def test_dates_saved_as_text_are_dates(typed):
 
 def test_words_stay_words_less_their_padding():
     words = tidy_table(pd.DataFrame({"x": ["Male"] * 9 + ["MALE. ", " ", "None"]}))["x"]
-    assert words.value_counts().to_dict() == {"Male": 10, "None": 1}
+    assert words.value_counts().to_dict() == {"Male": 9, "MALE.": 1, "None": 1}
 
 
 def test_the_users_data_is_not_changed():

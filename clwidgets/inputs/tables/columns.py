@@ -67,6 +67,7 @@ def assign_columns(
         label_columns = repeats
     if features is None:
         chosen = [name for name in data.frame.columns if name not in unread_columns]
+        data = replace(data, hidden=dict.fromkeys(unread_columns, "it holds the groups"))
     else:
         names = list(features) if pd.api.types.is_list_like(features) else [features]
         chosen, repeats = _known_columns(data.frame, names, "features"), []
@@ -82,7 +83,8 @@ def hide_from_model(data: Data, repeats: list[Any]) -> tuple[Data, list[str]]:
         f"The column {listed(repeats)} has the label's values or its name, and would give the "
         "label away, so the model was not shown it. To choose the columns, pass features=."
     )
-    return replace(data, feature_columns=chosen), [warning] if repeats else []
+    hidden = data.hidden | dict.fromkeys(repeats, "it has the label's values or name")
+    return replace(data, feature_columns=chosen, hidden=hidden), [warning] if repeats else []
 
 
 def _column_or_level(data: Data, name: str | int, argument: str) -> pd.Series:

@@ -1,10 +1,10 @@
 """The user's X: what is shown, what a model is given, and how its rows are named."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -35,6 +35,8 @@ class Data:
     """Whether X came as a list or series of texts, file names or PIL images, not as a table."""
     folder: Path = field(default_factory=Path.cwd)
     """What relative paths in X start from."""
+    hidden: dict[Any, str] = field(default_factory=dict)
+    """The columns that were kept from the model, each with the reason."""
     _array: Any = None
     _sample: bytes | None = None
     """Some rows of an array that was too large to copy."""
@@ -48,6 +50,11 @@ class Data:
                 "copy. Run find_issues again."
             )
         return self._array
+
+    @property
+    def array_shape(self) -> tuple[int, ...]:
+        """Empty if X is no array."""
+        return getattr(self._array, "shape", ())
 
     def features(self, *, tidy: bool = True) -> Any:
         """What an estimator is given: a frame, a list of texts, an array or a CSR matrix.
@@ -83,6 +90,12 @@ class Data:
         """The other features of a table, as the user has them."""
         names = [name for name in self.feature_columns if name not in self.images]
         return select_columns(self.frame, names)
+
+    def hiding(self, names: Collection[Any], reason: str) -> Self:
+        """With these columns kept from the model."""
+        chosen = [name for name in self.feature_columns if name not in names]
+        hidden = self.hidden | dict.fromkeys(names, reason)
+        return replace(self, feature_columns=chosen, hidden=hidden)
 
     def positions(self, rows: Any) -> Ints:
         """The positions of rows named as with `.loc`."""

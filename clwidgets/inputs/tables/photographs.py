@@ -1,6 +1,5 @@
 """Whether a model reads a column of images that the user has not named in `features=`."""
 
-from dataclasses import replace
 from typing import Any
 
 from clwidgets.inputs.images.detection import any_exists
@@ -19,10 +18,11 @@ def choose_photographs(data: Data, hidden: list[Any]) -> tuple[Data, list[str]]:
     if not any(column.nunique() > 1 and not is_id(column) for _, column in columns):
         # A table may have both the files' names and their full paths.
         best = max(photographs.values(), key=lambda images: any_exists(images.items, images.folder))
-        return replace(data, feature_columns=[best.column]), []
+        rest = [name for name in data.feature_columns if name != best.column]
+        return data.hiding(rest, "it adds nothing to the photographs"), []
     warning = (
         f"The column {listed(photographs)} holds images, which the model was not shown, since X "
         "has other columns. To choose the columns, pass features=. A file's name is never read, "
         "as it can give the label away."
     )
-    return replace(data, feature_columns=list(dict.fromkeys(others.columns))), [warning]
+    return data.hiding(photographs, "images are read only if named in features="), [warning]

@@ -3,13 +3,12 @@
 import re
 from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from clwidgets.inputs.tables.containers import is_sparse
-from clwidgets.inputs.targets.spellings import rare_spellings
 
 # A column counts as numbers or dates if this share of it is; the rest are notes such as "unknown".
 MOSTLY = 0.9
@@ -19,7 +18,13 @@ UNIT = r"\d([^\d.,)-]{1,6})$"
 POINT_DECIMAL = r"[-+]?(?:(?:\d+|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
 DATE = re.compile(r"(?:\w+,? )?(?:\d{1,4}|[A-Za-z]{3,9})[-/. ]+\w{1,9}[-/., ]+\d{1,4}(?:[ T,].*)?")
 
-Parser: TypeAlias = Callable[[pd.Series], pd.Series]
+
+class Parser(NamedTuple):
+    """Reads a column, and any new rows of it, by one convention."""
+
+    read: Callable[[pd.Series], pd.Series]
+    note: str = ""
+    """The convention, in words for the user."""
 
 
 def tidy_texts(texts: pd.Series) -> list[str]:
@@ -40,7 +45,7 @@ def tidy_array(array: Any) -> Any:
 
 def tidy_table(table: pd.DataFrame) -> pd.DataFrame:
     """Columns of floats, dates and text under unique names, less those that are empty."""
-    tidy = {name: infer_parser(column)(column) for name, column in flat_columns(table).items()}
+    tidy = {name: infer_parser(column).read(column) for name, column in flat_columns(table).items()}
     filled = {name: column for name, column in tidy.items() if column.notna().any()}
     return pd.DataFrame(filled, index=pd.RangeIndex(len(table)))
 
@@ -61,20 +66,18 @@ def flat_columns(table: pd.DataFrame) -> dict[str, pd.Series]:
 
 
 def infer_parser(column: pd.Series) -> Parser:
-    """A function that reads this column, and any new rows of it, by one convention."""
     if column.dtype.kind in "fM":
-        return _as_dates if column.dtype.kind == "M" else _as_numbers
+        return Parser(_as_dates if column.dtype.kind == "M" else _as_numbers)
     texts = _stripped(column)
     values = texts[~texts.str.casefold().isin(PLACEHOLDERS)]
     sample = values.iloc[:: len(values) // 500 + 1]
     # A Categorical of numbers is the user's way to say that they are not quantities.
     if len(sample) and not isinstance(column.dtype, pd.CategoricalDtype):
         for infer in (_infer_number_parser, _infer_date_parser):
-            if infer(sample)(sample).notna().mean() >= MOSTLY:
-                return infer(values)
-    counts = texts.value_counts()
-    spellings = rare_spellings(counts.to_dict()) if len(counts) <= 1000 else {}
-    return partial(_as_words, spellings=spellings)
+            if (share := infer(sample).read(sample).notna().mean()) >= MOSTLY:
+                read, note = infer(values)
+                return Parser(read, note + "; other words in it are gaps" * bool(share < 1))
+    return Parser(_as_words)
 
 
 def _holds_vectors(cells: pd.Series) -> bool:
@@ -106,16 +109,16 @@ def _as_text(value: Any) -> str:
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value).strip()
 
 
-def _as_words(column: pd.Series, spellings: dict[str, str]) -> pd.Series:
-    texts = _stripped(column).map(lambda text: spellings.get(text, text))
-    return texts.astype(object).reindex(column.index)
+def _as_words(column: pd.Series) -> pd.Series:
+    return _stripped(column).reindex(column.index)
 
 
 def _infer_number_parser(texts: pd.Series) -> Parser:
     """Read 1,234.5 or 1.234,5, whichever more of the column follows, less its usual unit."""
     unit = "".join(_undecorated(texts).str.extract(UNIT, expand=False).mode().head(1))
-    parsers = [partial(_as_numbers, unit=unit, decimal=mark) for mark in ".,"]
-    return max(parsers, key=lambda parse: parse(texts).count())
+    mark = max(".,", key=lambda mark: _as_numbers(texts, unit, mark).count())
+    note = "from text" + ", with a decimal comma" * (mark == ",") + ", less its unit" * bool(unit)
+    return Parser(partial(_as_numbers, unit=unit, decimal=mark), note)
 
 
 def _undecorated(texts: pd.Series) -> pd.Series:
@@ -136,7 +139,9 @@ def _as_numbers(column: pd.Series, unit: str = "", decimal: str = ".") -> pd.Ser
 def _infer_date_parser(texts: pd.Series) -> Parser:
     """Read the month first, unless the column has a date that can only start with its day."""
     leading = texts.str.extract(r"^(\d\d?)[-/.]\d", expand=False).astype(float)
-    return partial(_as_dates, is_day_first=bool(leading.max() > 12))
+    is_day_first = bool(leading.max() > 12)
+    order = f", {'day' if is_day_first else 'month'} first" if leading.notna().any() else ""
+    return Parser(partial(_as_dates, is_day_first=is_day_first), f"from text{order}")
 
 
 def _as_dates(column: pd.Series, is_day_first: bool = False) -> pd.Series:
