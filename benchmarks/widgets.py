@@ -9,6 +9,7 @@ import json
 import statistics
 import tempfile
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +17,12 @@ import numpy as np
 import pandas as pd
 
 import clwidgets as clw
-from benchmarks.measure import print_table, timed
+from benchmarks.measure import best_time, print_table, timed
 from tests.browser.hosts import chromium, jupyter
 from tests.protocol.asking import NOTHING_SEEN, ask
 
 ROOT = Path(__file__).parents[1]
-N_ROWS, BULK_ROWS = 1_000_000, 100_000
+N_ROWS, BULK_ROWS, SIMILAR_ROWS = 1_000_000, 100_000, 100_000
 ROUNDS, CLICKS = 3, 14
 
 BARE_WIDGET = """
@@ -48,7 +49,7 @@ TIMES_TO_PAINT = """async ([targets, watched, pause]) => {
         const before = watched.textContent;
         const changed = new Promise(resolve => {
             const observer = new MutationObserver(() => {
-                if (watched.textContent === before || watched.textContent.includes("…")) return;
+                if (watched.textContent === before || watched.rows?.[0].textContent === "…") return;
                 observer.disconnect();
                 resolve();
             });
@@ -162,6 +163,21 @@ def kernel_rows(folder: Path) -> list[tuple[str, str, str]]:
     ]
 
 
+def similar_rows() -> list[tuple[str, str]]:
+    """Once the features are made."""
+    texts, generator = make_report(SIMILAR_ROWS), np.random.default_rng(0)
+    vectors = clw.find_issues(
+        generator.standard_normal((SIMILAR_ROWS, 384), np.float32),
+        texts.labels.codes,
+        y_proba=texts.probabilities.source,
+    )
+    times = {
+        name: best_time(partial(report.neighbours.nearest, 0, 20))
+        for name, report in (("short texts", texts), ("384 numbers", vectors))
+    }
+    return [(name, f"{1000 * seconds:.0f} ms") for name, seconds in times.items()]
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         rows = [*paint_rows(Path(folder)), *kernel_rows(Path(folder))]
@@ -170,6 +186,7 @@ def main() -> None:
         [f"at {N_ROWS:,} rows", "measured", "ratio"],
         [*rows, ("the review's bundle", f"{size / 1000:.1f} kB", "")],
     )
+    print_table([f"similar rows, among {SIMILAR_ROWS:,}", "time"], similar_rows())
 
 
 if __name__ == "__main__":

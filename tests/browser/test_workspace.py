@@ -97,6 +97,16 @@ def test_a_column_is_filtered_by_a_value(show_review, laptop, serious_findings):
     screen.expect_names([4])
 
 
+def test_the_columns_say_how_the_model_read_them(show_review):
+    screen = show_review("review = clw.Review(clw.find_issues(pets, 'pet', features=['weight']))")
+    screen.button("Columns").click()
+    screen.expect_text("The model saw 1 of 4 columns")
+    columns = screen.widget.get_by_role("list", name="Columns")
+    expect(columns.get_by_role("button", name="weight")).to_contain_text("number")
+    columns.get_by_role("button", name="age not used").click()
+    screen.expect_text("Not used: not named in features=")
+
+
 def test_similar_rows_show_their_decisions_and_are_fixed_in_one_go(show_review, laptop):
     screen = show_review("review = review_of(pets[['weight', 'pet']], p)")
     row = screen.names()[0]

@@ -58,6 +58,10 @@ class Column(TypedDict):
     name: str
     isNumeric: bool
     isProse: bool
+    isUsed: bool
+    """Whether the model saw it."""
+    readAs: str
+    note: str
 
 
 class Totals(TypedDict):

@@ -58,13 +58,17 @@ class Rows:
         return [n for n in texts if len(self.shown) == 1 or _is_prose(sample.iloc[:, n])]
 
     def columns(self) -> list[Column]:
-        dtypes = self.table.dtypes
+        dtypes, features = self.table.dtypes, self._session.report.features
+        readings = features[features["read_as"] != "label"]
         return [
             {
                 "number": number,
                 "name": self.column_name(number),
                 "isNumeric": dtypes.iloc[number].kind in "iuf",
                 "isProse": number in self.prose,
+                "isUsed": readings["used"].iloc[number],
+                "readAs": readings["read_as"].iloc[number],
+                "note": to_text(readings["note"].iloc[number], _LONGEST_CELL),
             }
             for number in self._in_table
         ]

@@ -1,7 +1,7 @@
 /** The user's own columns: how the model read each, and a filter by its values. */
 
 import { useEffect, useState } from "preact/hooks";
-import { count } from "../../format";
+import { count, plural } from "../../format";
 import type { Column, Value } from "../../protocol";
 import { Icon } from "../../ui/Icon";
 import type { Session } from "../state/session";
@@ -22,6 +22,11 @@ function Values({ session, column }: { session: Session; column: Column }) {
   const chosen = session.listing.where.find(([number]) => number === column.number)?.[1];
   return (
     <div class="values">
+      {column.note && (
+        <p class="muted">
+          {column.isUsed ? `Read as ${column.readAs}` : "Not used"}: {column.note}
+        </p>
+      )}
       <input
         aria-label={`Find a value of ${column.name}`}
         placeholder="Find a value"
@@ -52,11 +57,16 @@ function Values({ session, column }: { session: Session; column: Column }) {
 
 export function ColumnsPanel({ session }: { session: Session }) {
   const [open, setOpen] = useState<number>();
+  const { columns } = session.setup;
+  const used = columns.filter((column) => column.isUsed).length;
   return (
     <>
-      <p class="muted small">Choose a column, and then a value to filter the list by.</p>
+      <p class="muted small">
+        {used > 0 && `The model saw ${count(used)} of ${plural(columns.length, "column")}. `}
+        Choose one to filter by its values.
+      </p>
       <ul class="scrolls choices" aria-label="Columns">
-        {session.setup.columns.map((column) => (
+        {columns.map((column) => (
           <li key={column.number}>
             <button
               type="button"
@@ -66,6 +76,14 @@ export function ColumnsPanel({ session }: { session: Session }) {
             >
               <Icon name={open === column.number ? "down" : "right"} />
               <span class="clip">{column.name}</span>
+              {used > 0 && (
+                <span
+                  class={`push small ${column.isUsed ? "muted" : "suspect"}`}
+                  title={column.note}
+                >
+                  {column.isUsed ? column.readAs : "not used"}
+                </span>
+              )}
             </button>
             {open === column.number && <Values session={session} column={column} />}
           </li>
