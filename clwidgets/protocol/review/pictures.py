@@ -13,7 +13,9 @@ from clwidgets.protocol.review.messages import Picture, PicturePart, PictureSize
 SIDES: dict[PictureSize, int] = {"tile": 320, "item": 1000}
 # A JPEG is decoded at the coarsest scale that keeps the first figure, so 200 MP come as 50.
 _FINEST_DRAFT, _LARGEST_ZOOM = 6000, 8192
-_TINY, _LARGEST_LOSSLESS = 64, 128
+# Under this side a picture is a grid of values, and smoothing would hide them.
+_TINY = 24
+_LARGEST_LOSSLESS = 128
 _CHARACTERS_A_MESSAGE = 900_000
 
 

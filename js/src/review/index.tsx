@@ -17,6 +17,7 @@ import { onReviewKey } from "./keys";
 import matrix from "./matrix/matrix.css";
 import review from "./review.css";
 import { SidePanel } from "./SidePanel";
+import { Follower } from "./state/following";
 import { Session } from "./state/session";
 import { TablePanel } from "./table/TablePanel";
 import table from "./table/table.css";
@@ -71,7 +72,7 @@ const Matrix: Layout = ({ session }) =>
 
 function Opened({ session, Content }: { session: Session; Content: Layout }) {
   const view = useRef<HTMLDivElement>(null);
-  useEffect(() => session.follow(), [session]);
+  useEffect(() => new Follower(session).start(), [session]);
   useEffect(() => restoreName(session), [session]);
   useEffect(() => {
     const warn = (event: Event) => session.hasUnsaved && event.preventDefault();

@@ -62,7 +62,10 @@ export function decideInBulk(session: Session, target: Target, choice: BulkChoic
     return;
   }
   const verdicts = new Map<number, Verdict>();
-  for (const row of target.rows) {
+  const loaded = new Map([...session.cache.rows.value.values()].map((row) => [row.position, row]));
+  for (const picked of target.rows) {
+    // A row that was picked before a sort may show another suggestion now.
+    const row = loaded.get(picked.position) ?? picked;
     const outcome = outcomeOf(setup, row, session.verdict(row), decision, onlyTag);
     verdicts.set(row.position, { decision, label: label ?? outcome.label });
   }

@@ -6,6 +6,8 @@ import type { Session } from "../state/session";
 import { acceptName, rejectName, unsureName } from "../wording";
 import { NoteField } from "./NoteField";
 
+const LONGEST_AT_FULL_SIZE = 32;
+
 /** Always there, and always the same size, so that no button moves from row to row. */
 export function Actions({ session }: { session: Session }) {
   const { setup, current: row } = session;
@@ -23,11 +25,18 @@ export function Actions({ session }: { session: Session }) {
   );
   const verdict = session.verdict(row);
   const accept = picked ? `Accept ${picked} picked` : acceptName(setup, row, verdict);
+  const reject = picked ? `Keep ${picked} picked` : rejectName(setup, row, verdict);
   return (
     <div class="line actions" role="group" aria-label="Decide">
-      <span class="outcomes">
+      <span
+        class={
+          Math.max(accept.length, reject.length) > LONGEST_AT_FULL_SIZE
+            ? "outcomes long"
+            : "outcomes"
+        }
+      >
         {row.opinion && button("accept", "A", accept, picked > 0 || Boolean(suggestion(row)))}
-        {button("reject", "R", picked ? `Keep ${picked} picked` : rejectName(setup, row, verdict))}
+        {button("reject", "R", reject)}
       </span>
       <span class="cluster others">
         {button(

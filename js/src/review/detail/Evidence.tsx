@@ -6,6 +6,7 @@ import type { Detail, Evidence as Odds, Row, Setup } from "../../protocol";
 import { Bar } from "../../ui/Bar";
 import { suggestion } from "../actions/outcome";
 
+const LONGEST_REPEATED = 24;
 const COLOURS = { given: "var(--accent)", suggested: "#e8801f", "": "var(--edge)" };
 
 /** Why the row is here, in a sentence. */
@@ -26,8 +27,10 @@ export function reason({ classes, tags }: Setup, row: Row, detail: Detail): stri
   const unflagged = opinion.isLearnt
     ? "Not flagged, but it fits a pattern of errors. "
     : "Not flagged. ";
+  const isLong = !tags && suggestion(row) && String(classes[code]).length > LONGEST_REPEATED;
+  const named = isLong ? "the suggestion" : `“${classes[code]}”`;
   const lead = opinion.isIssue ? "" : unflagged;
-  return `${lead}The model puts “${classes[code]}” at ${percent(probability)}${against}${ending ?? ""}.`;
+  return `${lead}The model puts ${named} at ${percent(probability)}${against}${ending ?? ""}.`;
 }
 
 export function Evidence({ setup, row, bars }: { setup: Setup; row: Row; bars: Odds[] }) {

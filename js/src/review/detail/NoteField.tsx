@@ -19,7 +19,8 @@ export function NoteField({ session, row }: { session: Session; row: Row }) {
       class="note"
       aria-label="Note"
       aria-keyshortcuts="N"
-      placeholder="N: note"
+      title="Note (N)"
+      placeholder="Note"
       maxLength={2000}
       value={typed ?? noteOn(session, row)}
       onInput={({ currentTarget: { value } }) => {

@@ -129,7 +129,7 @@ export function RestOfPage({ session }: { session: Session }) {
     <>
       {!session.isSpotCheck && button("accept", "Shift+A", `Accept ${rows}`)}
       {button("reject", "Shift+R", `Keep ${rows}`)}
-      {rest.length === waiting.length && <span class="muted clip">Click the exceptions first</span>}
+      {rest.length === waiting.length && <span class="muted clip">Click exceptions</span>}
     </>
   );
 }

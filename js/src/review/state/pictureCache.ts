@@ -44,12 +44,12 @@ export class PictureCache {
 
   /** `ahead` are the positions of the rows after the current one. */
   load(ahead: number[]): Promise<void> {
-    const isItem = (key: Key) => Number(key.startsWith("item"));
-    const onScreen = [...this.#onScreen.value].sort((a, b) => isItem(b) - isItem(a));
-    const items = ahead.slice(0, ITEMS_AHEAD).map((at): Key => `item ${at}`);
-    const keys = [...onScreen, ...items, ...ahead.map((at): Key => `tile ${at}`)];
+    const onScreen = this.#onScreen.value;
+    const shown = onScreen.filter((key) => key.startsWith("item"));
+    const next = ahead.slice(0, shown.length ? ITEMS_AHEAD : 0).map((at): Key => `item ${at}`);
+    const keys = [...shown, ...next, ...onScreen, ...ahead.map((at): Key => `tile ${at}`)];
     const tileOf = (key: Key) => this.#fetched.values.value.get(key.replace("item", "tile") as Key);
-    return this.#fetched.want(keys.filter((key) => !tileOf(key)?.isWhole));
+    return this.#fetched.want([...new Set(keys)].filter((key) => !tileOf(key)?.isWhole));
   }
 
   stop(): void {

@@ -1,6 +1,6 @@
 /** One view's state: what the kernel last said, and the cursor, picks and drafts of the page. */
 
-import { batch, computed, effect, signal } from "@preact/signals";
+import { batch, computed, signal } from "@preact/signals";
 import type { Bridge, Method, Params, Result } from "../../bridge";
 import type {
   ErrorsLeft,
@@ -46,12 +46,6 @@ interface Run {
   picked: Map<number, Row>;
 }
 
-/** Any message makes the host redraw its kernel status, so the rows get to paint first. */
-const DETAILS_DELAY_MS = 90;
-const AHEAD_DELAY_MS = 400;
-const PAUSE_MS = 700;
-const SIMILAR_AHEAD = 4;
-
 export class Session {
   readonly bridge: Bridge;
   readonly cache: RowCache;
@@ -83,10 +77,6 @@ export class Session {
   });
   /** How many replies are due that may replace the list, move the cursor or open a dialog. */
   readonly #awaited = signal(0);
-  #sorted = { version: -1, revision: -1 };
-  #aheadTimer: ReturnType<typeof setTimeout> | undefined;
-  readonly #version = computed(() => this.listing.version);
-  readonly #revision = computed(() => this.status.revision);
 
   static async open(bridge: Bridge): Promise<Session> {
     const seen = { reportVersion: -1, listingVersion: -1, positions: [], shown: [], window: null };
@@ -188,29 +178,6 @@ export class Session {
     return [...known, otherwise].find((verdict) => verdict !== undefined) ?? null;
   }
 
-  /** Keeps the view up to date. Returns the way to stop. */
-  follow(): () => void {
-    const stops = [
-      this.bridge.on("changed", () => this.sync()),
-      effect(() => {
-        if (this.outbox.items.value.length === 0) this.history.reconcile(this.status.next);
-      }),
-      effect(() => this.#markShown()),
-      effect(() => this.#loadRows()),
-      effect(() => this.#loadErrorsLeft()),
-      effect(() => this.#loadCompanions()),
-      effect(() => this.#keepSorted()),
-    ];
-    this.sync();
-    return () => {
-      for (const stop of stops) stop();
-      this.pictures.stop();
-      this.similar.want([]);
-      clearTimeout(this.#aheadTimer);
-      this.#aheadTimer = undefined;
-    };
-  }
-
   sync(): void {
     this.#request("sync", {}).catch(this.fail);
   }
@@ -285,12 +252,11 @@ export class Session {
     batch(() => {
       if (isNewReport) this.#takeReport(setup);
       // Somebody else may have decided a neighbour.
-      if (method === "sync" && snapshot.status.revision !== this.#revision.peek())
+      if (method === "sync" && snapshot.status.revision !== this.status.revision)
         this.similar.clear();
       this.#show(isStale && !isNewReport ? { ...snapshot, joint: moved } : snapshot);
       onReply?.();
     });
-    if (snapshot.listing.isBehind) this.#lookAhead();
   }
 
   /** Drops all that came from the last report, or that names its classes. */
@@ -318,71 +284,5 @@ export class Session {
     this.cache.addVerdicts(snapshot.verdicts);
     if (snapshot.page) this.cache.addPage(snapshot.page);
     if (snapshot.cursor !== null) this.advanceTo(snapshot.cursor);
-  }
-
-  #markShown(): void {
-    this.cache.rows.value;
-    this.cache.markShown(this.pageStart.value, this.setup.pageSize);
-  }
-
-  #loadRows(): () => void {
-    const [start, size] = [this.pageStart.value, this.setup.pageSize];
-    this.#version.value;
-    if (this.snapshot.peek().listing.total === 0) return () => {};
-    this.cache.load(start, size, false).catch(this.fail);
-    this.#lookAhead();
-    const loadDetails = () => this.cache.load(start, size, true).catch(this.fail);
-    const timer = setTimeout(loadDetails, DETAILS_DELAY_MS);
-    return () => clearTimeout(timer);
-  }
-
-  /** Calls that come while it waits are served by the one request, so fast work cannot delay it. */
-  #lookAhead(): void {
-    this.#aheadTimer ??= setTimeout(() => {
-      this.#aheadTimer = undefined;
-      this.cache.loadAhead(this.#setup.peek().pageSize).catch(this.fail);
-    }, AHEAD_DELAY_MS);
-  }
-
-  /** The pictures and the similar rows, for the cursor and for what comes after it. */
-  #loadCompanions(): () => void {
-    const [cursor, rows] = [this.cursor.value, this.cache.rows.value];
-    const coming = Array.from({ length: 2 * this.setup.pageSize }, (_, i) =>
-      rows.get(cursor + i),
-    ).flatMap((row) => row?.position ?? []);
-    if (this.setup.hasPictures) this.pictures.load(coming.slice(1)).catch(this.fail);
-    const isShown = this.findsSimilar && this.asideTab.value === "similar";
-    this.similar.values.value;
-    const wanted = isShown && !this.showsGallery.value ? coming.slice(0, SIMILAR_AHEAD) : [];
-    const timer = setTimeout(() => this.similar.want(wanted).catch(this.fail), DETAILS_DELAY_MS);
-    return () => clearTimeout(timer);
-  }
-
-  /** A list that is sorted by decision is sorted again when the reviewer pauses. */
-  #keepSorted(): (() => void) | undefined {
-    const [version, revision] = [this.#version.value, this.#revision.value];
-    if (this.#sorted.version !== version) this.#sorted = { version, revision };
-    const isStale = this.#sorted.revision !== revision && this.query.sort === "decision";
-    const row = this.current?.position;
-    if (!isStale || row === undefined || this.hasUnsaved || this.dialog.value) return;
-    const timer = setTimeout(() => this.ask("sort_again", { row }), PAUSE_MS);
-    return () => clearTimeout(timer);
-  }
-
-  #loadErrorsLeft(): () => void {
-    this.#version.value;
-    this.#revision.value;
-    this.#setup.value;
-    let [timer, isCurrent] = [setTimeout(() => load(), PAUSE_MS), true];
-    const show = (errorsLeft: ErrorsLeft) => {
-      this.errorsLeft.value = errorsLeft;
-      if (errorsLeft.isBehind) this.#lookAhead();
-      if (errorsLeft.isLearning && isCurrent) timer = setTimeout(load, PAUSE_MS);
-    };
-    const load = () => this.bridge.request("errors_left", {}).then(show, this.fail);
-    return () => {
-      isCurrent = false;
-      clearTimeout(timer);
-    };
   }
 }
