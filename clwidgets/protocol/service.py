@@ -70,7 +70,9 @@ class Service:
             return {"result": to_json(self._call(method, params))}
         except InputError as error:
             return {"error": to_text(error)}
-        except (Exception, KeyboardInterrupt) as error:
+        except KeyboardInterrupt:
+            return {"error": "The kernel was interrupted. Try again."}
+        except Exception as error:
             # No host shows a handler's traceback, so the failure has to travel as a reply.
             _log.debug("A request failed", exc_info=True)
             return {"error": to_text(f"{type(error).__name__}: {error}")}
