@@ -26,6 +26,12 @@ def diagnose(findings: Findings, labels: Target, too_small: Ints) -> list[str]:
     return of_the_model + of_classes + _warn_of_unused(findings, labels) + of_losses
 
 
+def symptoms_of_noise(findings: Findings, labels: Target) -> list[str]:
+    """The warnings that the amount of noise alone can bring about, under a sound model."""
+    predicted = class_sizes(findings.top, len(labels.classes))
+    return _warn_of_model(findings, labels, predicted) + _warn_of_losses(findings, labels)
+
+
 def _warn_of_model(findings: Findings, labels: Target, predicted: Ints) -> list[str]:
     n_rows, n_agreeing = predicted.sum(), np.count_nonzero(findings.agrees)
     if n_agreeing == n_rows:
@@ -42,9 +48,17 @@ def _warn_of_model(findings: Findings, labels: Target, predicted: Ints) -> list[
         np.trace(counts), counts.sum(axis=1), counts.sum(axis=0)
     ):
         return []
+    chance = _chance(findings.sizes, predicted)
+    # A lead that luck cannot explain is also what a good model has over very noisy labels.
+    if findings.agreement - chance > 2.5 * np.sqrt(chance * (1 - chance) / n_rows):
+        return [
+            f"The model agrees with only {findings.agreement:.0%} of labels, and guessing would "
+            f"agree with {chance:.0%}. Either the model is near chance, or the labels are very "
+            "noisy. Check some flagged rows to tell which."
+        ]
     return [
         f"The model is near chance: it agrees with {findings.agreement:.0%} of labels, and "
-        f"guessing would agree with {_chance(findings.sizes, predicted):.0%}. Its flags say little "
+        f"guessing would agree with {chance:.0%}. Its flags say little "
         "about the labels. Try better features or a stronger model, and check that the rows of the "
         "labels are in the same order as the rest."
     ]
