@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Floats, Mask
+from clwidgets.core.noise import off_diagonal, whole_percent
 from clwidgets.errors import InputError
 from clwidgets.inputs.noise_matrix import classes_of, read_noise_matrix
 from clwidgets.inputs.tables.data import Data
@@ -54,22 +55,27 @@ _SWEEPS = {
 
 
 def joint(report: Report, *, calibrated: bool = False, ax: "Axes | None" = None) -> "Axes":
-    """The confident joint, or its calibrated estimate over all rows."""
+    """The confident joint, or its calibrated estimate over all rows. They share a colour scale."""
     _check_single_label(report)
+    counted, scaled = report.confident_joint, report.calibrated_joint
+    peaks = _peaks(np.maximum(counted.to_numpy(), scaled.to_numpy()))
     if calibrated:
-        return _heat_map(ax, report.calibrated_joint, "Calibrated joint", "true label (estimated)")
-    return _heat_map(ax, report.confident_joint, "Confident joint", "likely true label")
+        return _heat_map(ax, scaled, peaks, "Calibrated joint", "true label (estimated)")
+    return _heat_map(ax, counted, peaks, "Confident joint", "likely true label")
 
 
 def noise_matrix(matrix: Any, classes: Any = None, *, ax: "Axes | None" = None) -> "Axes":
-    """A (K, K) noise matrix in percent, or the one that a `Report` estimates."""
+    """A (K, K) noise matrix in percent, or the one that a `Report` estimates.
+
+    A share has the same colour in every figure, so that two matrices can be compared.
+    """
     title = "Noise matrix (%)"
     if isinstance(matrix, Report):
         _check_single_label(matrix)
         matrix, title = matrix.noise_matrix, "Estimated noise matrix (%)"
     names = classes_of(matrix) if classes is None else read_classes(classes)
-    percent = pd.DataFrame(100 * read_noise_matrix(matrix, names), names, names)
-    return _heat_map(ax, percent, title, "true label")
+    percent = pd.DataFrame(whole_percent(read_noise_matrix(matrix, names)), names, names)
+    return _heat_map(ax, percent, (100, 100), title, "true label")
 
 
 def noisy_labels(
@@ -106,7 +112,8 @@ def found_errors(
 def issue_confusion(report: Report, y_true: Any, *, ax: "Axes | None" = None) -> "Axes":
     """The four counts of true issue against flagged."""
     table = report.evaluate(y_true).confusion.rename(index=_YES_OR_NO, columns=_YES_OR_NO)
-    return _heat_map(ax, table, "True issue against flagged", "flagged", "true issue")
+    peaks = _peaks(table.to_numpy())
+    return _heat_map(ax, table, peaks, "True issue against flagged", "flagged", "true issue")
 
 
 def score_distribution(report: Report, y_true: Any = None, *, ax: "Axes | None" = None) -> "Axes":
@@ -170,16 +177,28 @@ def _as_text(value: Any) -> str:
     return str(value).replace("$", r"\$")
 
 
+def _peaks(values: Floats) -> tuple[float, float]:
+    return off_diagonal(values).max(), values.diagonal().max()
+
+
 def _heat_map(
-    ax: "Axes | None", table: pd.DataFrame, title: str, across: str, down: str = "given label"
+    ax: "Axes | None",
+    table: pd.DataFrame,
+    peaks: tuple[float, float],
+    title: str,
+    across: str,
+    down: str = "given label",
 ) -> "Axes":
-    """The diagonal has a colour scale of its own, or it would drown the other cells."""
+    """`peaks` get the deepest colours: off the diagonal, and on it, lest it drown the rest."""
+    from matplotlib.colors import PowerNorm
+
     ax, values = _axes(ax), table.to_numpy(dtype=float)
     on_diagonal = np.eye(len(values), dtype=bool)
-    for hidden, colours in ((on_diagonal, "Oranges"), (~on_diagonal, "Blues")):
-        shown = np.ma.masked_array(values, hidden)
-        # The scale runs past the largest value, so that black text stays legible on every cell.
-        ax.imshow(shown, cmap=colours, vmin=0, vmax=1.7 * shown.max() or 1)
+    sides = zip((on_diagonal, ~on_diagonal), ("Oranges", "Blues"), peaks, strict=True)
+    for hidden, colours, peak in sides:
+        # The root keeps a small value visible, and the scale runs past the peak for black text.
+        scale = PowerNorm(0.5, vmin=0, vmax=3 * peak or 1)
+        ax.imshow(np.ma.masked_array(values, hidden), cmap=colours, norm=scale)
     if len(values) <= _MOST_CLASSES_WITH_NUMBERS:
         size = min(11, 90 / len(values) + 1)
         for (row, column), value in np.ndenumerate(values):

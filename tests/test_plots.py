@@ -47,6 +47,22 @@ def test_a_noise_matrix_is_drawn_in_percent(ax):
     assert numbers(ax)[:4] == [80, 10, 0, 0]
 
 
+def test_the_columns_of_a_drawn_noise_matrix_sum_to_100(ax):
+    clw.plots.noise_matrix(0.2, CLASSES, ax=ax)
+    assert np.reshape(numbers(ax), (4, 4)).sum(axis=0).tolist() == [100] * 4
+
+
+def test_matrices_that_are_drawn_side_by_side_share_a_colour_scale(report):
+    true, estimated, counted, calibrated = Figure().subplots(4)
+    clw.plots.noise_matrix(NOISE, CLASSES, ax=true)
+    clw.plots.noise_matrix(report, ax=estimated)
+    clw.plots.joint(report, ax=counted)
+    clw.plots.joint(report, calibrated=True, ax=calibrated)
+    for pair in ((true, estimated), (counted, calibrated)):
+        first, second = ([image.get_clim() for image in ax.images] for ax in pair)
+        assert first == second
+
+
 def test_a_class_name_is_not_read_as_a_formula(ax):
     clw.plots.noise_matrix(0.1, [r"$\oops$", "b"], ax=ax)
     assert ax.get_yticklabels()[0].get_text() == r"\$\oops\$"

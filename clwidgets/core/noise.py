@@ -71,6 +71,14 @@ def at_level(matrix: Floats, level: float) -> Floats:
     return with_diagonal(flips * scales.max(initial=0))
 
 
+def whole_percent(matrix: Floats) -> Ints:
+    """The shares in percent, rounded by largest remainder so that each column sums to 100."""
+    percent = np.round(100 * matrix, _DECIMALS)
+    whole = np.floor(percent).astype(np.int64)
+    order = np.argsort(np.round(whole - percent, _DECIMALS), axis=0, kind="stable")
+    return whole + (order.argsort(axis=0) < 100 - whole.sum(axis=0))
+
+
 def uniform(n_classes: int, level: float) -> Floats:
     """Each class is mistaken for every other equally."""
     return with_diagonal(np.full((n_classes, n_classes), level / (n_classes - 1)))
