@@ -25,9 +25,15 @@ LEVELS = np.linspace(0.05, 0.5, 10)
 
 
 def edit(lab: clw.NoiseLab, matrix: Any) -> int:
-    """All that the kernel does for one edit. Returns the size of its reply."""
+    """All that the kernel does for one edit. Returns the size of its replies."""
     lab.value = matrix
-    return len(json.dumps(ask(lab._service, "run", matrix=matrix)))
+    requests = {
+        "run": {},
+        "points": {"axes": lab.axes, "cell": None, "followed": None},
+        "cell_rows": {"cell": None, "offset": 0},
+    }
+    replies = [ask(lab._service, name, matrix=matrix, **more) for name, more in requests.items()]
+    return len(json.dumps(replies))
 
 
 def same_fits_in_cleanlab(lab: clw.NoiseLab) -> None:
@@ -66,7 +72,7 @@ def main() -> None:
     lab = clw.NoiseLab(X, y)
     edit(lab, NOISE.tolist())  # The first run also imports, and fits the true labels.
     print_table(
-        ["10 edits of", "median", "slowest", "cleanlab, fits alone", "ratio", "largest reply"],
+        ["10 edits of", "median", "slowest", "cleanlab, fits alone", "ratio", "replies"],
         (edit_times(lab, preset) for preset in ("uniform", "next_class", "swap", "random")),
     )
     print_table(["the lesson, 5 seeds", "mean", "standard deviation"], lesson(X, y))

@@ -29,6 +29,8 @@ class Trial:
     right: dict[str, Mask]
     """For each of `TRAINING_LABELS`, the test rows that a model trained on them got right."""
     test_groups: Ints | None
+    show_truth: bool = True
+    """When false, printing the trial gives no answer away."""
 
     @property
     def noise_matrix(self) -> pd.DataFrame:
@@ -84,5 +86,8 @@ class Trial:
         }
 
     def __repr__(self) -> str:
+        if not self.show_truth:
+            suspected = f"{len(self.report.issue_positions):,} of {len(self.truth.codes):,}"
+            return f"{suspected} training rows are suspected. Show the truth to see the rest."
         errors = ", ".join(f"{error:.1%} {labels}" for labels, error in self.test_error.items())
         return f"{self.evaluation!r}\nTest error by training labels: {errors}\n{self.comparison!r}"

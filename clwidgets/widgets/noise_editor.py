@@ -54,7 +54,7 @@ class NoiseMatrixEditor(Widget):
     value: Any = traitlets.TraitType().tag(sync=True)
     _names = traitlets.List(traitlets.Unicode()).tag(sync=True)
     _start = traitlets.Any().tag(sync=True)
-    _estimated_level = traitlets.Float(None, allow_none=True).tag(sync=True)
+    _estimate = traitlets.Any().tag(sync=True)
 
     def __init__(self, classes: Any, value: Any = None, **traits: Any) -> None:
         report = next((item for item in (value, classes) if isinstance(item, Report)), None)
@@ -71,7 +71,7 @@ class NoiseMatrixEditor(Widget):
             value=start,
             _names=class_names(service.classes),
             _start=start,
-            _estimated_level=service.estimated_level,
+            _estimate=None if service.estimate is None else _as_rows(service.estimate),
             **traits,
         )
 
@@ -105,7 +105,8 @@ class NoiseMatrixEditor(Widget):
         by default, or the report's own.
         """
         if level is None:
-            level = (self._estimated_level or 0) if preset == "estimated" else _USUAL_LEVEL
+            estimate = self._service.estimate if preset == "estimated" else None
+            level = _USUAL_LEVEL if estimate is None else noise.noise_level(estimate)
         codes = {label: code for code, label in enumerate(self.classes)}
         chosen = [0, 1] if pair is None else [code_of(label, codes) for label in pair]
         first, second = chosen if len(chosen) == 2 else (0, 0)  # which a swap refuses
@@ -127,7 +128,8 @@ class NoiseMatrixEditor(Widget):
         headline = f"Noise matrix · {noise.noise_level(matrix):.1%} noise"
         if len(matrix) > _MOST_CLASSES_IN_STATIC_VIEW:
             return static_view.page(headline)
-        table = static_view.matrix(matrix, self._names, across="True label", text="{:.0%}".format)
+        percent = noise.whole_percent(matrix)
+        table = static_view.matrix(percent, self._names, across="True label", text="{}%".format)
         return static_view.page(headline, table)
 
 

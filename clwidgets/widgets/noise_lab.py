@@ -1,19 +1,24 @@
 """The noise-matrix editor with a live simulation."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import traitlets
 
+from clwidgets.errors import InputError
+from clwidgets.inputs.tables.images import images_to_show
 from clwidgets.inputs.task import read_task
 from clwidgets.inputs.wording import check_choice
 from clwidgets.issues.report import Report
 from clwidgets.protocol.noise.lab import LabService
+from clwidgets.protocol.noise.rows import listed
 from clwidgets.simulation.experiment import Experiment
 from clwidgets.simulation.sweep import read_seeds
 from clwidgets.simulation.trial import Trial
+from clwidgets.widgets import static_view
 from clwidgets.widgets.noise_editor import NoiseMatrixEditor
 
 STEPS = ("probabilities", "thresholds", "counting", "calibration", "ranking")
@@ -33,6 +38,8 @@ class NoiseLab(NoiseMatrixEditor):
         other sparse features, the model of `find_issues`.
     noise_matrix : array or DataFrame of shape (K, K), float or Report, optional
         By default, 10% uniform noise.
+    images : array, list or column name, optional
+        A picture for each row, as for `Review`.
     test_size, cv, method, classes, groups, features, n_jobs, random_state
         As for `simulate`.
 
@@ -40,6 +47,8 @@ class NoiseLab(NoiseMatrixEditor):
     ----------
     show_truth : bool
         When false, the screen shows only what the method itself can know.
+    show_editor : bool
+        When false, the editor is folded away, and its matrix with it.
     axes : pair of str
         The features that the scatter draws.
     step : str
@@ -47,7 +56,7 @@ class NoiseLab(NoiseMatrixEditor):
     live : bool or None
         Whether each edit runs, or waits for the Run button. With None, a slow model waits.
 
-    Those four are traits, as `value` is, and can also be given as keywords.
+    Those five are traits, as `value` is, and can also be given as keywords.
 
     Examples
     --------
@@ -61,10 +70,12 @@ class NoiseLab(NoiseMatrixEditor):
     _service: LabService
 
     show_truth = traitlets.Bool(True).tag(sync=True)
+    show_editor = traitlets.Bool(True).tag(sync=True)
     axes: Any = traitlets.TraitType().tag(sync=True)
     step = traitlets.Unicode(STEPS[0]).tag(sync=True)
     live = traitlets.Bool(None, allow_none=True).tag(sync=True)
     _cell = traitlets.Any().tag(sync=True)
+    _followed = traitlets.Int(None, allow_none=True).tag(sync=True)
 
     def __init__(
         self,
@@ -74,9 +85,11 @@ class NoiseLab(NoiseMatrixEditor):
         noise_matrix: Any = None,
         *,
         show_truth: bool = True,
+        show_editor: bool = True,
         axes: Sequence[Any] | None = None,
         step: str = STEPS[0],
         live: bool | None = None,
+        images: Any = None,
         test_size: float = 0.3,
         cv: Any = 5,
         method: str = "confident_joint",
@@ -90,12 +103,13 @@ class NoiseLab(NoiseMatrixEditor):
         (seed,) = read_seeds(1, random_state)
         experiment = Experiment(task, estimator, test_size, cv, method, n_jobs, seed)
         report = noise_matrix if isinstance(noise_matrix, Report) else None
-        service = LabService(experiment, report, self._emit)
+        service = LabService(experiment, report, images_to_show(task.data, images), self._emit)
         self._open(
             service,
             0.1 if noise_matrix is None else noise_matrix,
             "noise-lab",
             show_truth=show_truth,
+            show_editor=show_editor,
             axes=service.read_axes(axes),
             step=step,
             live=live,
@@ -104,26 +118,48 @@ class NoiseLab(NoiseMatrixEditor):
     @property
     def trial(self) -> Trial:
         """The results for the present matrix, computed if the screen has not asked for them yet."""
-        return self._service.timed_trial(np.array(self.value))[0]
+        return replace(self._service.trial(self.value), show_truth=self.show_truth)
 
     @property
     def selection(self) -> pd.DataFrame:
         """The training rows in the selected cell of the joint; all of them if there is none."""
-        report, cell = self.trial.report, self._cell
-        if cell is None:
-            return report.rows
-        chosen = report.findings.likely >= 0
-        for side, codes in (("given", report.labels.codes), ("likely", report.findings.likely)):
-            if cell[side] is not None:
-                chosen &= codes == cell[side]
-        return report.rows[chosen]
+        trial = self.trial
+        return trial.report.rows.iloc[np.sort(listed(trial, self._cell))]
 
     def select(self, given: Any = None, likely: Any = None) -> None:
-        """Highlight the points of a cell, row or column of the joint; with no argument, of none."""
+        """List and highlight a cell, line or column of the joint; with no argument, none."""
         code_of = self._service.experiment.true_labels.code_of
         sides = {"given": given, "likely": likely}
         cell = {side: None if label is None else code_of(label) for side, label in sides.items()}
         self._cell = None if given is None and likely is None else cell
+
+    @property
+    def row(self) -> Any:
+        """The index label of the row that the steps follow. With None, the first that is listed."""
+        index = self._service.experiment.training_data.index
+        return None if self._followed is None else index[self._followed]
+
+    @row.setter
+    def row(self, label: Any) -> None:
+        if label is None:
+            self._followed = None
+            return
+        experiment = self._service.experiment
+        found = np.flatnonzero(
+            np.isin(experiment.split[0], experiment.task.data.positions([label]))
+        )
+        if not len(found):
+            raise InputError(f"Row {label!r} is not a training row. Take one of lab.selection.")
+        self._followed = int(found[0])
+
+    def _static_html(self) -> str:
+        """Without the matrix: the truth can be hidden after this has been saved."""
+        setup = self._service.setup()
+        headline = (
+            f"Noise lab · {setup['trainingRows']:,} training rows · {len(self._names)} classes"
+        )
+        advice = static_view.paragraph("Run this cell to edit the noise and see what is found.")
+        return static_view.page(f"{headline} · {setup['model']}", advice)
 
     @traitlets.validate("axes")
     def _check_axes(self, proposal: Any) -> tuple[str, str]:

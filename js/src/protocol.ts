@@ -49,13 +49,15 @@ export type ErrorsLeft = { low: number; high: number; sampleSize: number; awaiti
 export type Overview = { top: number; left: number; span: number; step: number; cells: [number, number, number][] };
 export type Matrix = number[][];
 export type Preset = "none" | "uniform" | "next_class" | "swap" | "random" | "estimated" | "custom";
-export type Coordinates = [(number | null)[], (number | null)[]];
-export type LabSetup = { model: string; trainingRows: number; testRows: number; features: string[]; rows: string[] };
+export type JointCell = { given: number | null; likely: number | null };
+export type LabSetup = { model: string; trainingRows: number; testRows: number; features: string[]; fields: string[] };
 export type Figures = { flips_asked: number; flips_made: number; flagged: number; found: number; missed: number; false_alarms: number; precision: number | null; recall: number | null; f1: number | null; error_noisy: number; error_cleaned: number; error_true: number; gain: number; gain_low: number; gain_high: number };
-export type Points = { given: number[]; truth: number[]; likely: number[]; flagged: boolean[]; confidence: number[] };
-export type Odds = { code: number; probability: number; passes: boolean };
-export type LabRow = { name: string; given: number; truth: number; likely: number; suggested: number; quality: number; passing: number; odds: Odds[] };
-export type TrialResult = { figures: Figures; asked: number[][]; made: number[][]; estimated: number[][]; joint: Joint; thresholds: (number | null)[]; points: Points; examples: LabRow[]; ranking: LabRow[]; warnings: string[]; seconds: number };
+export type TrialResult = { figures: Figures; asked: number[][]; made: number[][]; estimated: number[][]; joint: Joint; warnings: string[]; seconds: number };
+export type Points = { positions: number[]; names: string[]; across: (number | null)[]; up: (number | null)[]; given: number[]; truth: number[]; likely: number[]; flagged: boolean[]; followed: number };
+export type LabRow = { position: number; name: string; picture: Picture | null; text: string | null; fields: string[]; given: number; truth: number; likely: number; quality: number | null; isFlagged: boolean };
+export type LabPage = { cell: JointCell | null; total: number; start: number; size: number; rows: LabRow[] };
+export type Odds = { code: number; probability: number; threshold: number | null; passes: boolean; peers: number[] };
+export type Explanation = { row: LabRow; odds: Odds[]; rival: number; passing: number; rank: number | null };
 export interface Methods {
   adopt: { params: { seen: Seen; uid: string; rows: number[] | null; size: number }; result: Snapshot };
   ahead: { params: { seen: Seen; offset: number }; result: Page };
@@ -86,7 +88,9 @@ export interface Methods {
   sync: { params: { seen: Seen }; result: Snapshot };
   values: { params: { column: number; term: string }; result: Value[] };
   where: { params: { seen: Seen; column: number; row: number | null }; result: Snapshot };
-  coordinates: { params: { axes: [string, string] }; result: [(number | null)[], (number | null)[]] };
+  cell_rows: { params: { matrix: number[][]; cell: JointCell | null; offset: number }; result: LabPage };
+  explain: { params: { matrix: number[][]; cell: JointCell | null; followed: number | null }; result: Explanation };
+  points: { params: { matrix: number[][]; axes: [string, string]; cell: JointCell | null; followed: number | null }; result: Points };
   preset: { params: { preset: Preset; level: number; pair: [number, number]; sparsity: number; seed: number | null; custom?: number[][] | null }; result: number[][] };
   run: { params: { matrix: number[][] }; result: TrialResult };
   setup: { params: Record<never, never>; result: LabSetup };

@@ -64,7 +64,7 @@ def test_cells_by_typing_keys_and_dragging(show, laptop):
 
 
 def test_presets_undo_and_changes_from_python(open_notebook):
-    notebook = open_notebook(EDITOR)
+    notebook = open_notebook(EDITOR, width=1280, height=720)
     page = notebook.page
     preset, undo = page.get_by_label("Preset"), page.get_by_role("button", name="Undo", exact=True)
     page.get_by_role("slider", name="Overall noise").fill("25")
@@ -102,7 +102,8 @@ report = clw.find_issues(y=clw.add_noise(true, 0.1), y_proba=np.eye(30)[true])
 editor = clw.NoiseMatrixEditor(report)
 editor
 """,
-        width=880,
+        width=1280,
+        height=720,
     )
     page = notebook.page
     page.get_by_label("Preset").select_option(label="Estimated")
@@ -114,4 +115,56 @@ editor
     expect(cell(page, 29, 29)).to_have_value("93")
     expect(page.get_by_role("rowheader", name="0", exact=True)).to_be_in_viewport()
     expect(page.locator('[role="spinbutton"][tabindex="0"]')).to_have_count(1)
+    assert page.locator(".clwidgets").bounding_box()["height"] <= 590
     assert serious_findings(page) == []
+
+
+def test_an_arrow_leaves_a_cell_from_the_end_of_what_is_typed(show, laptop):
+    page = show(EDITOR, "editor")
+    cell(page, 1, 0).click()
+    page.keyboard.type("25")
+    for key in ("ArrowLeft", "ArrowRight"):
+        page.keyboard.press(key)
+        expect(cell(page, 1, 0)).to_be_focused()
+    page.keyboard.press("ArrowRight")
+    expect(cell(page, 2, 0)).to_be_focused()
+    expect_column(laptop, 1, [25, 75, 0, 0])
+
+
+def test_a_refusal_goes_with_the_next_thing_that_is_done(show, laptop):
+    page = show(EDITOR, "editor")
+    refusal = page.get_by_text("this cell stops at")
+    for leave in (
+        lambda: laptop.execute("editor.reset()"),
+        lambda: page.keyboard.press("Control+z"),
+        page.get_by_role("heading", name="Noise matrix").click,
+    ):
+        cell(page, 0, 1).click()
+        page.keyboard.type("95\n")
+        expect(refusal).to_be_visible()
+        expect_column(laptop, 0, [0, 80, 10, 10])
+        leave()
+        page.evaluate("new Promise(requestAnimationFrame)")
+        assert refusal.count() == 0
+
+
+def test_the_slider_stops_at_the_noise_that_applies(show, laptop):
+    code = "editor = clw.NoiseMatrixEditor([0, 1, 2, 4])\neditor.value = "
+    matrix = [[0.9, 0, 0, 0], [0.1, 0.8, 0, 0], [0, 0.2, 1, 0], [0, 0, 0, 1]]
+    page = show(f"{code}{matrix}", "editor")
+    page.get_by_role("slider").fill("90")
+    expect(page.get_by_text("Only 2 of 4 classes have noise")).to_be_visible()
+    expect(page.get_by_role("slider")).to_have_value("50")
+    expect(page.locator(".slider b")).to_have_text("50%")
+    expect_column(laptop, 0, [0, 100, 0, 0])
+
+
+def test_a_preset_from_python_is_shown_as_it_was_asked_for(show, laptop):
+    page = show(f"{EDITOR}editor.apply_preset('swap', 0.45, pair=(1, 4))", "editor")
+    expect(page.get_by_role("slider", name="Noise in the pair")).to_have_value("45")
+    expect(page.get_by_label("Second class").locator(":checked")).to_have_text("4")
+    for preset, name in (("next_class", "Next class"), ("uniform", "Uniform")):
+        laptop.execute(f"editor.apply_preset({preset!r}, 0.2)")
+        expect(page.get_by_label("Preset").locator(":checked")).to_have_text(name)
+    shown = [cell(page, 0, given).input_value() for given in (0, 1, 2, 4)]
+    assert shown == ["80", "6.7", "6.7", "6.6"]

@@ -1,5 +1,6 @@
 import re
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -24,6 +25,30 @@ class Moody(GaussianNB):
             raise RuntimeError("out of <b>steam</b>")
         return super().fit(X, y, sample_weight)
 """
+DIGITS = """from sklearn.datasets import load_digits
+digits = load_digits()
+lab = clw.NoiseLab(digits.images, digits.target, noise_matrix=0.3)"""
+TEXTS = """tickets, teams = clw.datasets.make_support_tickets(200)
+texts = "<b>Help</b> " + tickets.text
+lab = clw.NoiseLab(texts, teams, noise_matrix=0.3, live=True)"""
+BLOBS = """from sklearn.datasets import make_blobs
+X, codes = make_blobs(900, 6, centers={}, random_state=0)
+y = [f"Home > Kitchen > item {{code:02}}" for code in codes]
+lab = clw.NoiseLab(X, y, noise_matrix=0.2, live=True)"""
+
+
+@pytest.fixture(scope="module", autouse=True)
+def projector(laptop):
+    laptop.page.set_viewport_size({"width": 1280, "height": 720})
+    laptop.page.evaluate("jupyterapp.shell.expandLeft()")
+
+
+def button(page, name):
+    return page.locator(".clwidgets").get_by_role("button", name=name)
+
+
+def listed_rows(page):
+    return page.get_by_role("table", name="Training rows").locator("tbody tr")
 
 
 def status(page):
@@ -53,21 +78,137 @@ def test_an_edit_updates_every_panel(show, laptop, serious_findings):
     n_rows = laptop.value("len(lab.trial.report.cell(0, 1))")
     page.get_by_role("gridcell", name=f"given 0, likely 1: {n_rows} rows").click()
     expect(page.locator(".highlighted")).to_have_count(n_rows)
+    names = laptop.value("[str(row) for row in lab.trial.report.cell(0, 1).index]")
+    expect(listed_rows(page).get_by_role("button")).to_have_text(names)
     assert laptop.value("len(lab.selection)") == n_rows
     laptop.execute("lab.select()")
     expect(page.locator(".highlighted")).to_have_count(0)
 
     first_point = page.locator(".point path").first
     place = first_point.get_attribute("d")
-    page.get_by_label("Horizontal axis").select_option(label="principal component 1")
+    page.get_by_label("Horizontal axis").select_option(label="component 1")
     expect(first_point).not_to_have_attribute("d", place)
 
-    for words in ("threshold is its mean", "had none", "scaled up", "ranked by margin"):
-        page.get_by_role("button", name="Next step").click()
-        expect(page.get_by_text(words)).to_be_visible()
+    assert serious_findings(page) == []
+
+    button(page, "Estimated noise").click()
+    estimate = page.get_by_role("table", name="Estimated noise").locator(".cell")
+    percents = np.array(estimate.all_inner_texts(), dtype=int).reshape(4, 4)
+    assert percents.sum(axis=0).tolist() == [100] * 4
+    exact = laptop.value("lab.trial.report.noise_matrix.to_numpy().tolist()")
+    assert np.abs(percents - 100 * np.array(exact)).max() < 1
+    assert serious_findings(page) == []
+
+
+@pytest.mark.parametrize("n_classes", [2, 30])
+def test_an_edit_and_its_effects_are_in_view_together(show, laptop, serious_findings, n_classes):
+    page = show(BLOBS.format(n_classes), "lab")
+    given, true = (f"Home > Kitchen > item {code:02}" for code in (n_classes - 1, n_classes - 2))
+    expect(status(page)).to_have_text("Up to date")
+    page.locator(".clwidgets").evaluate("widget => widget.scrollIntoView({block: 'end'})")
+    field = page.get_by_role("spinbutton", name=f"true {true} labelled {given}")
+    cell = page.get_by_role("gridcell", name=f"given {given}, likely {true}")
+    before = cell.get_attribute("aria-label")
+    field.click()
+    page.keyboard.type("30\n")
+    expect(cell).not_to_have_attribute("aria-label", before)
+    expect(cell).to_be_in_viewport(ratio=0.9)
+    cell.click()
+    expect(page.get_by_role("button", name="List all rows")).to_be_visible()
+    for part in (field, cell, listed_rows(page).first, page.locator(".highlighted").first):
+        expect(part).to_be_in_viewport(ratio=0.5)
+    for panel in page.locator(".lab > .panel").all():
+        expect(panel).to_be_in_viewport(ratio=0.99)
+        assert panel.evaluate("panel => panel.scrollHeight <= panel.clientHeight")
+    assert page.locator(".clwidgets").bounding_box()["height"] <= 590
+
+    names = page.locator(".lab").get_by_role("rowheader").locator("span")
+    shown = names.all_inner_texts()
+    assert shown[:n_classes] == shown[n_classes:]
+    assert len(set(shown)) == n_classes
+    assert names.evaluate_all("all => all.every(name => name.scrollWidth <= name.clientWidth)")
+    assert serious_findings(page) == []
+
+
+def test_the_largest_cell_of_many_is_found_from_a_menu(show):
+    swap = "lab.apply_preset('swap', 0.3, pair=lab.classes[-2:])"
+    page = show(f"{BLOBS.format(30)}\n{swap}", "lab")
+    page.get_by_label("Largest cells").scroll_into_view_if_needed()
+    page.get_by_label("Largest cells").select_option(index=1)
+    selected = page.get_by_role("gridcell", selected=True)
+    expect(selected).to_have_accessible_name(re.compile(r"item 2[89], likely .* item 2[89]:"))
+    expect(selected).to_be_in_viewport()
+
+
+def test_one_chosen_row_can_be_followed_by_hand(show, laptop, serious_findings):
+    page = show(f"{SETUP}lab = clw.NoiseLab(X, y, noise_matrix=noise, live=True)", "lab")
+    row = listed_rows(page).nth(3).get_by_role("button")
+    name = row.inner_text()
+    row.press("Enter")
+    expect(button(page, "1 Probabilities")).to_be_focused()
+    steps = page.get_by_role("region", name="Step by step")
+    for words in ("other folds", "Their mean is", "off the diagonal", "scaled up", "It ranks 4 of"):
+        expect(steps).to_contain_text(words)
+        expect(steps).to_contain_text(f"Row {name}")
+        assert steps.evaluate("steps => steps.scrollHeight <= steps.clientHeight")
         assert serious_findings(page) == []
-    worst = laptop.value("int(lab.trial.report.issues.index[0])")
-    expect(page.locator(".rows td").first).to_have_text(str(worst))
+        button(page, "Next step").click(force=True)
+
+    given, rival = (
+        float(steps.get_by_role("row").filter(has_text=role).locator(".gauge").inner_text())
+        for role in ("given", "rival")
+    )
+    quality = laptop.value("lab.trial.report.rows.label_quality[lab.row]")
+    assert (given - rival + 1) / 2 == pytest.approx(quality, abs=0.0005)
+    expect(steps).to_contain_text(f"({given:.3f} − {rival:.3f} + 1) / 2 = {quality:.3f}")
+
+    type_share(page, 30)
+    expect(page.get_by_text("58 made")).to_be_visible()
+    expect(steps).to_contain_text(f"of {laptop.value('lab.trial.figures')['flagged']} suspected")
+    expect(steps).to_contain_text(f"Row {name}")
+    laptop.execute("lab.row = lab.trial.report.uncounted.index[0]; lab.step = 'counting'")
+    expect(steps).to_contain_text("No class passes, so this row is in no cell")
+    page.locator(".point").filter(has_text=f"Row {name}:").dispatch_event("click")
+    expect(steps).to_contain_text(f"Row {name}")
+
+
+def test_a_cell_lists_its_texts_as_text(show, laptop):
+    page = show(TEXTS, "lab")
+    page.get_by_role("gridcell", name="given billing, likely billing").click()
+    first = laptop.value("texts[lab.trial.report.cell('billing', 'billing').index[0]]")
+    expect(listed_rows(page).first).to_contain_text(first)
+    assert first.startswith("<b>")
+
+
+def test_a_cell_lists_its_digits_and_highlights_every_one(show, laptop, serious_findings):
+    page = show(DIGITS, "lab")
+    page.get_by_role("gridcell", name="given 0, likely 0").click()
+    names = laptop.value("[str(row) for row in lab.trial.report.cell(0, 0).index]")
+    expect(page.locator(".highlighted")).to_have_count(len(names))
+    button(page, "Next rows").click()
+    expect(listed_rows(page).get_by_role("img").first).to_have_accessible_name(f"Row {names[25]}")
+    laptop.set_theme("Dark")
+    try:
+        assert serious_findings(page) == []
+    finally:
+        laptop.set_theme("Light")
+
+
+def test_a_folded_editor_stays_folded_after_a_reload(open_notebook):
+    cell = "import clwidgets as clw\nclw.NoiseLab(*clw.datasets.make_pump_faults())"
+    notebook = open_notebook(cell, width=1280, height=720)
+    page = notebook.page
+    page.get_by_role("switch", name="Show the truth").click()
+    button(page, "Noise to add").click()
+    expect(button(page, "Noise to add")).to_be_focused()
+    expect(listed_rows(page).first).to_be_visible()
+    page.evaluate("jupyterapp.commands.execute('docmanager:save').then(() => {})")
+    page.reload()
+    notebook.wait_for_kernel()
+    expect(page.locator(".tiles dd")).to_have_text(["?"] * 5)
+    expect(page.get_by_role("spinbutton")).to_have_count(0)
+    button(page, "Noise to add").click()
+    expect(page.get_by_role("spinbutton")).to_have_count(16)
 
 
 def test_the_truth_stays_hidden_until_it_is_shown(show, laptop):
@@ -75,8 +216,10 @@ def test_the_truth_stays_hidden_until_it_is_shown(show, laptop):
     expect(page.locator(".tiles dd")).to_have_text(["?"] * 5)
     flagged = laptop.value("lab.trial.figures['flagged']")
     expect(page.locator('.plot [data-verdict="suspected"]')).to_have_count(flagged)
+    expect(page.get_by_text("It ranks 1 of")).to_be_visible()
+    button(page, "Estimated noise").click()
     markup = page.locator(".lab").inner_html()
-    assert not re.search("truly|asked for|True noise, in", markup)
+    assert not re.search('truly|asked for|>[Tt]rue<|title="found"', markup)
 
     page.get_by_role("switch", name="Show the truth").click()
     expect(page.locator(".tiles dd").first).to_have_text(re.compile(r"\d+"))
@@ -104,7 +247,7 @@ def test_only_the_latest_edit_is_computed_and_a_failure_is_shown(show, laptop):
 
     fail.touch()
     type_share(page, 10)
-    expect(page.get_by_role("alert")).to_contain_text("RuntimeError: out of <b>steam</b>")
+    expect(page.get_by_role("alert")).to_contain_text("out of <b>steam</b>")
     expect(status(page)).to_have_text("Out of date")
     fail.unlink()
     page.get_by_role("button", name="Run", exact=True).click()

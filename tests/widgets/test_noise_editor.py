@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -89,3 +91,10 @@ def test_the_view_with_no_kernel_shows_the_matrix_and_keeps_names_as_text():
     data, _ = clw.NoiseMatrixEditor(["<b>", "c"], 0.25)._repr_mimebundle_()
     assert "&lt;b&gt;" in data["text/html"]
     assert "75%" in data["text/html"]
+
+
+def test_the_columns_of_the_view_with_no_kernel_sum_to_100():
+    data, _ = clw.NoiseMatrixEditor(CLASSES, 0.2)._repr_mimebundle_()
+    percents = np.array(re.findall(r">(\d+)%<", data["text/html"]), dtype=int).reshape(4, 4)
+    assert percents.sum(axis=0).tolist() == [100] * 4
+    assert percents.diagonal().tolist() == [80] * 4

@@ -26,8 +26,7 @@ class EditorService(Service):
                 f"The editor takes 2 to {MAX_CLASSES} classes, but got {len(self.classes):,}. "
                 "For more, pass a matrix to add_noise or simulate."
             )
-        self._estimate = None if report is None else self.read(report)
-        self.estimated_level = None if self._estimate is None else noise.noise_level(self._estimate)
+        self.estimate = None if report is None else self.read(report)
 
     @request
     def preset(
@@ -60,9 +59,9 @@ class EditorService(Service):
                 return noise.random_pattern(size, level, sparsity, rng).tolist()
             case "custom":
                 return noise.at_level(self.read(custom), level).tolist()
-        if self._estimate is None:
+        if self.estimate is None:
             raise InputError("There is no estimate. Give the editor a Report as its value.")
-        return noise.at_level(self._estimate, level).tolist()
+        return noise.at_level(self.estimate, level).tolist()
 
     def read(self, value: Any) -> Floats:
         if isinstance(value, Report):

@@ -1,6 +1,7 @@
 """The service that runs the lab's simulation."""
 
 import time
+from collections import deque
 from threading import Lock
 from typing import Any
 
@@ -8,12 +9,14 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from clwidgets.core.arrays import Floats
+from clwidgets.inputs.images.decoding import Images
 from clwidgets.inputs.tables.containers import is_sparse
 from clwidgets.issues.report import Report
 from clwidgets.models.estimators import last_step
 from clwidgets.protocol.noise import messages
 from clwidgets.protocol.noise.editor import EditorService
-from clwidgets.protocol.noise.trial_result import row_names, trial_result
+from clwidgets.protocol.noise.rows import LabRows, listed
+from clwidgets.protocol.noise.trial_result import trial_result
 from clwidgets.protocol.service import Emit, request
 from clwidgets.simulation.experiment import Experiment
 from clwidgets.simulation.projection import Coordinates
@@ -24,7 +27,9 @@ _MAX_AXES = 500
 
 
 class LabService(EditorService):
-    def __init__(self, experiment: Experiment, report: Report | None, emit: Emit) -> None:
+    def __init__(
+        self, experiment: Experiment, report: Report | None, images: Images | None, emit: Emit
+    ) -> None:
         super().__init__(experiment.true_labels.classes, report)
         self.experiment, self._emit = experiment, emit
         self._is_quick = experiment.estimator is None and not is_sparse(experiment.features)
@@ -34,8 +39,10 @@ class LabService(EditorService):
             experiment.model = LogisticRegression(max_iter=500, tol=1e-3)
         self._coordinates = Coordinates(experiment.training_data)
         order = np.random.default_rng(experiment.seed).permutation(len(experiment.split[0]))
-        self._drawn = np.sort(order[:_MAX_POINTS])
-        self._latest: tuple[Trial, float] | None = None
+        self._sample = order[:_MAX_POINTS]
+        self._rows = LabRows(experiment, images)
+        # The page asks for the rows of the trial that it shows while the next is being run.
+        self._recent: deque[tuple[Trial, float]] = deque(maxlen=2)
         self._running = Lock()
 
     def read_axes(self, axes: Any) -> tuple[str, str]:
@@ -49,25 +56,74 @@ class LabService(EditorService):
             "trainingRows": len(experiment.split[0]),
             "testRows": len(experiment.split[1]),
             "features": self._coordinates.names[:_MAX_AXES],
-            "rows": row_names(experiment.training_data, self._drawn),
+            "fields": self._rows.field_names(),
         }
-
-    @request
-    def coordinates(self, axes: tuple[str, str]) -> messages.Coordinates:
-        across, up = (self._coordinates.values(name)[self._drawn].tolist() for name in axes)
-        return across, up
 
     @request
     def run(self, matrix: messages.Matrix) -> messages.TrialResult:
         """Runs in the handler, not on a thread: Colab shows nothing that another thread sends."""
-        trial, seconds = self.timed_trial(self.read(matrix))
-        return trial_result(trial, self._drawn, seconds)
+        timed = self._timed_trial(matrix)
+        if self._recent[-1] is not timed:
+            self._recent.append(timed)
+        return trial_result(*timed)
 
-    def timed_trial(self, matrix: Floats) -> tuple[Trial, float]:
+    @request
+    def points(
+        self,
+        matrix: messages.Matrix,
+        axes: tuple[str, str],
+        cell: messages.JointCell | None,
+        followed: int | None,
+    ) -> messages.Points:
+        """A fixed sample of the rows, with the cell's and the followed one, which it may miss."""
+        trial = self.trial(matrix)
+        chosen = [] if cell is None else listed(trial, cell)[:_MAX_POINTS].tolist()
+        followed = self._followed(trial, cell, followed)
+        drawn = np.unique([*self._sample, *chosen, followed])
+        across, up = (self._coordinates.values(name)[drawn].tolist() for name in axes)
+        return {
+            "positions": drawn.tolist(),
+            "names": self._rows.names(drawn),
+            "across": across,
+            "up": up,
+            "given": trial.report.labels.codes[drawn].tolist(),
+            "truth": trial.truth.codes[drawn].tolist(),
+            "likely": trial.report.findings.likely[drawn].tolist(),
+            "flagged": trial.report.findings.is_issue[drawn].tolist(),
+            "followed": followed,
+        }
+
+    @request
+    def cell_rows(
+        self, matrix: messages.Matrix, cell: messages.JointCell | None, offset: int
+    ) -> messages.LabPage:
+        return self._rows.page(self.trial(matrix), cell, offset)
+
+    @request
+    def explain(
+        self, matrix: messages.Matrix, cell: messages.JointCell | None, followed: int | None
+    ) -> messages.Explanation:
+        trial = self.trial(matrix)
+        return self._rows.explain(trial, self._followed(trial, cell, followed))
+
+    def trial(self, matrix: messages.Matrix) -> Trial:
+        return self._timed_trial(matrix)[0]
+
+    def _followed(self, trial: Trial, cell: messages.JointCell | None, chosen: int | None) -> int:
+        """Until a row is chosen, the first in the list."""
+        if chosen is not None:
+            return chosen
+        positions = listed(trial, cell)
+        return int((positions if len(positions) else listed(trial, None))[0])
+
+    def _timed_trial(self, matrix: messages.Matrix) -> tuple[Trial, float]:
+        shares = self.read(matrix)
         with self._running:
-            if self._latest is None or not np.array_equal(self._latest[0].matrix, matrix):
-                self._latest = self._fit(matrix)
-            return self._latest
+            for timed in self._recent:
+                if np.array_equal(timed[0].matrix, shares):
+                    return timed
+            self._recent.append(self._fit(shares))
+            return self._recent[-1]
 
     def _fit(self, matrix: Floats) -> tuple[Trial, float]:
         # On a busy machine, threads that wait for each other make small fits ten times slower,

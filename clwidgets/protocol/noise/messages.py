@@ -3,13 +3,20 @@
 from typing import Literal, TypeAlias, TypedDict
 
 from clwidgets.protocol.messages import Joint
+from clwidgets.protocol.review.messages import Picture
 
 Matrix: TypeAlias = list[list[float]]
 """`matrix[given][truth]`."""
 Preset: TypeAlias = Literal[
     "none", "uniform", "next_class", "swap", "random", "estimated", "custom"
 ]
-Coordinates: TypeAlias = tuple[list[float | None], list[float | None]]
+
+
+class JointCell(TypedDict):
+    """With one side None, a whole line or column."""
+
+    given: int | None
+    likely: int | None
 
 
 class LabSetup(TypedDict):
@@ -17,8 +24,8 @@ class LabSetup(TypedDict):
     trainingRows: int
     testRows: int
     features: list[str]
-    rows: list[str]
-    """The names of the rows that are drawn."""
+    fields: list[str]
+    """The names of `LabRow.fields`."""
 
 
 class Figures(TypedDict):
@@ -41,33 +48,6 @@ class Figures(TypedDict):
     gain_high: float
 
 
-class Points(TypedDict):
-    given: list[int]
-    truth: list[int]
-    likely: list[int]
-    flagged: list[bool]
-    confidence: list[float]
-    """The probability of the given label."""
-
-
-class Odds(TypedDict):
-    code: int
-    probability: float
-    passes: bool
-
-
-class LabRow(TypedDict):
-    name: str
-    given: int
-    truth: int
-    likely: int
-    suggested: int
-    quality: float
-    passing: int
-    """How many classes reach their threshold."""
-    odds: list[Odds]
-
-
 class TrialResult(TypedDict):
     figures: Figures
     asked: Matrix
@@ -75,9 +55,62 @@ class TrialResult(TypedDict):
     made: Matrix
     estimated: Matrix
     joint: Joint
-    thresholds: list[float | None]
-    points: Points
-    examples: list[LabRow]
-    ranking: list[LabRow]
     warnings: list[str]
     seconds: float
+
+
+class Points(TypedDict):
+    """A position is a row's place among the training rows."""
+
+    positions: list[int]
+    names: list[str]
+    across: list[float | None]
+    up: list[float | None]
+    given: list[int]
+    truth: list[int]
+    likely: list[int]
+    flagged: list[bool]
+    followed: int
+
+
+class LabRow(TypedDict):
+    position: int
+    name: str
+    picture: Picture | None
+    text: str | None
+    fields: list[str]
+    given: int
+    truth: int
+    likely: int
+    quality: float | None
+    isFlagged: bool
+
+
+class LabPage(TypedDict):
+    cell: JointCell | None
+    total: int
+    start: int
+    size: int
+    rows: list[LabRow]
+
+
+class Odds(TypedDict):
+    code: int
+    probability: float
+    threshold: float | None
+    passes: bool
+    peers: list[float]
+    """The probability of this class in some of the rows that are labelled with it."""
+
+
+class Explanation(TypedDict):
+    """All that it takes to follow one row through the method by hand."""
+
+    row: LabRow
+    odds: list[Odds]
+    rival: int
+    """The most probable class but the given one."""
+    passing: int
+    """How many classes reach their threshold."""
+    rank: int | None
+    """Its place among the suspected rows, from 1."""

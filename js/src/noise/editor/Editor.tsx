@@ -1,15 +1,15 @@
+import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Bridge } from "../../bridge";
+import { keyOf } from "../../keyboard";
 import { ADVICE } from "../../ui/Loading";
 import { Notice } from "../../ui/Notice";
+import { Frame } from "../matrix/Frame";
+import { MatrixTable } from "../matrix/MatrixTable";
+import { inPercent, largestShare, roundedColumns, shareAt } from "../matrix/shares";
 import { CellEditing } from "./cellEditing";
 import { Draft } from "./draft";
-import { MatrixTable, offDiagonalPeak } from "./MatrixTable";
 import { Presets } from "./Presets";
-import { inPercent, largestShare, shareAt } from "./shares";
-
-/** Keeps a little noise pale, so that the colour deepens as the noise grows. */
-export const LEAST_PEAK = 0.4;
 
 export function useDraft(bridge: Bridge): Draft {
   const draft = useMemo(() => new Draft(bridge), [bridge]);
@@ -25,8 +25,7 @@ export function EditorView({ bridge }: { bridge: Bridge }) {
   const draft = useDraft(bridge);
   return (
     <div class="panel stack alone">
-      <h2>Noise matrix</h2>
-      <Editor draft={draft} />
+      <Editor draft={draft} room={640} title={<h2>Noise matrix</h2>} />
       <Connection bridge={bridge} />
     </div>
   );
@@ -39,25 +38,35 @@ export function Connection({ bridge, isBusy }: { bridge: Bridge; isBusy?: boolea
   return <Notice>Waiting for the kernel. If no cell is running, run this one again.</Notice>;
 }
 
-export function Editor({ draft }: { draft: Draft }) {
+interface Props {
+  draft: Draft;
+  title: ComponentChildren;
+  room: number;
+  /** More to say of a cell, on hover. */
+  describe?(given: number, truth: number): string;
+}
+
+export function Editor(props: Props) {
+  const { draft, title } = props;
   const undoByKey = (event: KeyboardEvent) => {
-    if (event.defaultPrevented || event.key !== "z" || !(event.ctrlKey || event.metaKey)) return;
+    if (event.defaultPrevented || keyOf(event) !== "z" || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
     draft.undo();
   };
   return (
     <div class="stack editor" role="group" aria-label="Noise editor" onKeyDown={undoByKey}>
-      <Presets draft={draft} />
-      <Cells draft={draft} />
+      <Presets draft={draft} title={title} />
+      <Cells {...props} />
       {draft.error.value && <Notice tone="error">{draft.error.value}</Notice>}
     </div>
   );
 }
 
-function Cells({ draft }: { draft: Draft }) {
+function Cells({ draft, room, describe }: Props) {
   const editing = useMemo(() => new CellEditing(draft), [draft]);
   const { names } = draft;
   const [matrix, typed, place] = [draft.matrix.value, editing.typed.value, editing.place.value];
+  const percents = useMemo(() => roundedColumns(matrix, 1), [matrix]);
 
   // A number that has been set stays selected, so that typing replaces it.
   const current = useRef<HTMLInputElement>(null);
@@ -65,7 +74,7 @@ function Cells({ draft }: { draft: Draft }) {
     if (typed === null && current.current?.matches(":focus")) current.current.select();
   });
 
-  const field = (share: number, given: number, truth: number) => {
+  const field = (percent: number, given: number, truth: number) => {
     const isCurrent = given === place[0] && truth === place[1];
     return (
       <input
@@ -75,11 +84,11 @@ function Cells({ draft }: { draft: Draft }) {
         autocomplete="off"
         aria-label={`true ${names[truth]} labelled ${names[given]}`}
         aria-valuemin={0}
-        aria-valuemax={inPercent(largestShare(matrix, given, truth))}
-        aria-valuenow={inPercent(share)}
+        aria-valuemax={Math.max(percent, inPercent(largestShare(matrix, given, truth)))}
+        aria-valuenow={percent}
         data-place={`${given},${truth}`}
         tabIndex={isCurrent ? 0 : -1}
-        value={(isCurrent ? typed : null) ?? String(inPercent(share))}
+        value={(isCurrent ? typed : null) ?? String(percent)}
         onFocus={editing.onFocus}
         onBlur={editing.onBlur}
         onInput={editing.onInput}
@@ -89,29 +98,33 @@ function Cells({ draft }: { draft: Draft }) {
     );
   };
 
-  const [given, truth] = place.map((code) => names[code]);
+  const [given, truth] = place.map((code) => draft.short[code]);
   return (
-    <div class="stack fields">
-      <MatrixTable
-        isGrid
-        label="Noise matrix"
-        names={names}
-        values={matrix}
-        width={names.length <= 5 ? 44 : names.length <= 12 ? 34 : 27}
-        peak={Math.max(LEAST_PEAK, offDiagonalPeak(matrix))}
-      >
-        {field}
-      </MatrixTable>
-      <p class="hint small muted">
+    <>
+      <Frame names={names} room={room}>
+        <MatrixTable
+          isGrid
+          label="Noise matrix"
+          across="True label"
+          names={names}
+          values={percents}
+          describe={(given, truth) =>
+            `true ${names[truth]} labelled ${names[given]}${describe?.(given, truth) ?? ""}`
+          }
+        >
+          {field}
+        </MatrixTable>
+      </Frame>
+      <p class="hint muted">
         <span class="refusal suspect" aria-live="polite">
-          {editing.refusal.value}
+          {draft.refusal.value}
         </span>
         <span class="meaning">
-          {inPercent(shareAt(matrix, ...place))}% of true {truth} is labelled {given}. ↑ ↓ change
-          it; ← → and Ctrl+↑ ↓ move.
+          {shareAt(percents, ...place)}% of true {truth} is labelled {given}.
+          <span class="keys"> ↑ ↓ change it; ← → and Ctrl+↑ ↓ move.</span>
         </span>
-        <span class="how">In percent. Type, drag or press ↑ ↓; each column sums to 100.</span>
+        <span class="how">In percent of each column. Type, drag or use ↑ ↓.</span>
       </p>
-    </div>
+    </>
   );
 }

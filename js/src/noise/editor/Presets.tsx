@@ -1,9 +1,10 @@
+import type { ComponentChildren } from "preact";
 import type { Preset } from "../../protocol";
 import { Button } from "../../ui/Button";
 import { Select } from "../../ui/Select";
+import { isSame, noiseLevel } from "../matrix/shares";
 import type { Draft } from "./draft";
 import { Slider } from "./Slider";
-import { isSame } from "./shares";
 
 const PRESETS: [Preset, string][] = [
   ["none", "No noise"],
@@ -17,25 +18,28 @@ const PRESETS: [Preset, string][] = [
 
 const USUAL_LEVEL = 0.2;
 
-export function Presets({ draft }: { draft: Draft }) {
+export function Presets({ draft, title }: { draft: Draft; title: ComponentChildren }) {
   const { preset, level, sparsity, seed } = draft.recipe.value;
   const offered = PRESETS.filter(([name]) =>
-    name === "custom" ? preset === name : name !== "estimated" || draft.estimatedLevel !== null,
+    name === "custom" ? preset === name : name !== "estimated" || draft.estimate,
   );
 
   const choose = (next: Preset) => {
-    const fixed = next === "none" ? 0 : next === "estimated" ? draft.estimatedLevel : null;
+    const fixed =
+      next === "none"
+        ? 0
+        : next === "estimated" && draft.estimate
+          ? noiseLevel(draft.estimate)
+          : null;
     draft.adjust({ preset: next, level: fixed ?? (level || USUAL_LEVEL), custom: undefined });
   };
 
   return (
-    <div class="stack presets">
-      <div class="line">
-        <Select label="Preset" options={offered} value={preset} onChange={choose} />
-        {preset === "random" && (
-          <Button onClick={() => draft.adjust({ seed: seed + 1 })}>Shuffle</Button>
-        )}
+    <>
+      <div class="cluster title">
+        {title}
         <span class="push" />
+        <Select label="Preset" options={offered} value={preset} onChange={choose} />
         <Button
           icon="undo"
           label="Undo"
@@ -50,7 +54,6 @@ export function Presets({ draft }: { draft: Draft }) {
           Reset
         </Button>
       </div>
-      {preset === "swap" && <Pair draft={draft} />}
       <Slider
         label={preset === "swap" ? "Noise in the pair" : "Overall noise"}
         share={level}
@@ -59,26 +62,30 @@ export function Presets({ draft }: { draft: Draft }) {
         }
       />
       {preset === "random" && (
-        <Slider
-          label="Sparsity"
-          share={sparsity}
-          onChange={(sparsity, gesture) => draft.adjust({ sparsity }, gesture)}
-        />
+        <div class="cluster">
+          <Slider
+            label="Sparsity"
+            share={sparsity}
+            onChange={(sparsity, gesture) => draft.adjust({ sparsity }, gesture)}
+          />
+          <Button onClick={() => draft.adjust({ seed: seed + 1 })}>Shuffle</Button>
+        </div>
       )}
-    </div>
+      {preset === "swap" && <Pair draft={draft} />}
+    </>
   );
 }
 
 function Pair({ draft }: { draft: Draft }) {
   const [first, second] = draft.recipe.value.pair;
-  const classes = [...draft.names.entries()];
+  const classes = [...draft.short.entries()];
   const choose = (...pair: [number, number]) =>
     draft.adjust({ pair: pair[0] === pair[1] ? [second, first] : pair });
   const menu = (label: string, value: number, onChange: (code: number) => void) => (
     <Select label={label} options={classes} value={value} onChange={onChange} />
   );
   return (
-    <div class="line">
+    <div class="cluster">
       Swap
       {menu("First class", first, (code) => choose(code, second))}
       with

@@ -1,5 +1,5 @@
 import { useRef } from "preact/hooks";
-import { inPercent } from "./shares";
+import { inPercent } from "../matrix/shares";
 
 interface Props {
   label: string;

@@ -1,10 +1,11 @@
 /** Typing, dragging and stepping in the editor's cells. One cell is edited at a time. */
 
 import { signal } from "@preact/signals";
+import { keyOf } from "../../keyboard";
 import type { Matrix } from "../../protocol";
 import { MOVES, moveFocus, type Place } from "../../ui/roving";
+import { inPercent, largestShare, readPercent, shareAt, withShare } from "../matrix/shares";
 import type { Draft } from "./draft";
-import { inPercent, largestShare, readPercent, shareAt, withShare } from "./shares";
 
 const PERCENT_STEPS: Record<string, number> = {
   ArrowUp: 1,
@@ -19,7 +20,6 @@ export class CellEditing {
   readonly place = signal<Place>([1, 0]);
   /** The text in the focused cell, while it is being typed. */
   readonly typed = signal<string | null>(null);
-  readonly refusal = signal("");
   readonly #draft: Draft;
   /** The matrix when the gesture began. Each change starts from it, so none loses anything. */
   #before: Matrix = [];
@@ -32,7 +32,6 @@ export class CellEditing {
   onFocus = (event: Event): void => {
     const field = event.target as HTMLInputElement;
     this.place.value = field.dataset.place?.split(",").map(Number) as Place;
-    this.refusal.value = "";
     field.select();
   };
 
@@ -45,8 +44,8 @@ export class CellEditing {
   };
 
   onBlur = (): void => {
-    if (this.typed.value !== null) this.#ask(readPercent(this.typed.value));
-    this.#stopTyping();
+    this.#commit();
+    this.#draft.refuse("");
   };
 
   onKeyDown = (event: KeyboardEvent): void => {
@@ -54,12 +53,15 @@ export class CellEditing {
     const isTyping = this.typed.value !== null;
     const hasCommand = event.ctrlKey || event.metaKey;
     const [step, move] = [PERCENT_STEPS[event.key], MOVES[event.key]];
-    if (move && (hasCommand || event.altKey || !(step || isTyping)))
+    // Inside a number that is being typed, ← and → move the caret. At its ends they leave the cell.
+    const end = event.key === "ArrowRight" ? field.value.length : 0;
+    const isLeaving = !isTyping || (field.selectionStart === end && field.selectionEnd === end);
+    if (move && (hasCommand || event.altKey || (!step && isLeaving)))
       moveFocus(field, this.place.value, move);
     else if (step) this.#step(event.shiftKey ? 10 * Math.sign(step) : step, event.repeat);
-    else if (isTyping && (event.key === "Escape" || (hasCommand && event.key === "z")))
+    else if (isTyping && (event.key === "Escape" || (hasCommand && keyOf(event) === "z")))
       this.#cancel();
-    else if (event.key === "Enter") this.onBlur();
+    else if (event.key === "Enter") this.#commit();
     else return;
     event.preventDefault();
   };
@@ -85,6 +87,11 @@ export class CellEditing {
     };
   };
 
+  #commit(): void {
+    if (this.typed.value !== null) this.#ask(readPercent(this.typed.value));
+    this.#stopTyping();
+  }
+
   #begin(): void {
     this.#before = [...this.#draft.matrix.value];
   }
@@ -94,7 +101,7 @@ export class CellEditing {
   }
 
   #step(percent: number, isHeld: boolean): void {
-    this.onBlur();
+    this.#commit();
     if (!isHeld) this.#begin();
     this.#ask(Math.max(0, this.#percent() + percent) / 100);
   }
@@ -102,11 +109,11 @@ export class CellEditing {
   #ask(share: number): void {
     const place = this.place.value;
     const largest = largestShare(this.#before, ...place);
-    if (share > largest + 1e-9) {
-      this.refusal.value = `A column sums to 100%, so this cell stops at ${inPercent(largest)}%.`;
-    } else this.refusal.value = share >= 0 ? "" : "Type a percentage from 0 to 100.";
     const matrix = share >= 0 ? withShare(this.#before, ...place, share) : this.#before;
     this.#draft.edit(matrix, this.#before);
+    if (share > largest + 1e-9) {
+      this.#draft.refuse(`Columns sum to 100, so this cell stops at ${inPercent(largest)}%.`);
+    } else this.#draft.refuse(share >= 0 ? "" : "Type a percentage from 0 to 100.");
   }
 
   #cancel(): void {

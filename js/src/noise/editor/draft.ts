@@ -1,42 +1,48 @@
 /** The matrix being edited, the preset that it came from, and the way back. */
 
 import { batch, type Signal, signal } from "@preact/signals";
-import type { Bridge, Params } from "../../bridge";
+import { abbreviate } from "../../abbreviate";
+import type { Bridge } from "../../bridge";
 import type { Matrix } from "../../protocol";
 import { latestOnly } from "../latest";
-import { isSame, noiseLevel } from "./shares";
-
-/** What the kernel makes a matrix from. */
-export type Recipe = Params<"preset"> & { seed: number };
+import { inPercent, isSame } from "../matrix/shares";
+import { asCustom, FIRST, noisyClasses, type Recipe, recognised } from "./recipe";
 
 interface Version {
   matrix: Matrix;
   recipe: Recipe;
 }
 
-const FIRST: Recipe = { preset: "none", level: 0, pair: [0, 1], sparsity: 0.5, seed: 0 };
+const NAME_LENGTH = 18;
+const REFUSAL_MS = 5000;
 const MOST_UNDOS = 100;
 
 export class Draft {
   readonly names: string[];
+  /** The names, cut to fit in a sentence or a list. */
+  readonly short: string[];
   readonly start: Matrix;
-  readonly estimatedLevel: number | null;
+  readonly estimate: Matrix | null;
   readonly matrix: Signal<Matrix>;
   readonly recipe = signal(FIRST);
   readonly past = signal<Version[]>([]);
   readonly error = signal("");
+  /** Why the last change went less far than was asked. */
+  readonly refusal = signal("");
   readonly #bridge: Bridge;
   #version: Version;
   /** Changes made by one gesture, such as a drag, are undone together. */
   #gesture: unknown;
+  #refusalTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(bridge: Bridge) {
     this.#bridge = bridge;
     this.names = bridge.trait<string[]>("_names").peek();
+    this.short = abbreviate(this.names, NAME_LENGTH);
     this.start = bridge.trait<Matrix>("_start").peek();
-    this.estimatedLevel = bridge.trait<number | null>("_estimated_level").peek();
+    this.estimate = bridge.trait<Matrix | null>("_estimate").peek();
     this.matrix = bridge.trait("value");
-    this.#version = this.#byHand(this.matrix.peek());
+    this.#version = this.#versionOf(this.matrix.peek(), recognised);
     this.recipe.value = this.#version.recipe;
   }
 
@@ -45,16 +51,30 @@ export class Draft {
     return this.matrix.subscribe((matrix) => this.edit(matrix));
   }
 
-  edit(matrix: Matrix, gesture: unknown = {}): void {
+  /** A gesture marks an edit by hand, which stays custom even as it passes through a preset. */
+  edit(matrix: Matrix, gesture?: unknown): void {
     if (isSame(matrix, this.#version.matrix)) return;
-    this.#remember(gesture);
-    this.#show(this.#byHand(matrix));
+    this.#remember(gesture ?? {});
+    this.#show(this.#versionOf(matrix, gesture ? asCustom : recognised));
   }
 
   adjust(change: Partial<Recipe>, gesture: unknown = {}): void {
     this.#remember(gesture);
-    this.recipe.value = { ...this.recipe.value, ...change };
+    const recipe = { ...this.recipe.value, ...change };
+    const pattern =
+      recipe.preset === "estimated" ? this.estimate : recipe.preset === "custom" && recipe.custom;
+    const [noisy, size] = [pattern ? noisyClasses(pattern).length : Infinity, this.names.length];
+    const reason = `Only ${noisy} of ${size} classes ${noisy === 1 ? "has" : "have"} noise`;
+    const isTooHigh = recipe.level > noisy / size;
+    this.refuse(isTooHigh ? `${reason}, so it stops at ${inPercent(noisy / size)}%.` : "");
+    this.recipe.value = isTooHigh ? { ...recipe, level: noisy / size } : recipe;
     this.#fetch();
+  }
+
+  refuse(reason: string): void {
+    this.refusal.value = reason;
+    clearTimeout(this.#refusalTimer);
+    if (reason) this.#refusalTimer = setTimeout(() => this.refuse(""), REFUSAL_MS);
   }
 
   undo(): void {
@@ -91,14 +111,13 @@ export class Draft {
   #show(version: Version): void {
     this.#version = version;
     batch(() => {
+      this.refuse("");
       this.recipe.value = version.recipe;
       this.matrix.value = version.matrix;
     });
   }
 
-  #byHand(matrix: Matrix): Version {
-    const level = noiseLevel(matrix);
-    const preset = level > 1e-9 ? "custom" : "none";
-    return { matrix, recipe: { ...this.recipe.peek(), preset, level, custom: matrix } };
+  #versionOf(matrix: Matrix, read: (matrix: Matrix) => Partial<Recipe>): Version {
+    return { matrix, recipe: { ...this.recipe.peek(), ...read(matrix) } };
   }
 }

@@ -1,7 +1,7 @@
 import { count, percent, plural } from "../../format";
 import type { Figures } from "../../protocol";
 import { Bar } from "../../ui/Bar";
-import { inPercent } from "../editor/shares";
+import { inPercent } from "../matrix/shares";
 import { Key, type Verdict } from "./marks";
 import type { Scene } from "./scene";
 
@@ -16,7 +16,7 @@ export function Scores({ trial: { figures }, showTruth }: Scene) {
     <div class="panel stack result scores">
       <div>
         <h2>{plural(figures.flagged, "row")} suspected</h2>
-        <span class="muted small">
+        <span class="muted note">
           {showTruth
             ? `${count(+figures.flips_asked.toFixed(1))} flips asked for, ${count(figures.flips_made)} made`
             : "Guess, then show the truth"}
@@ -37,7 +37,7 @@ export function Scores({ trial: { figures }, showTruth }: Scene) {
 function Tile({ name, verdict, value }: { name: string; verdict?: Verdict; value: string }) {
   return (
     <div>
-      <dt class="small muted">
+      <dt>
         {verdict && <Key verdict={verdict} />} {name}
       </dt>
       <dd>{value}</dd>
@@ -49,8 +49,8 @@ function TestErrors({ figures }: { figures: Figures | null }) {
   const errors = TRAINING_LABELS.map((labels) => figures?.[`error_${labels}`] ?? 0);
   const longest = Math.max(0.25, ...errors);
   return (
-    <>
-      <h2>Test error, when trained on</h2>
+    <div>
+      <h2>Test error, trained on</h2>
       <div class="bars">
         {TRAINING_LABELS.map((labels, place) => (
           <div key={labels} class={labels}>
@@ -60,13 +60,13 @@ function TestErrors({ figures }: { figures: Figures | null }) {
           </div>
         ))}
       </div>
-      <p class="small muted">{figures ? gainInWords(figures) : "Will cleaning help?"}</p>
-    </>
+      <p class="note muted">{figures ? gainInWords(figures) : "Will cleaning help?"}</p>
+    </div>
   );
 }
 
 function gainInWords({ gain, gain_low: low, gain_high: high }: Figures): string {
   const signed = (share: number) => `${share < 0 ? "−" : "+"}${inPercent(Math.abs(share))}`;
   const verdict = low > 0 ? "better" : high < 0 ? "worse" : "no clear difference";
-  return `Cleaning changes accuracy by ${signed(gain)} points (95% interval ${signed(low)} to ${signed(high)}): ${verdict}.`;
+  return `Gain from cleaning: ${signed(gain)} points (95% interval ${signed(low)} to ${signed(high)}), ${verdict}.`;
 }

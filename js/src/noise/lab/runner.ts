@@ -3,8 +3,8 @@
 import { batch, computed, effect, type Signal, signal } from "@preact/signals";
 import type { Bridge } from "../../bridge";
 import type { Matrix, TrialResult } from "../../protocol";
-import { isSame } from "../editor/shares";
 import { latestOnly } from "../latest";
+import { isSame } from "../matrix/shares";
 
 export type Trial = TrialResult & { matrix: Matrix };
 
