@@ -25,7 +25,7 @@ TEXTS = "clw.Review(clw.find_issues(clw.datasets.make_support_tickets()[0], 'tea
 TAGS = "clw.Review(clw.find_issues(clw.datasets.make_tagged_tickets()[0], 'tags'))"
 LAB = f"""X, fault = clw.datasets.make_pump_faults()
 names = {{0: "healthy", 1: "leak", 2: "blocked", 4: "worn"}}
-clw.NoiseLab(X, fault.map(names), noise_matrix={NOISE.tolist()})"""
+clw.NoiseLab(X, fault.map(names), noise_matrix={NOISE.tolist()}, classes=list(names.values()))"""
 
 
 def capture(notebook: Any, name: str, keys: str) -> None:
@@ -34,6 +34,11 @@ def capture(notebook: Any, name: str, keys: str) -> None:
         screen = Screen(page).start()
         screen.press(*keys)
         screen.expect_saved(len(keys))
+    if name == "lab":
+        page.set_viewport_size({"width": 1280, "height": 720})
+        page.get_by_role("gridcell", name="given blocked, likely healthy").click()
+        page.locator(".heading b").click()
+        page.locator(".clwidgets").evaluate("lab => lab.scrollIntoView({block: 'center'})")
     page.mouse.move(0, 0)
     page.wait_for_timeout(4000)
     path = Path(__file__).with_name(f"{name}.png")
