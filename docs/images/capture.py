@@ -34,11 +34,15 @@ def capture(notebook: Any, name: str, keys: str) -> None:
         screen = Screen(page).start()
         screen.press(*keys)
         screen.expect_saved(len(keys))
+    if name == "review-gallery":
+        screen.press("g", "ArrowDown", "Space")
     if name == "lab":
         page.set_viewport_size({"width": 1280, "height": 720})
         page.get_by_role("gridcell", name="given blocked, likely healthy").click()
         page.locator(".heading b").click()
         page.locator(".clwidgets").evaluate("lab => lab.scrollIntoView({block: 'center'})")
+    else:
+        page.locator(".clwidgets").evaluate("review => review.scrollIntoView({block: 'center'})")
     page.mouse.move(0, 0)
     page.wait_for_timeout(4000)
     path = Path(__file__).with_name(f"{name}.png")
@@ -50,12 +54,13 @@ def main() -> None:
     shots = [
         ("review", DIGITS, "aaaa", "Light"),
         ("review-tags", TAGS, "aa", "Light"),
+        ("review-gallery", DIGITS, "aa", "Light"),
         ("lab", LAB, "", "Light"),
         ("review-text", TEXTS, "aaa", "Dark"),
     ]
     with tempfile.TemporaryDirectory() as home, chromium() as browser, jupyter(Path(home)) as lab:
         for name, cell, keys, theme in shots:
-            with lab.open(browser, [SETUP, cell], width=1340, height=1700, scale=1.5) as notebook:
+            with lab.open(browser, [SETUP, cell], width=1200, height=768, scale=1.5) as notebook:
                 notebook.set_theme(theme)
                 capture(notebook, name, keys)
 

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { abbreviate } from "../src/abbreviate";
-import { matches } from "../src/ui/matching";
+import { matches } from "../src/ui/behaviour/matching";
 
 test("names that share a start, an end or both are still told apart", () => {
   const rooms = ["Kitchen", "Garden"];

@@ -9,8 +9,7 @@ from clwidgets.core.scores import worst_first
 from clwidgets.inputs.images.decoding import Images
 from clwidgets.protocol.encoding import NAME_LENGTH, to_text
 from clwidgets.protocol.noise.messages import Explanation, JointCell, LabPage, LabRow
-from clwidgets.protocol.review.messages import Picture
-from clwidgets.protocol.review.pictures import encode_image
+from clwidgets.protocol.review.pictures import make_picture
 from clwidgets.review.columns import is_text, own_columns
 from clwidgets.simulation.experiment import Experiment
 from clwidgets.simulation.trial import Trial
@@ -85,7 +84,9 @@ class LabRows:
         return {
             "position": position,
             "name": self.names(np.array([position]))[0],
-            "picture": _thumbnail(images, self._train[position]) if images else None,
+            "picture": make_picture(images, self._train[position], _THUMBNAIL_SIDE)
+            if images
+            else None,
             "text": None if texts is None else to_text(texts.iloc[position], _LONGEST_TEXT),
             "fields": [to_text(value, _LONGEST_FIELD) for value in fields],
             "given": trial.report.labels.codes[position],
@@ -106,13 +107,6 @@ def listed(trial: Trial, cell: JointCell | None) -> Ints:
         is_listed &= findings.likely == cell["likely"]
     parts = (np.flatnonzero(is_listed & rows) for rows in (findings.is_issue, ~findings.is_issue))
     return np.concatenate([worst_first(findings.quality, part) for part in parts])
-
-
-def _thumbnail(images: Images, position: int) -> Picture:
-    try:
-        return encode_image(images.open(position, _THUMBNAIL_SIDE), _THUMBNAIL_SIDE)
-    except Exception as error:  # Decoders raise all sorts on a damaged file.
-        return {"problem": to_text(images.explain(position, error), 200)}
 
 
 def _peers(trial: Trial, code: int) -> list[float]:

@@ -6,8 +6,8 @@ from io import BytesIO
 from PIL import Image
 
 from clwidgets.inputs.images.decoding import Images, in_colour
+from clwidgets.protocol.background import Background
 from clwidgets.protocol.encoding import to_text
-from clwidgets.protocol.review.background import Background
 from clwidgets.protocol.review.messages import Picture, PicturePart, PictureSize, SizedPicture
 
 SIDES: dict[PictureSize, int] = {"tile": 320, "item": 1000}
@@ -45,17 +45,18 @@ class Pictures:
 
     def _make_sized(self, wanted: tuple[int, PictureSize]) -> Picture:
         position, size = wanted
-        return self._make(position, SIDES[size], SIDES[size])
+        return make_picture(self._images, position, SIDES[size])
 
     def _make_original(self, position: int) -> Picture:
-        return self._make(position, _FINEST_DRAFT, _LARGEST_ZOOM)
+        return make_picture(self._images, position, _LARGEST_ZOOM, _FINEST_DRAFT)
 
-    def _make(self, position: int, draft: int, side: int) -> Picture:
-        try:
-            # One more than asked for, so that a reduced JPEG is not taken for the whole picture.
-            return encode_image(self._images.open(position, draft + 1), side)
-        except Exception as error:  # Decoders raise all sorts on a damaged file.
-            return {"problem": to_text(self._images.explain(position, error), 200)}
+
+def make_picture(images: Images, position: int, side: int, draft: int | None = None) -> Picture:
+    try:
+        # One more than asked for, so that a reduced JPEG is not taken for the whole picture.
+        return encode_image(images.open(position, (draft or side) + 1), side)
+    except Exception as error:  # Decoders raise all sorts on a damaged file.
+        return {"problem": to_text(images.explain(position, error), 200)}
 
 
 def encode_image(image: Image.Image, side: int) -> Picture:

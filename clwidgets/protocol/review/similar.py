@@ -2,7 +2,7 @@
 
 from clwidgets.core.arrays import Ints
 from clwidgets.errors import InputError
-from clwidgets.protocol.review.background import Background
+from clwidgets.protocol.background import Background
 from clwidgets.protocol.review.messages import Neighbour, Similar
 from clwidgets.protocol.review.rows import Rows
 from clwidgets.review.session import N_SIMILAR, ReviewSession

@@ -1,7 +1,7 @@
 import { useMemo, useState } from "preact/hooks";
 import { fitNames, longest, textWidth } from "../names";
 import type { Joint } from "../protocol";
-import { MOVES, moveFocus, type Place } from "../ui/roving";
+import { MOVES, moveFocus, type Place } from "../ui/behaviour/roving";
 import { below, type Point, Tooltip } from "../ui/Tooltip";
 import { type Cell, cellMeaning, cellName, cellText, figuresAt, type Measure } from "./joint";
 

@@ -2,7 +2,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { count } from "../format";
 import { isComposing } from "../keyboard";
 import { scrollWithin } from "../sight";
-import { matches } from "./matching";
+import { matches } from "./behaviour/matching";
 
 interface Props {
   label: string;

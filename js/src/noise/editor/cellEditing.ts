@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals";
 import { keyOf } from "../../keyboard";
 import type { Matrix } from "../../protocol";
-import { MOVES, moveFocus, type Place } from "../../ui/roving";
+import { MOVES, moveFocus, type Place } from "../../ui/behaviour/roving";
 import { inPercent, largestShare, readPercent, shareAt, withShare } from "../matrix/shares";
 import type { Draft } from "./draft";
 

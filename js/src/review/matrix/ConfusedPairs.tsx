@@ -3,8 +3,8 @@ import { count } from "../../format";
 import { type Cell, cellName } from "../../joint/joint";
 import { fitNames } from "../../names";
 import type { Setup } from "../../protocol";
+import { rove } from "../../ui/behaviour/roving";
 import { Icon } from "../../ui/Icon";
-import { rove } from "../../ui/roving";
 
 interface Props {
   setup: Setup;

@@ -4,7 +4,7 @@ import { useMemo, useState } from "preact/hooks";
 import { count, plural } from "../../format";
 import { fitNames } from "../../names";
 import type { Scoring, Setup } from "../../protocol";
-import { rove } from "../../ui/roving";
+import { rove } from "../../ui/behaviour/roving";
 import { Select } from "../../ui/Select";
 import type { Session } from "../state/session";
 

@@ -2,8 +2,8 @@ import { useMemo } from "preact/hooks";
 import { focusHome } from "../../keyboard";
 import { fitNames } from "../../names";
 import type { Row, Sort } from "../../protocol";
+import { rove } from "../../ui/behaviour/roving";
 import { Icon } from "../../ui/Icon";
-import { rove } from "../../ui/roving";
 import { extendRun, rowsBetween } from "../actions/picking";
 import type { Session } from "../state/session";
 import {
