@@ -36,7 +36,8 @@ function Count({ low, high, sampleSize }: Figures) {
   if (high === 0) return <span>every row has been looked at</span>;
   return (
     <span class="clip" title={WHY}>
-      at least about <b>{count(low)}</b> errors left, and a model misses some
+      at least about <b>{count(low)}</b> {low === 1 ? "error" : "errors"} left, and a model misses
+      some
     </span>
   );
 }

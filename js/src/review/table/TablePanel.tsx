@@ -100,7 +100,8 @@ export function TablePanel({ session }: { session: Session }) {
   const width = useWidth(scroller, 620);
   useLayoutEffect(() => {
     const heading = scroller.current?.querySelector("thead")?.offsetHeight;
-    scrollWithin(scroller.current, "tr.current", heading);
+    for (const row of ["tr.current + tr", "tr.current"])
+      scrollWithin(scroller.current, row, heading);
   }, [session.cursor.value, session.listing.version]);
   const List = session.showsGallery.value && !session.isAtEnd && total > 0 ? Gallery : IssueGrid;
   const advice =
