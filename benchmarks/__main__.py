@@ -8,7 +8,7 @@ import subprocess
 import sys
 
 ON_PUBLIC_DATA = ("real_errors", "accuracy", "default_model", "multilabel", "retraining")
-ON_SIMULATED_DATA = ("speed", "widgets", "cluster", "lab")
+ON_SIMULATED_DATA = ("speed", "many_classes", "widgets", "cluster", "lab")
 
 
 def main() -> None:

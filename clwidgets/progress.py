@@ -2,32 +2,64 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from threading import Timer
+from contextvars import ContextVar
+from threading import Event, Thread
 from typing import Any, TypeAlias
 
 # Called with the number of steps done and their total. It may raise to stop the work.
 Progress: TypeAlias = Callable[[int, int], None]
 
 DELAY_SECONDS = 3.0
+TICK_SECONDS = 1.0
+
+_within_step: ContextVar[Callable[[float], None] | None] = ContextVar("within_step", default=None)
+
+
+def report_within_step(share: float) -> None:
+    """Move this thread's bar, if it has one, to this share of the step that is under way."""
+    if move := _within_step.get():
+        move(share)
 
 
 @contextmanager
 def progress_bar(description: str, unit: str = "fit") -> Iterator[Progress]:
     bar: Any = None
+    n_done = 0
 
     def advance(done: int, total: int) -> None:
-        nonlocal bar
+        nonlocal bar, n_done
         if bar is None:
             from tqdm.auto import tqdm
 
             options = {"unit": unit, "leave": False, "miniters": 0, "delay": DELAY_SECONDS}
             bar = cleanup.enter_context(tqdm(desc=description, total=total, **options))
-            # tqdm draws only when it is updated, and the first fit may take minutes.
-            timer = Timer(DELAY_SECONDS + 0.1, bar.update, [0])
-            timer.start()
-            cleanup.callback(timer.join)
-            cleanup.callback(timer.cancel)
+            cleanup.enter_context(_ticking(bar))
+            cleanup.callback(_within_step.reset, _within_step.set(move))
+        n_done = done
         bar.update(done - bar.n)
+
+    def move(share: float) -> None:
+        # Set, since added fractions would print with sixteen digits.
+        bar.n = max(bar.n, round(n_done + float(share), 2))
+        bar.update(0)
 
     with ExitStack() as cleanup:
         yield advance
+
+
+@contextmanager
+def _ticking(bar: Any) -> Iterator[None]:
+    """tqdm draws only when it is updated, and one fit may take minutes."""
+    stop = Event()
+
+    def tick() -> None:
+        while not stop.wait(TICK_SECONDS):
+            bar.update(0)
+
+    thread = Thread(target=tick, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        thread.join()

@@ -13,8 +13,10 @@ from sklearn.ensemble import ExtraTreesRegressor, RandomForestRegressor
 from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import LogisticRegression, Ridge, SGDClassifier
 from sklearn.neighbors import NearestNeighbors
+from sklearn.utils import gen_batches
 
 from clwidgets.core.arrays import Floats, Mask
+from clwidgets.progress import report_within_step
 
 Predictor: TypeAlias = Callable[[Any], Floats]
 
@@ -23,6 +25,8 @@ N_TREES = 30
 MAX_TREE_ROWS = 8000
 # Every node of a tree holds a number for each class.
 MAX_TREE_VALUES = 300_000
+# scikit-learn copies the targets as floats, which for thousands of classes would take gigabytes.
+RIDGE_CLASSES = 500
 
 
 def fit_kernel_ridge(X: Floats, targets: Mask, weights: Floats, seed: int) -> Predictor:
@@ -32,8 +36,15 @@ def fit_kernel_ridge(X: Floats, targets: Mask, weights: Floats, seed: int) -> Pr
     n_landmarks = min(len(X), int(np.clip(max(2 * targets.shape[1], X.shape[1]), 300, 600)))
     gamma = 0.15 / (X.var(axis=0).sum() or 1)
     kernel = Nystroem(gamma=gamma, n_components=n_landmarks, random_state=seed)
-    ridge = Ridge(alpha=0.3).fit(kernel.fit_transform(X), targets, weights)
-    return lambda X: ridge.predict(kernel.transform(X.astype(float)))
+    mapped = kernel.fit_transform(X)
+    batches = gen_batches(targets.shape[1], RIDGE_CLASSES)
+    ridges = [Ridge(alpha=0.3).fit(mapped, targets[:, batch], weights) for batch in batches]
+
+    def predict(X: Floats) -> Floats:
+        mapped = kernel.transform(X.astype(float))
+        return np.column_stack([ridge.predict(mapped) for ridge in ridges])
+
+    return predict
 
 
 def fit_extra_trees(X: Floats, targets: Mask, weights: Floats, seed: int) -> Predictor:
@@ -85,6 +96,8 @@ EMBEDDING_LEARNERS = fit_logistic, fit_kernel_ridge, fit_neighbours
 
 def _fit_forest(forest: Any, X: Floats, targets: Mask, weights: Floats) -> Predictor:
     n_rows = min(len(X), MAX_TREE_ROWS, MAX_TREE_VALUES // targets.shape[1])
+    drawn = np.s_[: N_TREES * n_rows]
+    X, targets, weights = X[drawn], targets[drawn], weights[drawn]
     forest.set_params(n_estimators=N_TREES, bootstrap=True, max_samples=n_rows)
     forest.fit(X, targets if targets.shape[1] > 1 else targets[:, 0], weights)
     return forest.predict
@@ -99,4 +112,5 @@ def fit_linear(X: Any, targets: Mask, weights: Floats, seed: int) -> Predictor:
     for column in np.flatnonzero(targets.any(axis=0) & ~targets.all(axis=0)):
         model.fit(X, targets[:, column], sample_weight=weights)
         slopes[:, column], intercepts[column] = model.coef_[0], model.intercept_[0]
+        report_within_step(column / targets.shape[1])
     return lambda X: (X @ slopes + intercepts + 1) / 2

@@ -1,0 +1,5 @@
+"""The default model and its learners."""
+
+from clwidgets.models.default_model.model import DefaultModel, GroupedRows
+
+__all__ = ["DefaultModel", "GroupedRows"]
