@@ -10,6 +10,7 @@ import numpy as np
 from clwidgets.core.arrays import Floats
 from clwidgets.core.tags.aggregation import exponential_moving_average, softmin
 from clwidgets.errors import InputError
+from clwidgets.features.encoding import Features
 from clwidgets.inputs.alignment import shared_index
 from clwidgets.inputs.predictions.tag_matrices import as_mask, as_matrix
 from clwidgets.inputs.tables.data import read_data
@@ -77,6 +78,7 @@ def get_cross_validated_multilabel_pred_probs(X: Any, labels: Any, *, clf: Any, 
     shared_index(X=X, labels=labels)
     tags = as_mask(as_matrix(labels, "labels"))
     features = features_for(clf, read_data(X))
+    features = features.matrix if isinstance(features, Features) else features
     result = cross_validate_tags(clf, features, tags, np.ones(len(tags), dtype=bool), cv=cv)
     if n_left_out := int((~result.checkable).sum()):
         raise InputError(f"cv never predicts {counted(n_left_out, 'row')}. Use KFold or the like.")

@@ -1,6 +1,7 @@
 """Tables, texts, arrays, images and sparse matrices as one matrix of numbers."""
 
 import warnings
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -52,7 +53,7 @@ class FeatureEncoder(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None
         if data.frame is None:
             array = data.array
             self.roles_: dict[str, Role] = {}
-            self.row_shape_ = array.shape[1:]
+            self.row_shape_, self.hidden_ = array.shape[1:], data.hidden
             self.is_sparse_ = sparse.issparse(array) and array.shape[1] > MAX_DENSE_COLUMNS
             features = self._read_array(data)
         else:
@@ -60,8 +61,9 @@ class FeatureEncoder(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None
             images = ["text" if data.is_texts else str(name) for name in data.photographs]
             columns |= dict.fromkeys(images, _gaps(data))
             self.parsers_ = {name: infer_parser(column) for name, column in columns.items()}
-            features = pd.DataFrame({n: self.parsers_[n].read(each) for n, each in columns.items()})
-            self.roles_ = column_roles(features.iloc[rows])
+            parsed = {name: self.parsers_[name].read(column) for name, column in columns.items()}
+            features = pd.DataFrame(parsed, pd.RangeIndex(len(data.index)))
+            self.roles_ = column_roles(features.iloc[rows], data.are_features_named)
             self.roles_.update(dict.fromkeys(images, "image"))
             features = _with_blank_texts(features)
         with config_context(transform_output="default"), warnings.catch_warnings():
@@ -75,10 +77,11 @@ class FeatureEncoder(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None
         data = X if isinstance(X, Data) else read_data(X)
         if not len(data.index):
             raise InputError("X has no rows. Pass at least one.")
-        return self._encode(self._read_table(data) if self.roles_ else self._read_array(data))
+        is_array = hasattr(self, "row_shape_")
+        return self._encode(self._read_array(data) if is_array else self._read_table(data))
 
     def _fit_pipeline(self, sample: Any) -> None:
-        if self.roles_:
+        if isinstance(sample, pd.DataFrame):
             self.pipeline_ = pipelines.for_table(sample, self.roles_).fit(sample)
         elif self.is_sparse_:
             self.pipeline_ = pipelines.for_sparse(sample).fit(sample)
@@ -105,13 +108,15 @@ class FeatureEncoder(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None
     def _read_array(self, data: Data) -> Any:
         if data.array is None or data.array.shape[1:] != self.row_shape_:
             raise InputError(f"X must be an array with rows of shape {self.row_shape_}, as before.")
-        array = data.features()
+        array = replace(data, hidden=self.hidden_).features()
         if self.is_sparse_:
             return sparse.csr_matrix(array, dtype=np.float32)
         return array.toarray() if sparse.issparse(array) else array
 
     def _encode(self, features: Any) -> Any:
         """In blocks, since each step of a pipeline copies its input."""
+        if not features.shape[1]:
+            return np.zeros((len(features), 1), np.float32)
         step = SAMPLE_ROWS if sparse.issparse(features) else BLOCK_VALUES // features[:1].size + 1
         with config_context(transform_output="default"):
             blocks = [

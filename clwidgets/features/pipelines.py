@@ -20,10 +20,11 @@ from sklearn.preprocessing import (
 
 from clwidgets.core.arrays import Floats
 from clwidgets.features.roles import Role
+from clwidgets.features.words import WORD, lower_opening, opening
 
 MAX_TERMS = 30_000
-MAX_CHARACTERS = 2000
-MAX_PIXELS = 1024
+MAX_CODE_LENGTH = 16
+MAX_PIXELS, MAX_CHANNELS = 1024, 4
 
 
 def for_numbers() -> Any:
@@ -83,18 +84,14 @@ def _draw_in(values: Floats) -> Floats:
 
 
 def _vectorizers(texts: pd.Series) -> list[Any]:
-    """TF-IDF of words, word pairs and pieces of words; the pieces serve scripts with no spaces."""
+    """TF-IDF of words, word pairs and pieces of words. In a short code, case counts too."""
     shared = {"sublinear_tf": True, "max_features": MAX_TERMS, "dtype": np.float32, "min_df": 2}
-    pieces = (3, 4) if texts.str.contains(" ").mean() > 0.5 else (1, 3)
-    vectorizers = [
-        TfidfVectorizer(preprocessor=_opening, **shared, **terms)
-        for terms in ({"ngram_range": (1, 2)}, {"analyzer": "char_wb", "ngram_range": pieces})
-    ]
+    is_code = texts.str.len().quantile(0.9) <= MAX_CODE_LENGTH
+    prepare, lengths = (opening, (1, 3)) if is_code else (lower_opening, (3, 4))
+    words = {"preprocessor": lower_opening, "token_pattern": WORD, "ngram_range": (1, 2)}
+    pieces = {"preprocessor": prepare, "analyzer": "char_wb", "ngram_range": lengths}
+    vectorizers = [TfidfVectorizer(**shared, **terms) for terms in (words, pieces)]
     return [each for each in vectorizers if _share_a_term(texts, each.build_analyzer())]
-
-
-def _opening(text: str) -> str:
-    return text[:MAX_CHARACTERS].lower()
 
 
 def _share_a_term(texts: pd.Series, analyze: Any) -> bool:
@@ -108,9 +105,11 @@ def _share_a_term(texts: pd.Series, analyze: Any) -> bool:
 
 
 def _thumbnails(images: Any) -> Floats:
-    step = int(np.ceil(np.sqrt(images[0].size / MAX_PIXELS)))
+    """Channels are never pooled, whether they come first or last."""
+    sides = [axis for axis in range(1, images.ndim) if images.shape[axis] > MAX_CHANNELS]
+    step = int(np.ceil((images[0].size / MAX_PIXELS) ** (1 / max(1, len(sides)))))
     pixels = np.nan_to_num(images)
-    for axis in (1, 2):
+    for axis in sides:
         starts = np.arange(0, pixels.shape[axis], step)
         pixels = np.add.reduceat(pixels, starts, axis, dtype=np.float32) / step
     return pixels.reshape(len(pixels), -1)

@@ -4,6 +4,7 @@ from typing import Literal, TypeAlias
 
 import pandas as pd
 
+from clwidgets.features.words import is_wordy
 from clwidgets.inputs.tables.ids import is_id
 
 Role: TypeAlias = Literal["number", "date", "category", "text", "image", "id", "empty"]
@@ -11,9 +12,11 @@ Role: TypeAlias = Literal["number", "date", "category", "text", "image", "id", "
 MAX_CATEGORIES = 40
 
 
-def column_roles(table: pd.DataFrame) -> dict[str, Role]:
-    """A column counts as an id only if the table has something else to learn from."""
+def column_roles(table: pd.DataFrame, are_named: bool) -> dict[str, Role]:
+    """A column is an id only if the user did not name it, and there is more to learn from."""
     roles = {name: role_of(column) for name, column in table.items()}
+    if are_named:
+        return roles
     ids: dict[str, Role] = {name: "id" for name, column in table.items() if is_id(column)}
     return roles | ids if len(ids) < table.notna().any().sum() else roles
 
@@ -22,13 +25,13 @@ def could_be_id(column: pd.Series) -> bool:
     """Whether copies of one item may differ by this column.
 
     It asks for less than the role "id" does. A wrong yes here only keeps more rows in one fold,
-    whereas there it would hide a measurement, or text with no spaces, from the model.
+    whereas there it would hide a measurement or a name from the model.
     """
     if column.dtype.kind == "M" or not column.is_unique:
         return False
     if column.dtype.kind == "f":
         return bool((column % 1 == 0).all())
-    return not column.astype(str).str.contains(" ").any()
+    return not is_wordy(column)
 
 
 def role_of(column: pd.Series) -> Role:

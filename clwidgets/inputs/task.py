@@ -13,7 +13,13 @@ from clwidgets.errors import InputError
 from clwidgets.inputs.alignment import shared_index
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.predictions.reading import ProbabilityTable, read_probabilities, read_table
-from clwidgets.inputs.tables.columns import assign_columns, hide_from_model, resolve
+from clwidgets.inputs.recodings import find_recodings
+from clwidgets.inputs.tables.columns import (
+    assign_columns,
+    check_features_remain,
+    hide_label,
+    resolve,
+)
 from clwidgets.inputs.tables.containers import as_pandas
 from clwidgets.inputs.tables.data import Data, read_data
 from clwidgets.inputs.tables.hugging_face import class_names
@@ -62,9 +68,10 @@ def read_task(
     labels = _read_labels_or_tags(y, classes, table)
     data = replace(data, index=index, group_columns=group_columns) if data else Data(index)
     data, repeats = assign_columns(data, y, label_columns, [] if table else group_columns, features)
-    data, unread = choose_photographs(data, repeats) if features is None else (data, [])
+    data, warnings = hide_label(data, repeats + find_recodings(data, labels))
+    data, unread = choose_photographs(data) if features is None else (data, [])
     if table is None:
-        data, warnings = hide_from_model(data, repeats)
+        check_features_remain(data)
         return Task(data, labels, None, groups, False, (*labels.warnings, *warnings, *unread))
     probabilities = read_probabilities(table, labels.classes, index, type(labels))
     is_order_assumed = classes is None and table.order_by_name(labels.classes) is None

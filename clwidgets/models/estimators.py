@@ -31,7 +31,7 @@ class PreparedModel(NamedTuple):
     estimator: Any
     X: Any
     features: Features | None = None
-    """Where X came from, if the estimator is the default model or reads embeddings."""
+    """Where X came from, unless the estimator takes the user's X as it is."""
     classes: NDArray[Any] | None = None
     """The label for each code, if the estimator is the user's and a row has one label."""
 
@@ -56,7 +56,9 @@ def prepare_model(
         lambda weights: {by_name(c, labels.stored_names): w for c, w in weights.items()},
     )
     if encoder is None and not (data.photographs and _reads_only_numbers(model)):
-        return PreparedModel(model, features_for(model, data, typical), None, own_classes(labels))
+        X = features_for(model, data, typical)
+        X, encoded = (X.matrix, X) if isinstance(X, Features) else (X, None)
+        return PreparedModel(model, X, encoded, own_classes(labels))
     # Words would make the matrix sparse, which many classifiers refuse.
     features = fit_features(data, typical, encoder, keeps_words=False)
     return PreparedModel(model, features.matrix, features, own_classes(labels))
@@ -135,7 +137,7 @@ def is_frozen(estimator: Any) -> bool:
 
 
 def features_for(estimator: Any, data: Data, typical: Mask | None = None) -> Any:
-    """The features as the user has them, except where scikit-learn is sure to refuse those."""
+    """The features as the user has them, or, where those would be refused, numbers or `Features`."""
     features = data.features(tidy=False)
     first = _first_step(estimator)
     if hasattr(first, "build_analyzer") and isinstance(features, pd.DataFrame):
@@ -147,7 +149,7 @@ def features_for(estimator: Any, data: Data, typical: Mask | None = None) -> Any
     classifiers = _bare_classifiers(estimator)
     if not all(_can_read(classifier, features) for classifier in classifiers):
         numbers = _as_numbers(data, typical)
-        return fit_features(data, typical).matrix if numbers is None else numbers
+        return fit_features(data, typical) if numbers is None else numbers
     if not (classifiers or (_is_known(first) and not _takes_anything(first))):
         return features
     if isinstance(features, pd.DataFrame):

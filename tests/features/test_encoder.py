@@ -22,7 +22,7 @@ TABLE = pd.DataFrame(
         "id": N,
         "weight": ["1.234 kg", *(f"{n},5 kg" for n in N[1:])],
         "seen": [f"{n % 28 + 1:02}/03/2024" for n in N],
-        "sex": ["MALE", *["Male", "Female"] * 29, None],
+        "sex": ["Male ", *["Male", "Female"] * 29, None],
         "grade": pd.Categorical(N % 3),
         "is_tame": [True, False, None] * 20,
         "note": TEXTS,
@@ -109,7 +109,10 @@ def test_only_typical_rows_set_the_scales():
 
 
 def test_texts_that_share_nothing_give_a_column_of_zeros():
-    assert FeatureEncoder().fit_transform(["a b", "c d", "e f"]).tolist() == [[0]] * 3
+    assert (
+        FeatureEncoder().fit_transform([word * 9 for word in ("a ", "b ", "c ")]).tolist()
+        == [[0]] * 3
+    )
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from clwidgets.features.embeddings.checkpoints import DEFAULTS, Kind, find_check
 from clwidgets.features.embeddings.custom import CustomEmbedder
 from clwidgets.features.embeddings.pretrained import PretrainedEmbedder
 from clwidgets.features.roles import role_of
+from clwidgets.features.words import is_wordy
 from clwidgets.inputs.tables.data import Data
 from clwidgets.inputs.tables.ids import is_id
 from clwidgets.inputs.tables.tidy import tidy_table
@@ -63,7 +64,9 @@ def choose_embedders(columns: dict[Any, Kind], encoder: Any) -> dict[Any, Embedd
 
 
 def id_columns(data: Data) -> list[Any]:
-    return [] if data.frame is None or data.is_texts else _columns_where(data, is_id)
+    if data.frame is None or data.is_texts or data.are_features_named:
+        return []
+    return _columns_where(data, is_id)
 
 
 def _is_pretrained(encoder: Any) -> bool:
@@ -77,14 +80,14 @@ def _default(kind: Kind) -> PretrainedEmbedder:
 def _text_columns(data: Data) -> list[Any]:
     if data.is_texts:
         return [] if data.photographs else data.feature_columns
-    return _columns_where(data, _is_text)
+    ids = id_columns(data)
+    return [name for name in _columns_where(data, _is_text) if name not in ids]
 
 
 def _is_text(column: pd.Series) -> bool:
     """A few sentences that repeat are a category to the default model, but text to an encoder."""
     role = role_of(column)
-    is_wordy = role == "text" or (role == "category" and column.str.count(" ").mean() >= 2)
-    return is_wordy and not is_id(column)
+    return role == "text" or (role == "category" and is_wordy(column))
 
 
 def _columns_where(data: Data, test: Callable[[pd.Series], bool]) -> list[Any]:

@@ -1,6 +1,8 @@
 """The part that each column of X plays: label, group, id, image or feature."""
 
+from collections.abc import Hashable
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -13,6 +15,11 @@ from clwidgets.inputs.tables.csv_options import advise_on_reading
 from clwidgets.inputs.tables.data import Data
 from clwidgets.inputs.targets.labels import as_column
 from clwidgets.inputs.wording import did_you_mean, listed
+
+_NOT_NAMES = (
+    "features= takes the names of columns of X, not their values. Pass a matrix such as embeddings "
+    'as X, or put it in a column: df["embedding"] = list(matrix), with features=["embedding"].'
+)
 
 
 def resolve(data: Data | None, value: Any, argument: str) -> tuple[Any, list[Any]]:
@@ -54,37 +61,64 @@ def read_per_row(data: Data, value: Any, argument: str) -> pd.Series:
 
 
 def assign_columns(
-    data: Data, y: Any, label_columns: list[Any], unread_columns: list[Any], features: Any
+    data: Data, y: Any, label_columns: list[Any], group_columns: list[Any], features: Any
 ) -> tuple[Data, list[Any]]:
     """Settle the label and feature columns. Also name those that are the label over again."""
-    if data.frame is None or data.is_texts:
-        if features is not None:
-            raise InputError("features= names columns, but X is not a DataFrame. Slice X instead.")
+    names = None if features is None else _feature_names(data, features)
+    if (frame := data.frame) is None or data.is_texts:
         return data, []
-    repeats = [name for name in _repeats_of(data.frame, y) if name not in label_columns]
+    repeats = [name for name in _repeats_of(frame, y) if name not in label_columns]
     is_bare = getattr(y, "name", None) is None and getattr(y, "ndim", 1) == 1
     if is_bare and len(repeats) == 1 and not label_columns:
         label_columns = repeats
-    if features is None:
-        chosen = [name for name in data.frame.columns if name not in unread_columns]
-        data = replace(data, hidden=dict.fromkeys(unread_columns, "it holds the groups"))
-    else:
-        names = list(features) if pd.api.types.is_list_like(features) else [features]
-        chosen, repeats = _known_columns(data.frame, names, "features"), []
-    chosen = [name for name in chosen if name not in label_columns]
-    return replace(data, label_columns=label_columns, feature_columns=chosen), repeats
+    if names is not None:
+        data = replace(data, feature_columns=names, are_features_named=True)
+        return replace(data, label_columns=label_columns), [n for n in names if n in label_columns]
+    chosen = [name for name in frame.columns if name not in label_columns]
+    data = replace(data, label_columns=label_columns, feature_columns=chosen)
+    return data.hiding(group_columns, "it holds the groups"), repeats
 
 
-def hide_from_model(data: Data, repeats: list[Any]) -> tuple[Data, list[str]]:
-    chosen = [name for name in data.feature_columns if name not in repeats]
-    if data.frame is not None and not chosen:
-        raise InputError("X has no column for a model to learn from, apart from the label.")
+def hide_label(data: Data, columns: list[Any]) -> tuple[Data, list[str]]:
+    """Keep from the model these columns, which are the label or recode it."""
+    if not (columns := list(dict.fromkeys(columns))):
+        return data, []
+    if data.are_features_named:
+        raise InputError(
+            f"features= names {listed(columns)}, which is the label or recodes it, so a model "
+            "would repeat every wrong label. Take it out of features=."
+        )
     warning = (
-        f"The column {listed(repeats)} has the label's values or its name, and would give the "
-        "label away, so the model was not shown it. To choose the columns, pass features=."
+        f"The column {listed(columns)} repeats or recodes the label, and would give the label "
+        "away, so the model was not shown it."
     )
-    hidden = data.hidden | dict.fromkeys(repeats, "it has the label's values or name")
-    return replace(data, feature_columns=chosen, hidden=hidden), [warning] if repeats else []
+    return data.hiding(columns, "it repeats or recodes the label"), [warning]
+
+
+def check_features_remain(data: Data) -> None:
+    is_array_hidden = data.array_shape[1:] == (len(data.hidden),) and data.hidden
+    if is_array_hidden or (data.frame is not None and not data.feature_columns):
+        unseen = "".join(f" Not {n!r}: {why}." for n, why in islice(data.hidden.items(), 3))
+        raise InputError(
+            f"X has no column for a model to learn from, apart from the label.{unseen}"
+        )
+
+
+def _feature_names(data: Data, features: Any) -> list[Any]:
+    frame = None if data.is_texts else data.frame
+    columns = [] if frame is None else list(frame.columns)
+    is_table = isinstance(features, pd.DataFrame)
+    if getattr(features, "ndim", 1) > 1 and not is_table:
+        raise InputError(_NOT_NAMES)
+    names = list(features) if pd.api.types.is_list_like(features) else [features]
+    is_per_row = (len(features) if is_table else len(names)) == len(data.index)
+    if not all(isinstance(name, Hashable) for name in names[:1]) or (
+        is_per_row and not all(name in columns for name in names)
+    ):
+        raise InputError(_NOT_NAMES)
+    if frame is None:
+        raise InputError("features= names columns, but X is not a DataFrame. Slice X instead.")
+    return _known_columns(frame, names, "features")
 
 
 def _column_or_level(data: Data, name: str | int, argument: str) -> pd.Series:

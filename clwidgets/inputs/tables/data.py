@@ -36,7 +36,8 @@ class Data:
     folder: Path = field(default_factory=Path.cwd)
     """What relative paths in X start from."""
     hidden: dict[Any, str] = field(default_factory=dict)
-    """The columns that were kept from the model, each with the reason."""
+    """The columns kept from the model, each with the reason. In an array they are zeros."""
+    are_features_named: bool = False
     _array: Any = None
     _sample: bytes | None = None
     """Some rows of an array that was too large to copy."""
@@ -64,7 +65,8 @@ class Data:
         A photograph becomes the digest of its content, in bytes, so a file's name is never read.
         """
         if self.frame is None:
-            return tidy_array(self.array) if tidy and self.array is not None else self.array
+            array = _blanked(self.array, list(self.hidden)) if self.hidden else self.array
+            return tidy_array(array) if tidy and array is not None else array
         if self.is_texts and not self.images:
             return tidy_texts(self.frame.iloc[:, 0])
         if self.is_texts and not tidy:
@@ -163,6 +165,17 @@ def _read_array(X: Any) -> Data:
     array = values[:, None] if X.ndim == 1 else values
     sample = None if is_copied else _sample_of(array)
     return Data(pd.RangeIndex(len(X)), original, _array=array, _sample=sample)
+
+
+def _blanked(array: Any, columns: list[int]) -> Any:
+    """The other columns keep their positions, by which a Pipeline may pick them."""
+    copy = array.copy()
+    if containers.is_sparse(copy):
+        copy.data[np.isin(copy.indices, columns)] = 0
+        copy.eliminate_zeros()
+    else:
+        copy[:, columns] = 0
+    return copy
 
 
 def _sample_of(array: Any) -> bytes:

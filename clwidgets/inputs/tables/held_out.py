@@ -24,7 +24,8 @@ def read_held_out(test: Any, data: Data, labels: Target) -> tuple[Data, Target]:
     shared_index(**{"the test X": X, "the test y": y})
     held_out = read_data(X)
     joined = _join_arrays(data, held_out) if data.frame is None else _join_frames(data, held_out)
-    return replace(read_data(joined), folder=data.folder), labels.read_alike(y)
+    settled = {name: getattr(data, name) for name in ("folder", "hidden", "are_features_named")}
+    return replace(read_data(joined), **settled), labels.read_alike(y)
 
 
 def held_out_groups(test: Any, data: Data) -> Any:

@@ -1,7 +1,5 @@
 """Whether a model reads a column of images that the user has not named in `features=`."""
 
-from typing import Any
-
 from clwidgets.inputs.images.detection import any_exists
 from clwidgets.inputs.tables.data import Data
 from clwidgets.inputs.tables.ids import is_id
@@ -9,12 +7,11 @@ from clwidgets.inputs.tables.tidy import tidy_table
 from clwidgets.inputs.wording import listed
 
 
-def choose_photographs(data: Data, hidden: list[Any]) -> tuple[Data, list[str]]:
-    """It does only if no other column, apart from the `hidden`, has anything to teach."""
+def choose_photographs(data: Data) -> tuple[Data, list[str]]:
+    """It does only if no other column has anything to teach."""
     if data.is_texts or not (photographs := data.photographs):
         return data, []
-    others = data.besides_photographs()
-    columns = tidy_table(others.loc[:, [name not in hidden for name in others.columns]]).items()
+    columns = tidy_table(data.besides_photographs()).items()
     if not any(column.nunique() > 1 and not is_id(column) for _, column in columns):
         # A table may have both the files' names and their full paths.
         best = max(photographs.values(), key=lambda images: any_exists(images.items, images.folder))

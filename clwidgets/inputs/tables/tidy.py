@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.inputs.tables.containers import is_sparse
+from clwidgets.inputs.tables.ids import has_words, is_key
 
 # A column counts as numbers or dates if this share of it is; the rest are notes such as "unknown".
 MOSTLY = 0.9
@@ -16,7 +17,14 @@ PLACEHOLDERS = ["", "-", "--", "–", "—", "?", ".", "na", "n/a", "n.a.", "nan
 DECORATION = r"[\s'’$€£¥%]"
 UNIT = r"\d([^\d.,)-]{1,6})$"
 POINT_DECIMAL = r"[-+]?(?:(?:\d+|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?"
-DATE = re.compile(r"(?:\w+,? )?(?:\d{1,4}|[A-Za-z]{3,9})[-/. ]+\w{1,9}[-/., ]+\d{1,4}(?:[ T,].*)?")
+# Three numbers are a date if one is a full year, or if they are set out as no version number is.
+DAY = (
+    r"\d{4}[-/. ]+\d\d?[-/. ]+\d\d?|\d\d?[-/. ]+\d\d?[-/., ]+\d{4}"
+    r"|\d\d?/\d\d?/\d\d|\d\d[-.]\d\d[-.]\d\d"
+    r"|(?:\d{1,4}[-/. ]+[A-Za-z]{3,9}|[A-Za-z]{3,9}[-/. ]+\w{1,4})[-/., ]+\d{1,4}"
+)
+DATE = re.compile(rf"(?:\w+,? )?(?:{DAY})(?:[ T,].*)?")
+LAST_NUMBER = r"(?<![^\W_])\d+(?![^\W_])(?=\D*$)"
 
 
 class Parser(NamedTuple):
@@ -77,6 +85,8 @@ def infer_parser(column: pd.Series) -> Parser:
             if (share := infer(sample).read(sample).notna().mean()) >= MOSTLY:
                 read, note = infer(values)
                 return Parser(read, note + "; other words in it are gaps" * bool(share < 1))
+    if is_key(values) and has_words(values):
+        return Parser(_less_last_number, "less its last number, which may count the rows")
     return Parser(_as_words)
 
 
@@ -111,6 +121,10 @@ def _as_text(value: Any) -> str:
 
 def _as_words(column: pd.Series) -> pd.Series:
     return _stripped(column).reindex(column.index)
+
+
+def _less_last_number(column: pd.Series) -> pd.Series:
+    return _stripped(column).str.replace(LAST_NUMBER, "", regex=True).reindex(column.index)
 
 
 def _infer_number_parser(texts: pd.Series) -> Parser:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, ClassVar, TypeAlias
 
+import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
@@ -83,6 +84,13 @@ class Target(ABC):
     def as_read(self, value: Any) -> Any:
         """The label that a value of y stands for."""
         return value if isinstance(value, list) else self.joins.get(value, value)
+
+    def numbered(self, rows: Ints) -> Ints:
+        """One number for the label of each of these labelled rows, or for its set of tags."""
+        codes = self.codes[rows]
+        if self.is_exclusive:
+            return codes
+        return pd.factorize(pd.Series(map(bytes, np.packbits(codes, axis=1))))[0]
 
     def code_of(self, value: Any) -> int:
         return code_of(value, self._codes_by_class, self.noun, self.stored_names)
