@@ -78,9 +78,9 @@ def find_issues(
         photographs by "facebook/dinov2-small".
     cv : number of folds, scikit-learn splitter, or list of (train, test) positions
     groups : name of a column of X, or N values
-        Rows of one group stay in one fold. By default, copies of one item do.
+        Rows of one group stay in one fold. By default, copies and near copies of one item do.
     features : list of names of columns
-        The columns that the model sees. All columns stay on display.
+        The columns that the model sees; `report.features` tells how. All columns stay on display.
     method : str
         How rows are flagged: "confident_joint", "posterior", "prune_by_class",
         "prune_by_noise_rate", "both" or "predicted_neq_given". Tags take the first two.

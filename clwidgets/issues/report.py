@@ -50,7 +50,7 @@ class Report:
     method: str
     score: str
     groups: Ints | None = None
-    """The groups that the folds kept together: the user's, or those of identical rows."""
+    """The groups that the folds kept together: the user's, or those of copies and near copies."""
     encoder: Any = None
     """What `find_issues` was given as `encoder=`."""
     _features: Features | None = None

@@ -8,12 +8,12 @@ import pandas as pd
 
 from clwidgets.core.arrays import Ints, Mask
 from clwidgets.errors import InputError
-from clwidgets.features.copies import group_copies
+from clwidgets.features.copies import group_near_copies
 from clwidgets.features.encoding import Features
 from clwidgets.features.label_leakage import warn_of_label_leakage
 from clwidgets.inputs.images.decoding import describe_unreadable
 from clwidgets.inputs.predictions.probabilities import Probabilities
-from clwidgets.inputs.tables.containers import is_sparse, take_rows
+from clwidgets.inputs.tables.containers import is_sparse
 from clwidgets.inputs.targets.tags import Tags
 from clwidgets.inputs.targets.target import Target
 from clwidgets.inputs.task import Task
@@ -39,7 +39,7 @@ class Predictions:
     too_small: Ints = field(default_factory=lambda: np.empty(0, dtype=np.intp))
     warnings: tuple[str, ...] = ()
     features: Features | None = None
-    """What the model read, if it was the default one or read embeddings."""
+    """What the model read, unless it was the user's and took X as it is."""
     encoder: Any = None
 
 
@@ -55,15 +55,19 @@ def predict(
     is_blank = _blank_rows(tidy)
     if is_blank.all():
         raise InputError("Every feature of X is empty, so a model has nothing to learn from.")
-    groups = _group_labelled_copies(tidy, labels.labelled) if task.groups is None else task.groups
+    groups = group_near_copies(tidy, labels) if task.groups is None else task.groups
     model = prepare_model(estimator, task.data, labels, random_state, labels.labelled, encoder)
+    if estimator is None and groups is not None:
+        from clwidgets.models.default_model import GroupedRows
+
+        model = model._replace(X=GroupedRows(model.X, groups))
     with explaining_failure(estimator):
         predictions = cross_predict(model, labels, groups, random_state=random_state, **options)
     unreadable = model.features.unreadable if model.features else {}
     warnings = describe_unreadable(task.data.index, unreadable, "left unflagged and unscored")
     expected = _usable_rows(model, labels)
     if not isinstance(labels, Tags):
-        warnings += warn_of_label_leakage(tidy, labels.codes, labels.classes)
+        warnings += warn_of_label_leakage(_seen(tidy, model), labels.codes, labels.classes)
         expected = expected & ~np.isin(labels.codes, predictions.too_small)
     checkable = np.where(is_blank, False, np.asarray(predictions.checkable))
     warnings += _warn_of_unchecked(task.data.index, expected, checkable, is_blank)
@@ -90,23 +94,18 @@ def cross_predict(
     return Predictions(probabilities, groups, checkable, too_small, warnings, features)
 
 
+def _seen(tidy: Any, model: PreparedModel) -> Any:
+    """The features less the ids, if those were left out of the matrix."""
+    roles = model.features.transformer.roles_ if model.features else {}
+    ids = [name for name, role in roles.items() if role == "id"]
+    return tidy.drop(columns=ids, errors="ignore") if ids else tidy
+
+
 def _usable_rows(model: PreparedModel, labels: Target) -> Mask:
     """Those with a label, less those whose image did not open."""
     usable = labels.labelled.copy()
     usable[list(model.features.unreadable if model.features else ())] = False
     return usable
-
-
-def _group_labelled_copies(features: Any, labelled: Mask) -> Ints | None:
-    """Rows with no label, such as a spreadsheet's empty lines, must not change the folds."""
-    if labelled.all():
-        return group_copies(features)
-    among_labelled = group_copies(take_rows(features, np.flatnonzero(labelled)))
-    if among_labelled is None:
-        return None
-    groups = among_labelled.max() + 1 + np.arange(len(labelled))
-    groups[labelled] = among_labelled
-    return groups
 
 
 def _blank_rows(features: Any) -> Mask:

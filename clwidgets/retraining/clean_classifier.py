@@ -16,7 +16,7 @@ from sklearn.utils.validation import check_is_fitted
 from clwidgets.core.arrays import Floats
 from clwidgets.core.joint import class_sizes
 from clwidgets.errors import InputError, LabelWarning
-from clwidgets.features.copies import group_copies
+from clwidgets.features.copies import group_near_copies
 from clwidgets.inputs.alignment import shared_index
 from clwidgets.inputs.tables.containers import take_rows
 from clwidgets.inputs.tables.data import Data, read_data
@@ -123,7 +123,8 @@ class CleanClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         if self.reweight not in (True, False):
             raise InputError(f"reweight must be True or False, not {self.reweight!r}.")
         index, labels = shared_index(X=X, y=y, groups=groups), read_labels(y)
-        groups = group_copies(read_data(X).features()) if groups is None else read_groups(groups)
+        groups = None if groups is None else read_groups(groups)
+        groups = group_near_copies(read_data(X).features(), labels) if groups is None else groups
         prepared = PreparedModel(model, X, classes=own_classes(labels))
         cv = _within_reach(self.cv, labels)
         options = {"n_jobs": self.n_jobs, "random_state": self.random_state, "weights": weights}

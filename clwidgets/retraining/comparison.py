@@ -10,7 +10,7 @@ import pandas as pd
 from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.core.difference import difference_interval, spread
 from clwidgets.errors import InputError
-from clwidgets.features.copies import group_copies
+from clwidgets.features.copies import group_copies, group_near_copies
 from clwidgets.inputs.tables.data import Data
 from clwidgets.inputs.tables.held_out import held_out_groups, read_held_out
 from clwidgets.inputs.targets.target import Codes, differs
@@ -172,7 +172,7 @@ def _split_by_folds(
 
 def _reviewed_folds(report: Report) -> tuple[list[Fold], Ints | None]:
     features, codes = report.data.features(), report.labels.codes
-    groups = group_copies(features) if report.groups is None else report.groups
+    groups = group_near_copies(features, report.labels) if report.groups is None else report.groups
     strata = codes.sum(axis=1) if report.is_multilabel else codes
     n_folds = min(_N_FOLDS, len(strata if groups is None else np.unique(groups)))
     return make_folds(n_folds, features, strata, groups, _SEED), groups

@@ -11,7 +11,7 @@ from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.core.noise import flip_labels
 from clwidgets.core.pruning import rows_by_class
 from clwidgets.errors import InputError
-from clwidgets.features.copies import group_copies
+from clwidgets.features.copies import group_near_copies
 from clwidgets.inputs.noise_matrix import read_share
 from clwidgets.inputs.tables.containers import take_rows
 from clwidgets.inputs.tables.data import Data, read_data
@@ -58,7 +58,9 @@ class Experiment:
         check_choice("method", self.method, METHODS)
         prepared = prepare_model(self.estimator, task.data, task.labels, self.seed)
         self.model, self.features, self._classes = prepared.estimator, prepared.X, prepared.classes
-        groups = group_copies(task.data.features()) if task.groups is None else task.groups
+        groups = task.groups
+        if groups is None:
+            groups = group_near_copies(task.data.features(), task.labels)
         unweighted = weights_warning(self.model) if self.reweight else []
         warnings = (*task.warnings, *unweighted, *warn_of_retraining(self.estimator))
         self.task = replace(task, groups=groups, warnings=warnings)

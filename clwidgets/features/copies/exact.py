@@ -1,8 +1,7 @@
-"""Find the rows that are copies of one item, so that folds can keep them together.
+"""Find the identical rows that are copies of one item.
 
-A model that has seen a row's copy repeats its label, right or wrong. But in a table of a few
-categories unrelated rows are identical too, and grouping those would hide whole regions of the
-data from the model.
+In a table of a few categories unrelated rows are identical too, and grouping those would hide
+whole regions of the data from the model.
 """
 
 from hashlib import blake2b
@@ -14,6 +13,7 @@ import pandas as pd
 
 from clwidgets.core.arrays import Ints
 from clwidgets.features.roles import could_be_id
+from clwidgets.features.words import is_wordy
 from clwidgets.inputs.tables.containers import is_sparse
 
 # Features identify an item if a row can expect fewer twins than this by chance alone.
@@ -85,7 +85,7 @@ def _is_text_or_measurement(column: pd.Series) -> bool:
         return False
     if values.dtype.kind == "f":
         return bool((values % 1 != 0).any())
-    return bool(values.astype(str).str.count(" ").mean() >= 2)
+    return is_wordy(values)
 
 
 def _log_chance_of_sparse_twin(matrix: Any) -> float:

@@ -1,0 +1,97 @@
+"""The model gets what the user's columns hold, and nothing is lost to a guess."""
+
+import uuid
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import clwidgets as clw
+from clwidgets.features.encoder import FeatureEncoder
+from tests.cases import NAMES, base_case, find, fit
+
+CASE = base_case()
+N = np.arange(300)
+RNG = np.random.default_rng(0)
+NOISE = RNG.normal(size=300)
+
+
+def role(values):
+    return FeatureEncoder().fit(pd.DataFrame({"x": values, "other": NOISE})).roles_["x"]
+
+
+@pytest.mark.parametrize(
+    ("values", "expected"),
+    [
+        ([f"ORD-2024-{n:05}" for n in N], "id"),
+        ([str(uuid.UUID(bytes=RNG.bytes(16))) for _ in N], "id"),
+        ([f"https://x.example/item/{n}" for n in N], "id"),
+        ([f"https://x.example/word{n % 50}-word{n % 7}/{n}" for n in N], "text"),
+        ([f"1.{n % 3 + 1}.{n % 4 + 9}" for n in N], "category"),
+        ([f"10-{n % 3 + 1}-{n % 4 + 1}" for n in N], "category"),
+        ([f"{n % 28 + 1}/3/24" for n in N], "date"),
+        ([f"{n % 28 + 1:02}.03.24" for n in N], "date"),
+        ([f"{n % 28 + 1}-Mar-24" for n in N], "date"),
+    ],
+)
+def test_what_a_column_of_strings_is(values, expected):
+    assert role(values) == expected
+
+
+def test_an_address_teaches_its_words_but_not_its_place_in_sorted_data():
+    order = np.argsort(CASE.y, kind="stable")
+    truth = CASE.truth[order]
+    urls = [f"https://x.example/{NAMES[code]}-toy{n % 9}/{n}" for n, code in enumerate(truth)]
+    report = find(pd.DataFrame({"url": urls, "size": NOISE}), CASE.y[order], cv=3)
+    assert report.evaluate(truth).f1 > 0.85
+    assert "last number" in report.features.loc["url", "note"]
+
+
+@pytest.mark.parametrize("ids", [N, [f"K{n:04}" for n in N]])
+def test_an_id_is_used_only_if_named(ids):
+    table = pd.DataFrame({"id": ids, "size": NOISE, "late": N >= 200})
+    named = find(table, "late", features=["id", "size"], cv=2)
+    assert named.features["used"].tolist() == [True, True, False]
+    assert named.agreement > 0.95
+    unnamed = find(table, "late", cv=2)
+    assert unnamed.features["used"].tolist() == [False, True, False]
+    assert not any("alone predicts" in warning for warning in unnamed.warnings)
+
+
+def test_a_bare_classifier_that_needs_the_encoding_gets_no_id_either():
+    table = pd.DataFrame({"id": N, "kind": NAMES[N % 3], "late": N >= 200})
+    report = fit(table, "late")
+    assert report.features["read_as"].tolist() == ["id", "category", "label"]
+    assert not any("alone predicts" in warning for warning in report.warnings)
+
+
+@pytest.mark.parametrize("n_genes", [1, 4], ids=["category", "code"])
+def test_case_is_kept(n_genes):
+    genes = [RNG.choice([g * 2, g + g.lower(), g.lower() * 2], 600) for g in "ABCD"[:n_genes]]
+    genotypes = np.array(list(map("".join, zip(*genes, strict=True))))
+    table = pd.DataFrame({"genotype": genotypes, "ill": genes[0] == "aa"})
+    assert find(table, "ill", cv=2).agreement > 0.98
+
+
+@pytest.mark.parametrize("first", [0x4E00, 0x3041, 0x0E01], ids=["Chinese", "kana", "Thai"])
+def test_spaces_change_nothing_in_a_script_that_needs_none(first):
+    texts = ["".join(map(chr, first + row)) for row in RNG.integers(40, size=(60, 20))]
+    spaced = [f"{text[:7]} {text[7:]}" for text in texts]
+    plain, other = (FeatureEncoder().fit_transform(each) for each in (texts, spaced))
+    assert plain.nnz
+    assert (plain != other).nnz == 0
+
+
+def test_the_place_of_the_channels_changes_nothing():
+    last = RNG.integers(256, size=(20, 40, 40, 3))
+    matrices = (FeatureEncoder().fit_transform(X) for X in (last, last.transpose(0, 3, 1, 2)))
+    np.testing.assert_allclose(*map(np.sort, matrices), atol=1e-3)
+
+
+@pytest.mark.parametrize("X", [pd.DataFrame({"a": NOISE}), ["text"] * 300, None])
+@pytest.mark.parametrize(
+    "values", [CASE.X, CASE.X.tolist(), NOISE, pd.Series(list(CASE.X)), pd.DataFrame(CASE.X)]
+)
+def test_values_are_refused_as_features(X, values):
+    with pytest.raises(clw.InputError, match=r"names of columns.*list\(matrix\)"):
+        find(X, CASE.y, y_proba=CASE.proba, features=values)
