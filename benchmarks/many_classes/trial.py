@@ -1,24 +1,18 @@
-"""The default model on simulated texts in many classes, each size in a process of its own.
-
-python -m benchmarks.many_classes
-"""
+"""One timed run of the default model on simulated texts."""
 
 import resource
 import sys
 import time
 import warnings
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from string import ascii_lowercase
 
 import numpy as np
 from sklearn.metrics import average_precision_score
 
 import clwidgets as clw
-from benchmarks.measure import print_table, timed
+from benchmarks.measure import timed
 from clwidgets.core.arrays import Ints
 
-SIZES = (5000, 5), (5000, 500), (40_000, 4000)
 N_WORDS = 20_000
 
 
@@ -52,13 +46,3 @@ def measure(n_rows: int, n_classes: int) -> list[str]:
     precision = average_precision_score(labels != truth, doubt)
     figures = f"{seconds:.1f} s", f"{cpu_seconds:.1f} s", f"{gigabytes:.1f} GB", f"{precision:.3f}"
     return [f"{n_rows:,}", f"{n_classes:,}", *figures, f"{report.evaluate(truth).f1:.3f}"]
-
-
-def main() -> None:
-    headers = ["texts", "classes", "time", "CPU time", "peak memory", "AP", "F1"]
-    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as process:
-        print_table(headers, (process.submit(measure, *size).result() for size in SIZES))
-
-
-if __name__ == "__main__":
-    main()
