@@ -16,7 +16,7 @@ class Reading(NamedTuple):
     note: str = ""
 
 
-_NO_MODEL = Reading(False, "not read", "the probabilities were given")
+_NO_MODEL = Reading(False, "not read", "the probabilities are from a model fitted elsewhere")
 _AS_GIVEN = Reading(True, "as given", "passed to your estimator or encoder")
 _UNREAD_ROLES = {
     "id": Reading(False, "id", "it only names its row; to use it, name it in features="),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -137,8 +138,9 @@ def is_frozen(estimator: Any) -> bool:
 
 
 def features_for(estimator: Any, data: Data, typical: Mask | None = None) -> Any:
-    """The features as the user has them, or, where those would be refused, numbers or `Features`."""
-    features = data.features(tidy=False)
+    """The features as the user has them, or numbers or `Features` where those would be refused."""
+    # A frozen model is not fitted to these labels, so no column can teach it their errors.
+    features = (replace(data, hidden={}) if is_frozen(estimator) else data).features(tidy=False)
     first = _first_step(estimator)
     if hasattr(first, "build_analyzer") and isinstance(features, pd.DataFrame):
         return tidy_texts(features.iloc[:, 0]) if features.shape[1] == 1 else features

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from sklearn.model_selection import KFold
 from sklearn.neighbors import KNeighborsClassifier
 
 import clwidgets as clw
@@ -51,7 +52,8 @@ def test_they_are_found_among_many_rows_with_none():
 
 
 def test_they_do_not_vouch_for_each_other():
-    assert find(MEASURED, CASE.y[ITEM], cv=3).evaluate(CASE.truth[ITEM]).recall > 0.85
+    for cv in 3, KFold(3, shuffle=True):
+        assert find(MEASURED, CASE.y[ITEM], cv=cv).evaluate(CASE.truth[ITEM]).recall > 0.85
     model = clw.CleanClassifier(KNeighborsClassifier(25, weights="distance"))
     assert model.fit(MEASURED, CASE.y[ITEM]).report_.evaluate(CASE.truth[ITEM]).recall > 0.6
 

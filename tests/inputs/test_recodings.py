@@ -2,6 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from sklearn.frozen import FrozenEstimator
+from sklearn.linear_model import LogisticRegression
 
 import clwidgets as clw
 from tests.cases import NAMES, base_case, find, fit, flags, tagged_case, warning_with
@@ -62,6 +64,13 @@ def test_so_is_a_column_of_a_matrix(form, extra):
     assert unseen(report) == list(range(3, X.shape[1]))
     assert report.evaluate(CASE.truth).recall > 0.9
     assert report.data.array[:, 3:].sum() == extra.sum()
+
+
+def test_a_frozen_model_still_gets_every_column():
+    X = np.c_[CASE.X, CASE.y]
+    model = LogisticRegression().fit(X, CASE.y)
+    report = find(X, CASE.y, estimator=FrozenEstimator(model))
+    np.testing.assert_allclose(report.probabilities.take(np.arange(9)), model.predict_proba(X[:9]))
 
 
 def test_and_a_column_that_recodes_a_tag_or_all_of_them():
