@@ -66,15 +66,12 @@ class DefaultModel(ClassifierMixin, BaseEstimator):
         weights = np.ones(len(y)) if sample_weight is None else sample_weight / sample_weight.mean()
         limit = MAX_SPARSE_ROWS if sparse.issparse(X) else MAX_DENSE_ROWS
         rows = random.permutation(np.flatnonzero(_draw(targets, limit, random) & (weights > 0)))
-        # Copies on both sides of the trial would reward the learner that memorises them.
-        trial = rows[:TRIAL_ROWS]
-        trial[:] = trial[np.argsort(pd.factorize(groups[trial])[0], kind="stable")]
         X, targets, weights = X[rows], targets[rows], weights[rows]
         seed = int(random.integers(2**31))
         # NumPy and SciPy each have a pool of threads, which on small matrices only fight for cores.
         threads = threadpool_limits(1 if len(rows) < FEW_ROWS else None)
         with threads, config_context(transform_output="default"):
-            self.blend_ = self._fit_blend(X, targets, weights, seed)
+            self.blend_ = self._fit_blend(X, targets, weights, groups[rows], seed)
             self._fit_learners(X, targets, weights, seed)
         return self
 
@@ -130,15 +127,16 @@ class DefaultModel(ClassifierMixin, BaseEstimator):
             floor *= min(1, MANY_CLASSES / len(self.classes_))
         return np.log(shares + floor) - self.is_multilabel_ * np.log(1 + floor - shares)
 
-    def _fit_blend(self, X: Any, targets: Mask, weights: Floats, seed: int) -> Floats:
+    def _fit_blend(self, X: Any, targets: Mask, weights: Floats, groups: Ints, seed: int) -> Floats:
         """Each learner's weight, and last the share of labels that look drawn at random.
 
         Without that share, a few wrong labels would make every prediction timid.
         """
         if sparse.issparse(X) and not self.n_dense:
             return np.array([1.0, 0.0])
-        n_rows = min(len(targets), TRIAL_ROWS)
-        held_out, rest = np.s_[: max(1, n_rows // 3)], np.s_[n_rows // 3 : n_rows]
+        # Copies on both sides would reward the learner that memorises them.
+        rows = np.argsort(pd.factorize(groups[:TRIAL_ROWS])[0], kind="stable")
+        held_out, rest = rows[: max(1, len(rows) // 3)], rows[len(rows) // 3 :]
         self._fit_learners(X[rest], targets[rest], weights[rest], seed)
         scores, targets, weights = self._scores(X[held_out]), targets[held_out], weights[held_out]
         start = np.append(np.full(len(scores), 1 / len(scores)), 0.01)

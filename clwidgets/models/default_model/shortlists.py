@@ -92,5 +92,7 @@ def _fit_batch(X: Any, is_own: Mask, shortlists: list[Ints], weights: Floats, se
     model = SGDClassifier("modified_huber", alpha=4 / len(rows), max_iter=5, tol=None)
     model.set_params(fit_intercept=False, random_state=seed)
     model.fit(cases, outcomes, intercept_init=[INTERCEPT], sample_weight=weights[rows])
-    slopes = model.coef_.reshape(len(shortlists), -1)
-    return sparse.csr_matrix(slopes * (np.abs(slopes) > MIN_SLOPE), dtype=np.float32)
+    slopes = model.coef_[0]
+    kept = np.flatnonzero(np.abs(slopes) > MIN_SLOPE)
+    entries = slopes[kept], np.divmod(kept, X.shape[1])
+    return sparse.csr_matrix(entries, (len(shortlists), X.shape[1]), dtype=np.float32)
