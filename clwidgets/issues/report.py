@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from threading import RLock
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
@@ -26,6 +27,9 @@ from clwidgets.issues.evaluation import Evaluation, against_truth, score_flags
 if TYPE_CHECKING:
     from clwidgets.core.posterior.error_model import ErrorModel
     from clwidgets.features.neighbours import Neighbours
+
+# The queue and the similar rows ask for the features at once, from threads of their own.
+_ENCODING = RLock()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -175,13 +179,18 @@ class Report:
         """For each column of X: whether the model `used` it, how (`read_as`), and a `note`."""
         return describe_columns(self.data, self._features, self._has_model)
 
-    @cached_property
+    @property
     def encoded(self) -> Features:
         """X as the default model reads it. With another model, it is encoded on first use.
 
         A pretrained model is then loaded only if `encoder=` asked for one. Otherwise photographs
         add nothing to the matrix.
         """
+        with _ENCODING:
+            return self._encoded
+
+    @cached_property
+    def _encoded(self) -> Features:
         if self.data.original is None:
             raise InputError("This report has no X. Pass X to find_issues as well as y_proba.")
         if self._features or self.encoder is None:
@@ -189,13 +198,13 @@ class Report:
         features = fit_features(self.data, self.labels.labelled, self.encoder)
         outcome = "given the mean vector"
         for message in describe_unreadable(self.data.index, features.unreadable, outcome):
-            warnings.warn(message, LabelWarning, stacklevel=3)
+            warnings.warn(message, LabelWarning, stacklevel=4)
         return features
 
     @property
     def is_encoded(self) -> bool:
         """Whether `encoded` is at hand."""
-        return self._features is not None or "encoded" in vars(self)
+        return self._features is not None or "_encoded" in vars(self)
 
     @cached_property
     def neighbours(self) -> "Neighbours":
