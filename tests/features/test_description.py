@@ -74,7 +74,7 @@ def test_any_x_is_described(X, n_lines):
         assert "The model saw" in repr(report)
     given = find(X, CASE.y, y_proba=CASE.proba)
     assert given.features["used"].tolist() == [False] * n_lines
-    assert "encoded" not in vars(given)
+    assert not given.is_encoded
 
 
 def test_with_no_x_there_is_no_line():

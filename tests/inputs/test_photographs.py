@@ -16,7 +16,7 @@ import clwidgets as clw
 from clwidgets.features.embeddings import checkpoints
 from clwidgets.features.embeddings.items import Photographs
 from clwidgets.inputs.images.decoding import Images
-from clwidgets.protocol.review.pictures import Pictures
+from clwidgets.protocol.review.pictures import make_picture
 from tests.photographs import MEAN_COLOUR, WRONG, draw, make_photos, worst
 
 pytestmark = pytest.mark.filterwarnings("ignore::clwidgets.LabelWarning")
@@ -95,7 +95,7 @@ def test_photographs_in_any_form_are_encoded_shown_and_remembered(photos, form):
     assert worst(report) == WRONG
     np.testing.assert_array_equal(report.encoded.transformer.transform(X), report.encoded.matrix)
     review = clw.Review(report)
-    assert "url" in Pictures(review.images).at(0, 64)
+    assert "url" in make_picture(review.images, 0, 64)
     review.exclude(3)
     assert review.export("out.xlsx").exists()
     assert clw.Review(find(FORMS[form](photos["path"]), y)).decisions.index.tolist() == [3]
@@ -146,7 +146,7 @@ def test_with_probabilities_no_model_is_loaded_and_no_name_is_read(photos, form,
 def test_paths_keep_to_the_folder_in_which_they_were_given(photos, monkeypatch):
     report = clw.find_issues(photos, "label", y_proba=PROBA)
     monkeypatch.chdir("photos")
-    assert "url" in Pictures(clw.Review(report).images).at(0, 64)
+    assert "url" in make_picture(clw.Review(report).images, 0, 64)
 
 
 @pytest.mark.parametrize("options", [{}, {"estimator": LogisticRegression()}])

@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import FunctionTransformer
 
 import clwidgets as clw
-from clwidgets.protocol.review.pictures import Pictures
+from clwidgets.protocol.review.pictures import make_picture
 
 NAMES = ["positive", "negative", "neutral"]
 N_ROWS = 60
@@ -125,7 +125,7 @@ class TestReading:
         for X, y in [(dataset, "label"), (dataset["image"], dataset["label"])]:
             report = clw.find_issues(X, y, encoder=brightness)
             assert report.encoded.matrix[:, 0].tolist() == list(range(N_ROWS))
-            assert "url" in Pictures(clw.Review(report).images).at(0, 64)
+            assert "url" in make_picture(clw.Review(report).images, 0, 64)
 
     def test_a_classifier_predicts_the_stored_numbers(self, dataset):
         labelled = dataset.select(range(8, N_ROWS))
@@ -136,7 +136,7 @@ class TestReading:
     def test_an_image_column_is_shown_and_a_column_can_be_the_id(self, dataset):
         review_of(dataset, id="key").exclude(3)
         for images in (None, "image", dataset["image"]):
-            assert "url" in Pictures(review_of(dataset, id="key", images=images).images).at(0, 64)
+            assert "url" in make_picture(review_of(dataset, id="key", images=images).images, 0, 64)
         backwards = dataset.select(range(N_ROWS)[::-1])
         assert review_of(backwards, id=backwards["key"]).decisions.index.tolist() == [N_ROWS - 4]
 
