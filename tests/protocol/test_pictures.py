@@ -1,4 +1,5 @@
 import threading
+import time
 from base64 import b64decode
 from io import BytesIO
 from pathlib import Path
@@ -45,6 +46,20 @@ def test_the_original_comes_whole_in_parts_under_a_megabyte():
 def test_a_jpeg_that_decodes_to_just_a_tiles_size_is_not_called_whole():
     Image.new("RGB", (640, 640)).save("double.jpg")
     assert not made(pictures_of("double.jpg"), "tile")["isWhole"]
+
+
+def test_an_unread_pil_image_gives_its_tile_and_its_item_at_once():
+    class SlowFile(BytesIO):
+        def read(self, size=-1):
+            time.sleep(0.002)
+            return super().read(size)
+
+    file, noise = SlowFile(), np.random.default_rng(0).integers(256, size=(600, 600, 3))
+    Image.fromarray(noise.astype(np.uint8)).save(file, "png")
+    sized = pictures_of(Image.open(file))._sized
+    while len(ready := sized.ready([(0, "tile"), (0, "item")])) < 2:
+        pass
+    assert all("url" in picture for picture in ready.values())
 
 
 def test_a_picture_is_upright_and_known_to_be_transparent():

@@ -7,6 +7,7 @@ from functools import cached_property
 from hashlib import file_digest, sha256
 from io import BytesIO
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,8 @@ from clwidgets.inputs.wording import counted, joined, plain
 from clwidgets.progress import progress_bar
 
 _CHANNELS = (1, 3, 4)
+# A PIL image reads its file on first use, and two threads would share the one file position.
+_LOADING = Lock()
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +41,8 @@ class Images:
                 image.draft(None, (size, size))
                 return in_colour(ImageOps.exif_transpose(image))
         if isinstance(item, Image.Image):
+            with _LOADING:
+                item.load()
             return in_colour(ImageOps.exif_transpose(item))
         return in_colour(from_array(item, self._range))
 
