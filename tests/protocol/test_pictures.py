@@ -14,9 +14,7 @@ from clwidgets.protocol.review.pictures import Pictures
 
 
 def pictures_of(*items):
-    held = np.empty(len(items), object)
-    held[:] = items
-    return Pictures(Images(held, Path.cwd()))
+    return Pictures(Images(np.fromiter(items, object), Path.cwd()))
 
 
 def decoded(url):

@@ -72,7 +72,9 @@ function Footer({ session }: { session: Session }) {
       </span>
       {total > 0 && (
         <span class="cluster push muted pager">
-          {count(start + 1)}–{count(Math.min(start + size, total))} of {count(total)}
+          <span class="clip">
+            {count(start + 1)}–{count(Math.min(start + size, total))} of {count(total)}
+          </span>
           <span>
             <Button
               icon="left"

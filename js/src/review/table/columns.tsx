@@ -49,11 +49,20 @@ const text = (content: string, look?: string, whole = content) => (
   </span>
 );
 
-function labelColumns(session: Session, { nameWidth: width, names }: Room): TableColumn[] {
+function labelColumns(session: Session, room: Room): TableColumn[] {
   const { setup } = session;
+  const { nameWidth: width, names } = room;
   if (setup.tags) {
     const cell = (row: Row) => <TagChips session={session} row={row} names={names} tabIndex={-1} />;
-    return [{ title: "Tags", sort: "given_label", width: 220, grows: true, cell }];
+    return [
+      {
+        title: "Tags",
+        sort: "given_label",
+        width: Math.min(220, room.width / 3),
+        grows: true,
+        cell,
+      },
+    ];
   }
   const name = (label: number[], isMuted: boolean, look?: string) =>
     text(
