@@ -146,6 +146,8 @@ def test_a_dropped_connection_names_the_unsaved_and_saves_them_on_its_return(ope
         screen.press(*"a" * 12)
         screen.expect_text(f"Not saved: row {listed[0]} (excluded).")
     notebook.page.context.set_offline(False)
+    # After a network error JupyterLab waits 10 to 30 s, at random, before it tries again.
+    expect(screen.status).to_have_text("Saved", timeout=120_000)
     screen.expect_saved(1)
     # JupyterLab may have noticed too.
     close = notebook.page.locator(".jp-Dialog").get_by_role("button", name="Close")
