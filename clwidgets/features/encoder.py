@@ -11,7 +11,7 @@ from sklearn import config_context
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from clwidgets.core.arrays import Mask
+from clwidgets.core.arrays import Ints, Mask
 from clwidgets.errors import InputError
 from clwidgets.features import pipelines
 from clwidgets.features.roles import Role, column_roles
@@ -26,7 +26,27 @@ SAMPLE_ROWS = 20_000
 BLOCK_VALUES = 1 << 24
 
 
-class FeatureEncoder(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
+class DataEncoder(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
+    """A transformer of any X that `find_issues` reads, or of its `Data`."""
+
+    def fit(self, X: Any, y: Any = None, typical: Mask | None = None) -> Self:
+        self.fit_transform(X, typical=typical)
+        return self
+
+    def _read_first(self, X: Any, typical: Mask | None) -> tuple[Data, Ints]:
+        """With the positions of the rows to learn from."""
+        data = X if isinstance(X, Data) else read_data(X)
+        return data, np.arange(len(data.index)) if typical is None else np.flatnonzero(typical)
+
+    def _read_new(self, X: Any) -> Data:
+        check_is_fitted(self)
+        data = X if isinstance(X, Data) else read_data(X)
+        if not len(data.index):
+            raise InputError("X has no rows. Pass at least one.")
+        return data
+
+
+class FeatureEncoder(DataEncoder, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """Turns any X that `find_issues` reads, or its `Data`, into a matrix. No label is looked at.
 
     New rows are read by the conventions of the first. A table's columns are matched by name, and
@@ -41,14 +61,9 @@ class FeatureEncoder(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None
 
     n_embedded_ = 0
 
-    def fit(self, X: Any, y: Any = None, typical: Mask | None = None) -> Self:
-        self.fit_transform(X, typical=typical)
-        return self
-
     def fit_transform(self, X: Any, y: Any = None, typical: Mask | None = None) -> Any:
         """Scales, categories and words are learnt from the `typical` rows, or else from all."""
-        data = X if isinstance(X, Data) else read_data(X)
-        rows = np.arange(len(data.index)) if typical is None else np.flatnonzero(typical)
+        data, rows = self._read_first(X, typical)
         drawn = np.sort(np.random.default_rng(0).permutation(rows)[:SAMPLE_ROWS])
         if data.frame is None:
             array = data.array
@@ -73,10 +88,7 @@ class FeatureEncoder(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None
         return self._encode(features)
 
     def transform(self, X: Any) -> Any:
-        check_is_fitted(self)
-        data = X if isinstance(X, Data) else read_data(X)
-        if not len(data.index):
-            raise InputError("X has no rows. Pass at least one.")
+        data = self._read_new(X)
         is_array = hasattr(self, "row_shape_")
         return self._encode(self._read_array(data) if is_array else self._read_table(data))
 

@@ -2,26 +2,24 @@
 
 import warnings
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.preprocessing import normalize
-from sklearn.utils.validation import check_is_fitted
 
 from clwidgets.core.arrays import Ints, Mask
-from clwidgets.errors import InputError, LabelWarning
+from clwidgets.errors import LabelWarning
 from clwidgets.features.embeddings.choosing import choose_embedders, columns_to_embed, id_columns
 from clwidgets.features.embeddings.custom import CustomEmbedder
 from clwidgets.features.embeddings.items import Items, read_items, refuse_if_none_opens
-from clwidgets.features.encoder import MAX_DENSE_COLUMNS, FeatureEncoder
+from clwidgets.features.encoder import MAX_DENSE_COLUMNS, DataEncoder, FeatureEncoder
 from clwidgets.inputs.images.decoding import describe_unreadable
 from clwidgets.inputs.tables.containers import take_rows
-from clwidgets.inputs.tables.data import Data, read_data
+from clwidgets.inputs.tables.data import Data
 
 
-class EmbeddingEncoder(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[call-arg]
+class EmbeddingEncoder(DataEncoder, auto_wrap_output_keys=None):  # type: ignore[call-arg]
     """A `FeatureEncoder` for `find_issues(encoder=)` and photographs. No label is looked at.
 
     The embeddings come first, neither centred nor scaled. A row with no text, or with an image that
@@ -40,13 +38,8 @@ class EmbeddingEncoder(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
         self.encoder = encoder
         self.keeps_words = keeps_words
 
-    def fit(self, X: Any, y: Any = None, typical: Mask | None = None) -> Self:
-        self.fit_transform(X, typical=typical)
-        return self
-
     def fit_transform(self, X: Any, y: Any = None, typical: Mask | None = None) -> Any:
-        data = X if isinstance(X, Data) else read_data(X)
-        rows = np.arange(len(data.index)) if typical is None else np.flatnonzero(typical)
+        data, rows = self._read_first(X, typical)
         self.kinds_ = columns_to_embed(data, self.encoder)
         if not self.kinds_:
             return self._fit_whole(data, rows)
@@ -66,10 +59,7 @@ class EmbeddingEncoder(TransformerMixin, BaseEstimator, auto_wrap_output_keys=No
         return _side_by_side(blocks, self._fit_rest(data, typical))
 
     def transform(self, X: Any) -> Any:
-        check_is_fitted(self)
-        data = X if isinstance(X, Data) else read_data(X)
-        if not len(data.index):
-            raise InputError("X has no rows. Pass at least one.")
+        data = self._read_new(X)
         if not self.kinds_:
             return self._transform_whole(data)
         items = read_items(data, self.kinds_)
