@@ -71,13 +71,13 @@ def has_words(text: pd.Series, term: str) -> Mask:
 
 def equals(column: pd.Series, values: tuple[Any, ...]) -> Mask:
     """Whether each cell is one of the values. A list in a cell is compared by its text."""
-    found = np.zeros(len(column), bool)
+    found, cells = np.zeros(len(column), bool), _comparable(column)
     for value in values:
         value = str(value) if pd.api.types.is_list_like(value) else value
         if pd.isna(value):
             found |= column.isna().to_numpy()
         else:
-            found |= (_comparable(column) == value).to_numpy(dtype=bool, na_value=False)
+            found |= (cells == value).to_numpy(dtype=bool, na_value=False)
     return found
 
 

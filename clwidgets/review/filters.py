@@ -7,6 +7,7 @@ import pandas as pd
 
 from clwidgets.core.arrays import Mask
 from clwidgets.errors import InputError
+from clwidgets.inputs.targets.classes import is_missing
 from clwidgets.inputs.wording import did_you_mean
 from clwidgets.issues.report import Report
 from clwidgets.review.columns import contains, equals, has_words
@@ -14,11 +15,12 @@ from clwidgets.review.decisions.store import DecisionStore
 from clwidgets.review.storage.records import DECISIONS
 
 DECISION_FILTERS = ("undecided", "decided", *DECISIONS, "conflict")
+LABEL_COLUMN = -1
 
 
 class Condition(NamedTuple):
     column: int
-    """Its number among the user's columns."""
+    """Its number among the user's columns, or `LABEL_COLUMN`."""
     values: tuple[Any, ...]
     """The row must have one of them. None stands for a gap."""
 
@@ -32,19 +34,22 @@ class Filters:
         """From the user's `{column: value}`, in which a list or a set means any of its values."""
         if not isinstance(where, dict):
             raise InputError(f"where= takes a dict such as {{'source': 'web'}}, not {where!r:.80}.")
-        names = list(self._columns.columns)
-        for name in where:
-            if name not in names:
-                raise InputError(f"There is no column {name!r}. {did_you_mean(name, names)}")
-        return tuple(
-            Condition(names.index(name), tuple(v) if pd.api.types.is_list_like(v) else (v,))
-            for name, v in where.items()
-        )
+        return tuple(self._read_condition(name, value) for name, value in where.items())
+
+    def _read_condition(self, name: Any, value: Any) -> Condition:
+        labels, names = self._report.labels, list(self._columns.columns)
+        values = tuple(value) if pd.api.types.is_list_like(value) else (value,)
+        if name in names:
+            return Condition(names.index(name), values)
+        if name != labels.name:
+            raise InputError(f"There is no column {name!r}. {did_you_mean(name, names)}")
+        classes = (None if is_missing(v) else labels.classes[labels.code_of(v)] for v in values)
+        return Condition(LABEL_COLUMN, tuple(classes))
 
     def masks(
         self, label: int | None, decision: str | None, where: tuple[Condition, ...], search: str
     ) -> list[Mask]:
-        masks = [equals(self._columns.iloc[:, column], values) for column, values in where]
+        masks = [self._meeting(condition) for condition in where]
         if label is not None:
             masks.append(self._report.labels.has_any([label]))
         if decision is not None:
@@ -52,6 +57,14 @@ class Filters:
         if term := search.strip():
             masks.append(self._search_data(term) | self._search_notes(term))
         return masks
+
+    def _meeting(self, condition: Condition) -> Mask:
+        column, values = condition
+        if column != LABEL_COLUMN:
+            return equals(self._columns.iloc[:, column], values)
+        labels = self._report.labels
+        has_one = labels.has_any([labels.code_of(v) for v in values if v is not None])
+        return has_one | ~labels.labelled if None in values else has_one
 
     def _with_decision(self, name: str) -> Mask:
         state = self._store.state

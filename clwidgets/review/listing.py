@@ -15,7 +15,7 @@ from clwidgets.issues.report import Report
 from clwidgets.review.columns import own_columns, sort_order
 from clwidgets.review.decisions.store import DecisionStore
 from clwidgets.review.errors_left import ErrorsLeft
-from clwidgets.review.filters import Condition, Filters
+from clwidgets.review.filters import LABEL_COLUMN, Condition, Filters
 from clwidgets.review.learner import Forecast
 from clwidgets.review.queue import ReviewQueue
 from clwidgets.review.storage.records import DECISIONS
@@ -139,6 +139,7 @@ class Listing:
     def take_over(self, old: "Listing") -> None:
         """Keep to its query, unless that names classes by codes that have since changed."""
         named = {old.query.given, old.query.likely, old.query.tag, old.query.label} - {None}
+        named |= {LABEL_COLUMN} & {condition.column for condition in old.query.where}
         has_same_codes = self.report.classes[: len(old.report.classes)] == old.report.classes
         self.version, self._chosen = old.version, old._chosen
         self._set(old.query if has_same_codes or not named else self.query)

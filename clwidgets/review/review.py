@@ -195,8 +195,6 @@ class Review:
             check_choice("rows", rows, SCOPES)
         if decision is not None:
             check_choice("decision", decision, DECISION_FILTERS)
-        if isinstance(where, dict) and (name := self.report.labels.name) in where:
-            label, where = where[name], {key: value for key, value in where.items() if key != name}
         code = None if label is None else self.report.labels.code_of(label)
         with self.session.working() as session:
             conditions = session.listing.filters.read_conditions({} if where is None else where)

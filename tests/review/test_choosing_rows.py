@@ -57,6 +57,17 @@ def test_where_takes_the_label_column_and_names_an_unknown_one(review, pets):
     assert len(review.selection) == (pets["pet"] == "cat").sum()
 
 
+def test_the_label_column_takes_lists_and_gaps_as_any_other_does(pets, p):
+    pets.loc[[1, 2], "pet"] = None
+    review = review_of(pets, p)
+    for wanted in ["cat", "dog"], [None], ["bird", None]:
+        review.filter("all", where={"pet": wanted})
+        is_wanted = pets["pet"].isin(wanted) | (pets["pet"].isna() & (None in wanted))
+        assert set(review.selection.index) == set(pets.index[is_wanted])
+    review.filter("all", label="cat", where={"pet": "dog"})
+    assert review.selection.empty
+
+
 def test_a_search_matches_words_as_the_type_ahead_does(pets, p):
     pets["pet"] = "card_" + pets["pet"]
     review = review_of(pets, p.add_prefix("card_"))

@@ -114,7 +114,7 @@ function Conditions({ session }: { session: Session }) {
   const { where } = session.listing;
   if (where.length === 0) return null;
   const name = (column: number) =>
-    session.setup.columns.find(({ number }) => number === column)?.name ?? "";
+    session.setup.columns.find(({ number }) => number === column)?.name ?? "label";
   return (
     <div class="line small conditions">
       {where.map(([column, text]) => (
