@@ -29,7 +29,7 @@ type Layout = (props: { session: Session }) => ComponentChildren;
 /** The list with all that deciding needs, and `children` beside it. */
 function Workspace({ session, children }: { session: Session; children?: ComponentChildren }) {
   const { classes, fields, hasPictures, isJointWhole } = session.setup;
-  const isGallery = session.showsGallery.value && !session.isAtEnd;
+  const isGallery = session.isInGallery;
   const look = isGallery
     ? "only-list"
     : hasPictures

@@ -139,6 +139,11 @@ export class Session {
     return this.listing.total > 0 && this.cursor.value >= this.listing.total;
   }
 
+  /** At the end of the list the gallery makes room for the next step. */
+  get isInGallery(): boolean {
+    return this.showsGallery.value && !this.isAtEnd;
+  }
+
   get hasUnsaved(): boolean {
     return this.outbox.items.value.length > 0 || this.draft.value !== null;
   }

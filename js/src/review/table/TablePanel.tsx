@@ -54,7 +54,7 @@ function Footer({ session }: { session: Session }) {
   const { total, waiting } = session.listing;
   const [start, size] = [session.pageStart.value, session.setup.pageSize];
   const picked = session.picked.value.size;
-  const isGallery = session.showsGallery.value && !session.isAtEnd;
+  const isGallery = session.isInGallery;
   return (
     <div class="line small footer">
       {isGallery && <RestOfPage session={session} />}
@@ -105,7 +105,7 @@ export function TablePanel({ session }: { session: Session }) {
     for (const row of ["tr.current + tr", "tr.current"])
       scrollWithin(scroller.current, row, heading);
   }, [session.cursor.value, session.listing.version]);
-  const List = session.showsGallery.value && !session.isAtEnd && total > 0 ? Gallery : IssueGrid;
+  const List = session.isInGallery && total > 0 ? Gallery : IssueGrid;
   const advice =
     query.scope === "suspected" && totals.suspected === 0
       ? "No row is flagged. Go on with the queue, or run a spot check."
