@@ -19,6 +19,7 @@ from clwidgets.issues.labels.diagnostics import diagnose
 from clwidgets.issues.labels.flagging import PAPER_METHODS, compute_findings, with_flags
 from clwidgets.issues.labels.settling import settle_labels
 from clwidgets.issues.report import Report
+from clwidgets.issues.screening.content import Content
 from clwidgets.issues.tags.diagnostics import diagnose_tags, warn_of_softmax
 from clwidgets.issues.tags.flagging import compute_tag_findings, tag_histogram, with_flagged_rows
 from clwidgets.issues.tags.report import MultilabelReport
@@ -189,6 +190,9 @@ def _new_report(
         findings,
         groups=predictions.groups,
         encoder=predictions.encoder,
+        _content=Content(
+            task.data, task.labels.labelled, predictions.encoder, predictions.features, None
+        ),
         _features=predictions.features,
         _has_model=task.probabilities is None,
         _warnings=(*task.warnings, *predictions.warnings),

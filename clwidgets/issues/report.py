@@ -1,10 +1,8 @@
 """The result of `find_issues`."""
 
-import warnings
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from threading import RLock
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
@@ -14,22 +12,21 @@ from clwidgets.core import joint
 from clwidgets.core.arrays import Ints, Mask
 from clwidgets.core.findings import Findings
 from clwidgets.core.scores import worst_first
-from clwidgets.errors import InputError, LabelWarning
+from clwidgets.errors import InputError
 from clwidgets.features.description import describe_columns, summarise_columns
-from clwidgets.features.encoding import Features, fit_features, fit_without_embeddings
-from clwidgets.inputs.images.decoding import describe_unreadable
+from clwidgets.features.encoding import Features
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.tables.data import Data
 from clwidgets.inputs.targets.target import Codes, Target
+from clwidgets.inputs.task import Task
 from clwidgets.inputs.wording import counted
 from clwidgets.issues.evaluation import Evaluation, against_truth, score_flags
+from clwidgets.issues.screening import Screening, tables
+from clwidgets.issues.screening.content import Content
 
 if TYPE_CHECKING:
     from clwidgets.core.posterior.error_model import ErrorModel
     from clwidgets.features.neighbours import Neighbours
-
-# The queue and the similar rows ask for the features at once, from threads of their own.
-_ENCODING = RLock()
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,6 +54,9 @@ class Report:
     """The groups that the folds kept together: the user's, or those of copies and near copies."""
     encoder: Any = None
     """What `find_issues` was given as `encoder=`."""
+    train: Task | None = None
+    """What `find_issues` was given as `train=`."""
+    _content: Content = field(kw_only=True)
     _features: Features | None = None
     _has_model: bool = False
     _warnings: tuple[str, ...] = ()
@@ -186,25 +186,49 @@ class Report:
         A pretrained model is then loaded only if `encoder=` asked for one. Otherwise photographs
         add nothing to the matrix.
         """
-        with _ENCODING:
-            return self._encoded
-
-    @cached_property
-    def _encoded(self) -> Features:
-        if self.data.original is None:
-            raise InputError("This report has no X. Pass X to find_issues as well as y_proba.")
-        if self._features or self.encoder is None:
-            return self._features or fit_without_embeddings(self.data, self.labels.labelled)
-        features = fit_features(self.data, self.labels.labelled, self.encoder)
-        outcome = "given the mean vector"
-        for message in describe_unreadable(self.data.index, features.unreadable, outcome):
-            warnings.warn(message, LabelWarning, stacklevel=4)
-        return features
+        return self._content.features
 
     @property
     def is_encoded(self) -> bool:
         """Whether `encoded` is at hand."""
-        return self._features is not None or "_encoded" in vars(self)
+        return self._content.is_encoded
+
+    @cached_property
+    def screening(self) -> Screening:
+        """The arrays behind `duplicates`, `leaks` and `outliers`."""
+        screening = Screening(self._content, self.labels, self.probabilities, self.findings)
+        # Threads that ask at once must get the same one.
+        return vars(self).setdefault("screening", screening)
+
+    @property
+    def duplicates(self) -> pd.DataFrame:
+        """The rows with a copy or near copy, by `group`, and first those whose `labels_differ`."""
+        return tables.duplicates_table(self.data.index, self.labels, self.screening.copy_groups)
+
+    @property
+    def leaks(self) -> pd.DataFrame:
+        """The rows with a copy or near copy in `train`. `train_row` is its index label there."""
+        copies = self.screening.train_copies
+        assert self.train
+        return tables.leaks_table(self.data.index, self.labels, copies, self.train)
+
+    @property
+    def outlier_score(self) -> pd.Series:
+        """For each row, higher where it fits no class."""
+        score = self.screening.outliers.score
+        return pd.Series(score, self.data.index, name="outlier_score", copy=True)
+
+    @property
+    def outliers(self) -> pd.DataFrame:
+        """The rows suspected to fit no class, highest `outlier_score` first."""
+        return tables.outliers_table(self.data.index, self.labels, self.screening.outliers)
+
+    @property
+    def class_overlap(self) -> pd.DataFrame:
+        """The pairs of classes that are taken for each other, those with the most `rows` first."""
+        from clwidgets.issues.screening.overlap import class_overlap
+
+        return class_overlap(self.labels, self.findings)
 
     @cached_property
     def neighbours(self) -> "Neighbours":

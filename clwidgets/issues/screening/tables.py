@@ -1,0 +1,57 @@
+"""The results of screening as frames on the user's index."""
+
+import numpy as np
+import pandas as pd
+
+from clwidgets.core.arrays import Ints, Mask
+from clwidgets.inputs.targets.target import Target
+from clwidgets.inputs.task import Task
+from clwidgets.issues.screening.outliers import Outliers
+
+
+def labels_differ(groups: Ints, labels: Target) -> Mask:
+    """(N,) Whether the row's group of copies has more than one label. A gap is not a label."""
+    rows = np.flatnonzero((groups >= 0) & labels.labelled)
+    n_labels = pd.Series(labels.numbered(rows)).groupby(groups[rows]).nunique()
+    return np.isin(groups, n_labels.index[n_labels > 1])
+
+
+def duplicate_positions(groups: Ints, labels: Target) -> Ints:
+    """The rows that have a copy, group by group, and first the groups whose labels differ."""
+    rows = np.flatnonzero(groups >= 0)
+    return rows[np.lexsort((groups[rows], ~labels_differ(groups, labels)[rows]))]
+
+
+def outlier_positions(outliers: Outliers) -> Ints:
+    """The flagged rows, highest score first."""
+    rows = np.flatnonzero(outliers.flagged)
+    return rows[np.argsort(-outliers.score[rows], kind="stable")]
+
+
+def duplicates_table(index: pd.Index, labels: Target, groups: Ints) -> pd.DataFrame:
+    rows = duplicate_positions(groups, labels)
+    columns = {"group": groups[rows], "labels_differ": labels_differ(groups, labels)[rows]}
+    return pd.DataFrame(columns | {"given_label": _given(labels, rows)}, index[rows])
+
+
+def leaks_table(index: pd.Index, labels: Target, copies: Ints, train: Task) -> pd.DataFrame:
+    rows = np.flatnonzero(copies >= 0)
+    columns = {
+        "train_row": train.data.index[copies[rows]].to_flat_index().array,
+        "given_label": _given(labels, rows),
+        "train_label": _given(train.labels, copies[rows]),
+    }
+    return pd.DataFrame(columns, index[rows])
+
+
+def outliers_table(index: pd.Index, labels: Target, outliers: Outliers) -> pd.DataFrame:
+    rows = outlier_positions(outliers)
+    columns = {"outlier_score": outliers.score[rows], "given_label": _given(labels, rows)}
+    return pd.DataFrame(columns, index[rows])
+
+
+def _given(labels: Target, rows: Ints) -> object:
+    values = labels.decode(labels.codes[rows])
+    if not labels.is_exclusive:
+        values[~labels.labelled[rows]] = None
+    return values
