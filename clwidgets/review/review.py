@@ -16,8 +16,8 @@ from clwidgets.inputs.wording import check_choice, counted, did_you_mean
 from clwidgets.issues.report import Report
 from clwidgets.review import tables
 from clwidgets.review.errors_left import Remaining
-from clwidgets.review.export.corrected import corrected_data, corrected_labels, corrected_table
-from clwidgets.review.export.workbook import write_workbook
+from clwidgets.review.export.corrected import corrected_data, corrected_labels
+from clwidgets.review.export.files import export_results, export_worksheet, merge_file
 from clwidgets.review.filters import DECISION_FILTERS
 from clwidgets.review.listing import SCOPES, SORTS
 from clwidgets.review.session import N_SIMILAR, ReviewSession
@@ -84,7 +84,7 @@ class Review:
 
     @property
     def path(self) -> Path:
-        """The review file. It is made at the first decision."""
+        """The review file. It is made at the first decision or worksheet."""
         with self.session.working() as session:
             return session.store.path
 
@@ -313,28 +313,34 @@ class Review:
             return corrected_data(session.report, session.store.state)
 
     def export(self, path: str | os.PathLike[str]) -> Path:
-        """Write an .xlsx workbook with the corrected data, the decisions and the history."""
-        file = _absolute(path)
-        if file.suffix.lower() != ".xlsx":
-            raise InputError(f"export() writes a workbook, so {file.name!r} must end in .xlsx.")
+        """Write the results, in the format that the name ends in.
+
+        `.csv` and `.parquet` hold the corrected data; `.xlsx` also the decisions and the history.
+        `.html` is a summary on one page, with no row data.
+        """
         with self.session.working() as session:
+            file = export_results(session, _absolute(path))
             self._warn_of_conflicts()
-            corrected = corrected_table(session.report, session.store.state)
-            # Not through the properties, which count as a look at the decisions.
-            decisions = tables.decisions_table(session.report, session.store)
-            conflicts = tables.conflicts_table(session.report, session.store)
-            sheets = {"corrected": corrected, "decisions": decisions, "history": self.history}
-            loose_ends = {"conflicts": conflicts, "unmatched": self.unmatched}
-        sheets |= {name: table for name, table in loose_ends.items() if len(table)}
-        named = {name: tables.with_row_names(t) for name, t in sheets.items() if name != "history"}
-        write_workbook(file, sheets | named)
         return file
 
-    def merge(self, path: str | os.PathLike[str]) -> pd.DataFrame:
-        """Take in a colleague's review file, and return the `conflicts`. Safe to repeat."""
+    def export_worksheet(self, path: str | os.PathLike[str], n: int = 200) -> Path:
+        """Write the queue's next `n` rows as an .xlsx workbook to fill in, which `merge` takes."""
+        _check_count("export_worksheet", n, least=1)
         with self.session.working() as session:
-            session.store.merge(_absolute(path))
-            return self.conflicts
+            return export_worksheet(session, _absolute(path), n, self.images)
+
+    def merge(self, path: str | os.PathLike[str], *, reviewer: str | None = None) -> pd.DataFrame:
+        """Take in a colleague's review file or worksheet, and return the `conflicts`.
+
+        It is safe to repeat. A worksheet's answers go under the name `reviewer`, or else the name
+        in the workbook, or else the file's.
+        """
+        with self.session.working() as session:
+            problems = merge_file(session, _absolute(path), reviewer)
+            conflicts = self.conflicts
+        for problem in problems:
+            warnings.warn(problem, LabelWarning, stacklevel=2)
+        return conflicts
 
     def compare(self, estimator: Any, test: Any = None) -> "Comparison":
         """Train with and without the decisions, and score both on the same held-out rows.
@@ -387,9 +393,9 @@ class Review:
             )
 
 
-def _check_count(method: str, n: object) -> None:
-    if not isinstance(n, int | np.integer) or n < 0:
-        raise InputError(f"{method}() takes a whole number of rows, not {n!r}.")
+def _check_count(method: str, n: object, least: int = 0) -> None:
+    if not isinstance(n, int | np.integer) or n < least:
+        raise InputError(f"{method}() takes a whole number of rows, {least} or more, not {n!r}.")
 
 
 def _absolute(path: str | os.PathLike[str]) -> Path:

@@ -4,10 +4,10 @@ import datetime
 import math
 import numbers
 import traceback
-from contextlib import ExitStack, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from decimal import Decimal
 from io import BytesIO
-from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -15,72 +15,80 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.errors import InputError
+from clwidgets.review.export.cells import as_cell
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_TEXT = 1_048_575, 16_384, 32_767
 _MOST_DIGITS = 15
 _FIRST_SOUND_YEAR = 1901
-_INSTEAD = "Save review.corrected() in another format, such as Parquet."
+_INSTEAD = "Export to .parquet or .csv instead."
 
 
-def write_workbook(path: Path, sheets: dict[str, pd.DataFrame]) -> None:
-    """Write the whole workbook, or leave whatever was at `path` as it was."""
+def tables_as_workbook(sheets: dict[str, pd.DataFrame]) -> bytes:
     for name, table in sheets.items():
         if len(table) > _MOST_ROWS or table.shape[1] > _MOST_COLUMNS:
             raise InputError(
                 f"The sheet {name!r} would have {len(table):,} rows and {table.shape[1]:,} "
                 f"columns; Excel holds {_MOST_ROWS:,} and {_MOST_COLUMNS:,}. {_INSTEAD}"
             )
+
+    def write(book: Any) -> None:
+        bold = book.add_format({"bold": True})
+        for name, table in sheets.items():
+            _write_sheet(book.add_worksheet(name), table, bold)
+
+    return workbook_bytes(write, constant_memory=True, default_date_format="yyyy-mm-dd hh:mm:ss")
+
+
+def workbook_bytes(write: Callable[[Any], None], **options: Any) -> bytes:
+    """The file of an XlsxWriter workbook with these options, which `write` fills."""
     try:
-        content = _as_bytes(sheets)
+        return _as_bytes(write, options)
     except OSError as error:
         raise InputError(
-            f"{path} cannot be put together in the temporary folder: {error.strerror}. Free some "
-            "space there, or set TMPDIR to another folder and restart Python."
-        ) from error
-    try:
-        _replace(path, content)
-    except OSError as error:
-        raise InputError(
-            f"{path} cannot be written: {error.strerror}. Put that right, or choose another path."
+            f"The workbook cannot be put together in the temporary folder: {error.strerror}. Free "
+            "some space there, or set TMPDIR to another folder and restart Python."
         ) from error
 
 
-def _as_bytes(sheets: dict[str, pd.DataFrame]) -> bytes:
+def write_cell(sheet: Any, row: int, column: int, value: Any, style: Any = None) -> None:
+    """Each kind by its own method: the general one would turn "=1+1" into a formula."""
+    if pd.isna(value) is True:
+        sheet.write_blank(row, column, None, style)
+    elif isinstance(value, bool | np.bool_):
+        sheet.write_boolean(row, column, value, style)
+    elif _is_exact_number(value):
+        sheet.write_number(row, column, value, style)
+    elif _is_plain_time(value):
+        sheet.write_datetime(row, column, value, style)
+    else:
+        _write_text(sheet, row, column, str(as_cell(value)), style)
+
+
+def _as_bytes(write: Callable[[Any], None], options: dict[str, Any]) -> bytes:
     import xlsxwriter
 
     content = BytesIO()
-    options = {"constant_memory": True, "default_date_format": "yyyy-mm-dd hh:mm:ss"}
     # XlsxWriter keeps rows in temporary files, which it closes and removes only if all goes well.
-    with TemporaryDirectory() as folder, ExitStack() as open_files:
+    with TemporaryDirectory() as folder:
         book = xlsxwriter.Workbook(content, options | {"tmpdir": folder})
-        bold = book.add_format({"bold": True})
-        for name, table in sheets.items():
-            sheet = book.add_worksheet(name)
-            open_files.callback(_close_files, sheet)
-            _write_sheet(sheet, table, bold)
         try:
+            write(book)
             book.close()
         except xlsxwriter.exceptions.FileCreateError as wrapper:
             error = wrapper.args[0]
             # Its abandoned ZipFile must go before `content` does, or it prints a traceback.
             traceback.clear_frames(error.__traceback__)
             raise error from None
+        finally:
+            for sheet in book.worksheets():
+                _close_files(sheet)
     return content.getvalue()
 
 
 def _close_files(sheet: Any) -> None:
-    for file in (sheet.row_data_fh, sheet.fh):
+    for file in filter(None, (sheet.row_data_fh, sheet.fh)):
         with suppress(OSError):  # Closing flushes, which fails again on a full disk.
             file.close()
-
-
-def _replace(path: Path, content: bytes) -> None:
-    draft = path.with_name(f".{path.name}.part")
-    try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _write_sheet(sheet: Any, table: pd.DataFrame, header_format: Any) -> None:
@@ -91,26 +99,10 @@ def _write_sheet(sheet: Any, table: pd.DataFrame, header_format: Any) -> None:
         _write_text(sheet, 0, column, str(name))
     for row, values in enumerate(table.itertuples(index=False, name=None), 1):
         for column, value in enumerate(values):
-            _write_cell(sheet, row, column, value)
+            write_cell(sheet, row, column, value)
 
 
-def _write_cell(sheet: Any, row: int, column: int, value: Any) -> None:
-    """Each kind by its own method: the general one would turn "=1+1" into a formula."""
-    if pd.isna(value) is True:
-        return
-    if isinstance(value, bool | np.bool_):
-        sheet.write_boolean(row, column, value)
-    elif _is_exact_number(value):
-        sheet.write_number(row, column, value)
-    elif _is_plain_time(value):
-        sheet.write_datetime(row, column, value)
-    elif isinstance(value, list | tuple | set | np.ndarray):
-        _write_text(sheet, row, column, ", ".join(map(str, value)))
-    else:
-        _write_text(sheet, row, column, str(value))
-
-
-def _write_text(sheet: Any, row: int, column: int, text: str) -> None:
+def _write_text(sheet: Any, row: int, column: int, text: str, style: Any = None) -> None:
     if len(text) > _LONGEST_TEXT:
         raise InputError(
             f"Line {row + 1}, column {column + 1} of the sheet {sheet.name!r} has {len(text):,} "
@@ -119,9 +111,9 @@ def _write_text(sheet: Any, row: int, column: int, text: str) -> None:
     text = text.encode(errors="replace").decode()
     if text.startswith("<r>") and text.endswith("</r>"):
         # XlsxWriter would take this for its own rich-text markup, and not escape it.
-        sheet.write_rich_string(row, column, text[0], text[1], text[2:])
+        sheet.write_rich_string(row, column, text[0], text[1], text[2:], *filter(None, [style]))
     else:
-        sheet.write_string(row, column, text)
+        sheet.write_string(row, column, text, style)
 
 
 def _is_exact_number(value: Any) -> bool:

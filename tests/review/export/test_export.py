@@ -122,3 +122,15 @@ def test_a_decimal_is_a_number_unless_it_would_change(pets, p, text, cell):
 )
 def test_an_early_date_is_text(pets, p, column):
     assert exported(pets, p, column).startswith("1500-03-01")
+
+
+@pytest.mark.parametrize("name", ["a.xlsx", "a.csv", "a.parquet", "a.html"])
+def test_no_review_file_is_overwritten(review, pets, p, name):
+    named = review_of(pets, p, name)
+    with pytest.raises(clw.InputError, match="review file"):
+        named.export(name)
+    named.accept(0)
+    with pytest.raises(clw.InputError, match="review file"):
+        review.export(name)
+    assert review.merge(name).empty
+    assert review.decisions.index.tolist() == [0]

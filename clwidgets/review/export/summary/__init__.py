@@ -1,0 +1,1 @@
+"""The review on one page, for somebody who will not open it."""

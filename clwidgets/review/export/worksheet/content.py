@@ -1,0 +1,102 @@
+"""What a worksheet shows of each row."""
+
+import uuid
+from dataclasses import dataclass
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from PIL import Image
+
+from clwidgets.core.arrays import Ints
+from clwidgets.errors import InputError
+from clwidgets.inputs.images.decoding import Images
+from clwidgets.review.columns import own_columns
+from clwidgets.review.export.cells import as_cell
+from clwidgets.review.export.worksheet.choices import Choices
+from clwidgets.review.export.worksheet.keys import LineKey, cell_hashes
+from clwidgets.review.export.worksheet.layout import GIVEN, HEADERS, KEY, ROW, SUGGESTED
+from clwidgets.review.session import ReviewSession
+
+PICTURE_SIDE = 160
+_MOST_COLUMNS, _LONGEST_TEXT = 200, 20_000
+# Under this side a picture is a grid of values, and smoothing would hide them.
+_TINY = 24
+
+
+@dataclass(frozen=True)
+class Content:
+    ours: dict[str, list[Any]]
+    """The cells under each of our headers."""
+    theirs: dict[str, list[Any]]
+    """The user's own columns."""
+    pictures: list[BytesIO | None]
+    choices: Choices
+
+
+def next_rows(session: ReviewSession, n_rows: int, images: Images | None) -> Content:
+    """The review file notes that they went out, so that it can follow them if the data changes."""
+    report, store, forecast = session.report, session.store, session.queue.forecast()
+    positions = session.queue.waiting(forecast)[:n_rows]
+    if len(positions) == 0:
+        raise InputError("Every labelled row is decided, so none is left for a worksheet.")
+    store.mark("match", positions, uid := uuid.uuid4().hex)
+    number = store.log.numbers[uid]
+    entries = store.log.entries[store.log.span(number)].copy()
+    suggested = store.codec.write(forecast.suggested[positions])
+    entries["suggested"] = np.where(suggested == "null", entries["given"], suggested)
+
+    choices, theirs = Choices(report.labels, store.codec), _own_cells(session, positions, images)
+    ours = {
+        ROW: list(map(_shown, report.data.index[positions].tolist())),
+        GIVEN: list(map(choices.text, entries["given"])),
+        SUGGESTED: list(map(choices.text, entries["suggested"])),
+    }
+    hashes = [cell_hashes(*column) for column in (theirs or {ROW: ours[ROW]}).items()]
+    most_varied = max(hashes, key=lambda column: len(set(column)))
+    version = store.log.versions[store.log.actions[number].version]
+    lines = zip(entries, most_varied, strict=True)
+    ours[KEY] = [LineKey.of(uid[:12], version, *line).as_cell() for line in lines]
+    pictures = [_picture(images, position) for position in positions.tolist()] if images else []
+    return Content(ours, theirs, pictures, choices)
+
+
+def _own_cells(
+    session: ReviewSession, positions: Ints, images: Images | None
+) -> dict[str, list[Any]]:
+    if images and session.report.data.frame is None:
+        return {}  # unnamed numbers beside a picture: its pixels, or an embedding
+    columns: dict[str, list[Any]] = {}
+    for name, column in own_columns(session.report.data).iloc[positions, :_MOST_COLUMNS].items():
+        if images and name == images.column and not isinstance(column.iloc[0], str):
+            continue
+        header = str(_shown(str(name)))
+        while header.strip().casefold() in HEADERS or header in columns:
+            header += "_data"
+        columns[header] = list(map(_shown, column.tolist()))
+    return columns
+
+
+def _shown(value: Any) -> Any:
+    cell = as_cell(value)
+    if isinstance(cell, str) and len(cell) > _LONGEST_TEXT:
+        return cell[:_LONGEST_TEXT] + "…"
+    return None if pd.isna(cell) is True else cell
+
+
+def _picture(images: Images, position: int) -> BytesIO | None:
+    """At twice the size that it is shown, for zooming in. It keeps none of the file's metadata."""
+    side = 2 * PICTURE_SIDE
+    try:
+        image = images.open(position, side)
+    except Exception:  # Decoders raise all sorts on a damaged file.
+        return None
+    method = Image.Resampling.NEAREST if max(image.size) < _TINY else Image.Resampling.LANCZOS
+    scale = side / max(image.size)
+    width, height = (max(1, round(scale * length)) for length in image.size)
+    image = image.resize((width, height), method)
+    flat = Image.new("RGB", image.size, "lightgrey")
+    flat.paste(image, mask=image.getchannel("A") if image.mode == "RGBA" else None)
+    flat.save(content := BytesIO(), "jpeg", quality=85)
+    return content
