@@ -1,6 +1,10 @@
 """The main path, on an installed package with none of its extras."""
 
+import subprocess
+import sys
 import tempfile
+from importlib.resources import files
+from pathlib import Path
 
 import clwidgets as clw
 
@@ -12,3 +16,9 @@ with tempfile.TemporaryDirectory() as folder:
     assert review.export(f"{folder}/smoke.xlsx").exists()
     assert "Confident joint" in clw.ReviewWidget(review).get_state()["_esm"]
     assert "Noise matrix" in clw.NoiseMatrixEditor(["a", "b"]).get_state()["_esm"]
+
+command = [Path(sys.executable).with_name("clwidgets"), "review", "tickets.csv", "--label", "team"]
+refusal = subprocess.run(command, capture_output=True, text=True)
+assert refusal.returncode == 1
+assert refusal.stderr.count("\n") == 1 and "clwidgets[app]" in refusal.stderr
+assert all(files(clw).joinpath(name).is_file() for name in ("app/page.html", "static/app.js"))

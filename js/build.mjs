@@ -13,7 +13,11 @@ const stylesAsText = {
 };
 
 await build({
-  entryPoints: { review: "src/review/index.tsx", noise: "src/noise/index.ts" },
+  entryPoints: {
+    review: "src/review/index.tsx",
+    noise: "src/noise/index.ts",
+    app: "src/app/index.ts",
+  },
   outdir: "../clwidgets/static",
   bundle: true,
   minify: true,

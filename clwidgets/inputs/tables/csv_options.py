@@ -1,26 +1,37 @@
 """Tell from a table which options of `read_csv` would have given it a column that it lacks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from clwidgets.inputs.wording import listed
 
-_TOP_ROWS = 30
+TOP_ROWS = 30
 _SEPARATORS = ";\t|,"
 
 
-def advise_on_reading(frame: pd.DataFrame, name: str) -> str | None:
-    """Look for the name in the header and the first rows, however they were split and decoded."""
-    has_header = frame.columns.inferred_type != "integer"
-    lines = enumerate(_top_lines(frame, has_header))
-    found = {n: ways[0] for n, cells in lines if (ways := list(_ways_to_read(cells, name)))}
+class Header(NamedTuple):
+    """Where the column names are, and what else it takes to read them."""
+
+    line: int
+    encoding: str | None
+    separator: str | None
+
+
+def find_header(lines: Iterable[list[Any]], name: str) -> Header | None:
+    """Look for a column's name in the cells of each line, however they were split and decoded."""
+    ways = (next(_ways_to_read(cells, name), None) for cells in lines)
+    found = [Header(line, *way) for line, way in enumerate(ways) if way]
     # A name in several rows is a value, such as a class that was given in place of its column.
-    if len(found) == 1 or 0 in found:
-        line = min(found)
-        if not (causes := _causes(*found[line], line, has_header)):
+    return found[0] if len(found) == 1 or (found and found[0].line == 0) else None
+
+
+def advise_on_reading(frame: pd.DataFrame, name: str) -> str | None:
+    has_header = frame.columns.inferred_type != "integer"
+    if header := find_header(_top_lines(frame, has_header), name):
+        if not (causes := _causes(header, has_header)):
             return None  # Only spaces or quotes are amiss, which the nearest name will show.
         return (
             f"Its columns are {listed(frame.columns, 3)}, as {' and '.join(causes)}. "
@@ -35,7 +46,7 @@ def _top_lines(frame: pd.DataFrame, has_header: bool) -> Iterator[list[Any]]:
     if has_header:
         yield list(frame.columns)
     # Under a title of fewer cells than the rows have, pandas makes the first columns an index.
-    for index, *cells in frame.head(_TOP_ROWS).itertuples(name=None):
+    for index, *cells in frame.head(TOP_ROWS).itertuples(name=None):
         yield [*(index if isinstance(index, tuple) else [index]), *cells]
 
 
@@ -56,10 +67,9 @@ def _decodings(cell: str) -> Iterator[tuple[str | None, str]]:
         yield "utf-8-sig", cell.encode(mistaken, "replace").decode("utf-8-sig", "replace")
 
 
-def _causes(
-    encoding: str | None, separator: str | None, line: int, has_header: bool
-) -> dict[str, str]:
+def _causes(header: Header, has_header: bool) -> dict[str, str]:
     """What went wrong, with the option that mends it."""
+    line, encoding, separator = header
     causes = {}
     if line:
         causes["the names are further down"] = f"skiprows={line} (more for any blank lines)"

@@ -17,6 +17,8 @@ import { onReviewKey } from "./keys";
 import matrix from "./matrix/matrix.css";
 import review from "./review.css";
 import { SidePanel } from "./SidePanel";
+import { NameFirst } from "./standalone/NameFirst";
+import standalone from "./standalone/standalone.css";
 import { Follower } from "./state/following";
 import { Session } from "./state/session";
 import { TablePanel } from "./table/TablePanel";
@@ -70,6 +72,13 @@ const Matrix: Layout = ({ session }) =>
     </>
   );
 
+/** The page of the command `clwidgets review`. */
+const Standalone: Layout = ({ session }) => (
+  <NameFirst session={session}>
+    <Whole session={session} />
+  </NameFirst>
+);
+
 function Opened({ session, Content }: { session: Session; Content: Layout }) {
   const view = useRef<HTMLDivElement>(null);
   useEffect(() => new Follower(session).start(), [session]);
@@ -111,7 +120,12 @@ function view(Content: Layout): View {
     if (!session) return <Loading bridge={bridge} error={error?.message} />;
     return <Opened session={session} Content={Content} />;
   }
-  return { Component, styles: [review, grid, matrix, table, detail, gallery] };
+  return { Component, styles: [review, grid, matrix, table, detail, gallery, standalone] };
 }
 
-export default widget({ review: view(Whole), table: view(Workspace), matrix: view(Matrix) });
+export default widget({
+  review: view(Whole),
+  table: view(Workspace),
+  matrix: view(Matrix),
+  standalone: view(Standalone),
+});

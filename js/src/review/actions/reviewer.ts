@@ -21,9 +21,16 @@ export function rename(session: Session, name: string): void {
   session.ask("rename_reviewer", { name });
 }
 
-export function restoreName(session: Session): void {
+export function rememberedName(session: Session): string | null {
   const item = key(session);
-  const name = item && storage()?.getItem(item);
-  if (name && session.status.reviewer === session.setup.login)
-    session.ask("rename_reviewer", { name });
+  return (item && storage()?.getItem(item)) || null;
+}
+
+export function isUnnamed({ status, setup }: Session): boolean {
+  return status.reviewer === setup.login;
+}
+
+export function restoreName(session: Session): void {
+  const name = rememberedName(session);
+  if (name && isUnnamed(session)) session.ask("rename_reviewer", { name });
 }

@@ -4,11 +4,37 @@ import { Dialog } from "../../ui/Dialog";
 import { rename } from "../actions/reviewer";
 import type { Session } from "../state/session";
 
-export function ReviewerDialog({ session, close }: { session: Session; close(): void }) {
-  const [typed, setTyped] = useState(session.status.reviewer);
+interface FieldProps {
+  label: string;
+  initial: string;
+  action: string;
+  onConfirm(name: string): void;
+}
+
+export function NameField({ label, initial, action, onConfirm }: FieldProps) {
+  const [typed, setTyped] = useState(initial);
   const name = typed.trim();
-  const confirm = () => {
-    if (!name) return;
+  const confirm = () => name && onConfirm(name);
+  return (
+    <div class="line">
+      <input
+        aria-label={label}
+        style="flex: 1"
+        maxLength={100}
+        value={typed}
+        onFocus={(event) => event.currentTarget.select()}
+        onInput={(event) => setTyped(event.currentTarget.value)}
+        onKeyDown={(event) => event.key === "Enter" && !event.isComposing && confirm()}
+      />
+      <Button look="primary" disabled={!name} onClick={confirm}>
+        {action}
+      </Button>
+    </div>
+  );
+}
+
+export function ReviewerDialog({ session, close }: { session: Session; close(): void }) {
+  const confirm = (name: string) => {
     rename(session, name);
     close();
   };
@@ -17,20 +43,12 @@ export function ReviewerDialog({ session, close }: { session: Session; close(): 
       <p class="muted">
         It goes with your decisions from now on, and tells them from a colleague's.
       </p>
-      <div class="line">
-        <input
-          aria-label="Reviewer"
-          style="flex: 1"
-          maxLength={100}
-          value={typed}
-          onFocus={(event) => event.currentTarget.select()}
-          onInput={(event) => setTyped(event.currentTarget.value)}
-          onKeyDown={(event) => event.key === "Enter" && !event.isComposing && confirm()}
-        />
-        <Button look="primary" disabled={!name} onClick={confirm}>
-          Use this name
-        </Button>
-      </div>
+      <NameField
+        label="Reviewer"
+        initial={session.status.reviewer}
+        action="Use this name"
+        onConfirm={confirm}
+      />
     </Dialog>
   );
 }

@@ -4,6 +4,7 @@ import { Button } from "../../ui/Button";
 import { Icon } from "../../ui/Icon";
 import { Link } from "../../ui/Link";
 import { step } from "../actions/deciding";
+import { Downloads } from "../standalone/Downloads";
 import type { Session } from "../state/session";
 import { ErrorsLeft } from "./ErrorsLeft";
 
@@ -48,6 +49,7 @@ export function Header({ session }: { session: Session }) {
         </p>
         <span>{count(status.decided)} reviewed</span>
         <SaveState session={session} />
+        {session.bridge.kind === "standalone" && <Downloads session={session} />}
         <span class="buttons">
           {(["undo", "redo"] as const).map((kind) => (
             <Button

@@ -1,0 +1,1 @@
+"""A file as a table whose cells are as the user saved them."""

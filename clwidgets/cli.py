@@ -1,0 +1,183 @@
+"""The command `clwidgets`. Libraries load only once the options are read, so `--help` is quick."""
+
+import argparse
+import codecs
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+
+from clwidgets import __version__
+from clwidgets.app.options import DEFAULT_PORT, Options
+from clwidgets.app.signals import on_stop
+from clwidgets.errors import InputError
+
+_DESCRIPTION = """\
+Find the rows whose labels are suspect, and review them in the browser. Each
+decision is saved as it is made, in a review file beside FILE. FILE itself is
+never changed: download the corrected data from the page. Stop with Ctrl+C, and
+run the same command to go on."""
+
+_EXAMPLES = """\
+examples:
+  clwidgets review tickets.csv --label team
+  clwidgets review tickets.csv --label team --id number --features subject body
+  clwidgets review export.xlsx --label team --sheet March --skip-rows 2
+  clwidgets review photos"""
+
+_NO_EXTRA = (
+    'The command needs the extra app. Run pip install "clwidgets[app]", or in a clone '
+    'pip install ".[app]".'
+)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    # Until the server starts there is nothing to tidy up. Python's own handler would wait for a
+    # long fit to end, and then print a traceback.
+    on_stop(signal.SIG_DFL)
+    options = read_options(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
+    if not find_spec("jupyter_server"):
+        return _fail(_NO_EXTRA)
+
+    from clwidgets.app.command import run
+    from clwidgets.app.wording import in_options
+
+    try:
+        run(options)
+    except InputError as error:
+        return _fail(in_options(str(error)))
+    return 0
+
+
+def read_options(arguments: Sequence[str] | None) -> Options:
+    parser = argparse.ArgumentParser("clwidgets", description="Find and fix mislabelled rows.")
+    parser.add_argument("--version", action="version", version=f"clwidgets {__version__}")
+    review = parser.add_subparsers(required=True).add_parser(
+        "review",
+        usage="clwidgets review FILE --label COLUMN [options]",
+        help="review the labels of a file in the browser; see clwidgets review --help",
+        description=_DESCRIPTION,
+        epilog=_EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    review.add_argument(
+        "file",
+        type=_path,
+        metavar="FILE",
+        help="a table (.csv, .tsv, .xlsx, .parquet or .jsonl), or a folder with a folder of images "
+        "for each class",
+    )
+    _add_analysis(review.add_argument_group("what to check"))
+    _add_reading(review.add_argument_group("how to read the file"))
+    _add_review(review.add_argument_group("the review"))
+    return Options(**vars(parser.parse_args(arguments)))
+
+
+def _add_analysis(group: argparse._ArgumentGroup) -> None:
+    group.add_argument(
+        "--label", metavar="COLUMN", help="the column of labels; a folder of images needs none"
+    )
+    group.add_argument(
+        "--id",
+        metavar="COLUMN",
+        help="a column that names each row once, so that decisions follow rows that are edited",
+    )
+    group.add_argument(
+        "--features",
+        nargs="+",
+        action="extend",
+        metavar="COLUMN",
+        help="the columns that the model learns from (default: all but the label and ids)",
+    )
+    group.add_argument(
+        "--classes",
+        nargs="+",
+        action="extend",
+        metavar="NAME",
+        help="every class, to settle whether a label such as NA or -1 is one",
+    )
+    group.add_argument(
+        "--encoder",
+        metavar="MODEL",
+        help="read texts or images with a model: 'pretrained', or a Hugging Face model's name or "
+        "folder. This, like any images, needs the extra encoders and one download",
+    )
+
+
+def _add_reading(group: argparse._ArgumentGroup) -> None:
+    group.add_argument(
+        "--sep",
+        type=_separator,
+        metavar="CHARACTER",
+        help='what stands between cells, such as ";" or tab (default: as in the header)',
+    )
+    group.add_argument(
+        "--encoding", type=_encoding, metavar="NAME", help="such as cp1252 (default: utf-8)"
+    )
+    group.add_argument("--sheet", metavar="NAME", help="the sheet, if a workbook has several")
+    group.add_argument(
+        "--skip-rows",
+        type=_count,
+        metavar="N",
+        help="the number of lines above the column names, such as a title",
+    )
+
+
+def _add_review(group: argparse._ArgumentGroup) -> None:
+    group.add_argument(
+        "--review-file",
+        type=_path,
+        metavar="PATH",
+        help="where decisions are saved (default: COLUMN.review.db beside FILE)",
+    )
+    group.add_argument(
+        "--port",
+        type=_port,
+        metavar="N",
+        help=f"the port on this computer (default: the first free one from {DEFAULT_PORT})",
+    )
+    group.add_argument(
+        "--no-browser", action="store_true", help="only print the address, and open no browser"
+    )
+
+
+def _path(text: str) -> Path:
+    # Not resolved: the review file belongs beside a link, and not in a cache that it points to.
+    return Path(os.path.abspath(os.path.expanduser(text)))  # noqa: PTH100, PTH111
+
+
+def _separator(text: str) -> str:
+    separator = "\t" if text.lower() in ("tab", r"\t") else text
+    if len(separator) != 1 or separator in '"\r\n':
+        raise argparse.ArgumentTypeError('give one character, such as ";", or the word tab')
+    return separator
+
+
+def _encoding(text: str) -> str:
+    try:
+        "".encode(codecs.lookup(text).name)
+    except LookupError:
+        raise argparse.ArgumentTypeError(f"{text!r} is unknown; try cp1252 or utf-16") from None
+    return text
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"give a whole number, not {text!r}")
+    return int(text)
+
+
+def _port(text: str) -> int:
+    if _count(text) > 65_535:
+        raise argparse.ArgumentTypeError("the highest port is 65535")
+    return int(text)
+
+
+def _fail(message: str) -> int:
+    sys.stderr.write(f"clwidgets: {message}\n")
+    return 1

@@ -1,0 +1,37 @@
+/** Hosts the review on the page of the command `clwidgets review`, as a notebook would. */
+
+import type review from "../review/index";
+import { connect } from "./socket";
+
+const TAB = "clwidgets.tab";
+
+/** The same after a reload, so that the list is too. */
+function tabKey(): string {
+  const fresh = crypto.randomUUID();
+  try {
+    sessionStorage[TAB] ??= fresh;
+    return sessionStorage[TAB];
+  } catch {
+    return fresh; // The browser's settings forbid storage.
+  }
+}
+
+function followSystemTheme(): void {
+  const dark = matchMedia("(prefers-color-scheme: dark)");
+  const apply = () => document.body.classList.toggle("dark", dark.matches);
+  dark.addEventListener("change", apply);
+  apply();
+}
+
+const { search: token } = new URL(import.meta.url);
+const script = new URL(`review.js${token}`, import.meta.url);
+const socket = new URL(`socket${token}&tab=${tabKey()}`, import.meta.url.replace(/^http/, "ws"));
+
+followSystemTheme();
+const [widget, model] = await Promise.all([
+  import(script.href) as Promise<{ default: typeof review }>,
+  connect(socket, "standalone"),
+]);
+const el = document.querySelector("main") as HTMLElement;
+el.replaceChildren();
+widget.default.render({ model, el });

@@ -1,0 +1,121 @@
+"""The page of `clwidgets review`, as reviewers use it."""
+
+import contextlib
+import re
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from tests.app.commands import make_tickets, started
+from tests.browser.reviews import Screen
+
+
+@pytest.fixture
+def file(tmp_path):
+    (tmp_path / "data").mkdir()
+    tickets = make_tickets()
+    tickets.loc[1, "team"] = "Delivery"
+    tickets.to_csv(tmp_path / "data" / "tickets.csv", index=False)
+    return tmp_path / "data" / "tickets.csv"
+
+
+@pytest.fixture
+def visit(browser):
+    """`visit(url)` opens the page in a browser of its own."""
+    with contextlib.ExitStack() as stack:
+
+        def visit(url):
+            context = browser.new_context(viewport={"width": 1366, "height": 768})
+            page = stack.enter_context(context).new_page()
+            screen = Screen(page)
+            screen.requests, screen.errors = [], []
+            page.on("request", lambda request: screen.requests.append(request.url))
+            page.on("pageerror", lambda error: screen.errors.append(error))
+            page.goto(url)
+            return screen
+
+        yield visit
+
+
+def serve(folder, file, port=0):
+    return started(folder, file, "--label", "team", "--no-browser", "--port", port)
+
+
+def sign_in(screen, name):
+    expect(screen.dialog.get_by_role("textbox", name="Your name")).to_be_focused()
+    screen.page.keyboard.type(f"{name}\n")
+    expect(screen.button(name)).to_be_visible()
+    expect(screen.table).to_be_focused()
+    return screen
+
+
+def download(screen, name):
+    with screen.page.expect_download() as started_download:
+        screen.button(f"Download {name}").click()
+    return started_download.value
+
+
+@pytest.mark.main_path
+def test_two_reviewers_decide_download_and_come_back(tmp_path, file, visit):
+    given = file.read_bytes()
+    with serve(tmp_path, file) as command:
+        first = visit(command.wait_for_address().url)
+        expect(first.dialog).to_be_visible()
+        first.page.mouse.click(900, 700)
+        first.press("r", "Escape")
+        first.dialog.get_by_role("textbox").click()
+        sign_in(first, "reviewer_a").expect_saved(0)
+        top = first.names()[0]
+        first.press("a")
+        first.expect_saved(1)
+
+        second = sign_in(visit(command.url), "reviewer_b")
+        second.matrix.get_by_role("gridcell", name="given NA, likely NA").click()
+        expect(second.current).not_to_contain_text("billing")
+        second.start().press("r")
+        second.expect_saved(2)
+        first.expect_saved(2)
+        listed = second.names()
+        assert set(first.names()).isdisjoint(listed)
+        second.page.reload()
+        second.expect_names(listed)
+        expect(second.button("reviewer_b")).to_be_visible()
+
+        workbook = download(first, "Excel")
+        assert workbook.suggested_filename == "tickets-reviewed.xlsx"
+        history = pd.read_excel(workbook.path(), "history")
+        assert history["reviewer"].tolist() == ["reviewer_a", "reviewer_b"]
+        origin = command.url.split("?")[0]
+        assert all(url.startswith(origin) for url in first.requests)
+        assert first.errors == second.errors == []
+    expect(first.status).to_have_text("Disconnected")
+    assert str(file.with_name("team.review.db")) in command.output
+    assert file.read_bytes() == given
+    assert not list(command.scratch.iterdir())
+
+    with serve(file.parent, file.name, command.port) as command:
+        first.page.goto(command.wait_for_address().url)
+        first.expect_saved(2)
+        expect(first.button("reviewer_a")).to_be_visible()
+        expect(first.detail.get_by_role("heading", level=2)).not_to_have_text(f"Row {top}")
+
+
+def test_the_review_fills_the_window(tmp_path, file, visit, serious_findings):
+    with serve(tmp_path, file) as command:
+        screen = visit(command.wait_for_address().url)
+        expect(screen.dialog).to_be_visible()
+        assert serious_findings(screen.page) == []
+        sign_in(screen, "reviewer_a").expect_text(re.compile("list them in --classes"))
+        for scheme, width, height in [("light", 1920, 1300), ("dark", 760, 600)]:
+            screen.page.emulate_media(color_scheme=scheme)
+            screen.page.set_viewport_size({"width": width, "height": height})
+            expect(screen.widget.locator(".root")).to_have_attribute("data-theme", scheme)
+            assert screen.widget.bounding_box() == {
+                "x": 0,
+                "y": 0,
+                "width": width,
+                "height": height,
+            }
+            for part in (screen.actions, screen.button("Download Summary"), screen.button("Help")):
+                expect(part).to_be_in_viewport(ratio=1)
