@@ -41,6 +41,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = read_options(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
+    if not sys.stderr.isatty():
+        os.environ.setdefault("TQDM_DISABLE", "1")  # A log needs no progress bar.
     if not find_spec("jupyter_server"):
         return _fail(_NO_EXTRA)
 

@@ -4,6 +4,7 @@ import os
 import warnings
 from collections.abc import Collection
 from contextlib import chdir
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -20,10 +21,12 @@ from clwidgets.issues.report import Report
 from clwidgets.review.storage.review_file import read_log
 
 
-def analyse(options: Options) -> Report:
+def analyse(options: Options) -> tuple[Report, Options]:
+    """The options come back with the columns named as the file spells them."""
     with warnings.catch_warnings(record=True, action="always", category=LabelWarning) as caught:
         table = read_table(options)
-    label, features = _columns(table, options)
+    options = _with_columns(options, table)
+    label, features = options.label, options.features
     classes = _classes(table[label], options.classes)
     _check_review_file(options)
     encoder: str | None = options.encoder
@@ -36,34 +39,38 @@ def analyse(options: Options) -> Report:
     ):
         report = find_issues(table, label, features=features, classes=classes, encoder=encoder)
     of_reading = [str(each.message) for each in caught if each.category is LabelWarning]
-    return report.revised(report.findings, of_reading)
+    return report.revised(report.findings, of_reading), options
 
 
-def _columns(table: pd.DataFrame, options: Options) -> tuple[str, list[str] | None]:
+def _with_columns(options: Options, table: pd.DataFrame) -> Options:
     file, columns = options.file, list(table.columns)
-    label = "label" if options.label is None and file.is_dir() else options.label
-    if label is None:
+    if options.label is None and not file.is_dir():
         raise InputError(
             f"Pass --label with the column to check. {file.name!r} has {listed(columns, 12)}."
         )
-    features = options.features and _split(options.features, columns)
-    named = [("label", label), ("id", options.id), *(("features", f) for f in features or ())]
-    for option, name in named:
-        if name is not None and name not in columns:
-            raise InputError(
-                f"{file.name!r} has no column {name!r}, named in --{option}. "
-                f"{did_you_mean(name, columns)}"
-            )
-    if options.id is not None:
-        NamedColumns(read_data(table[[options.id]]), options.id)
-    return label, features
+
+    def find(name: str, option: str) -> str:
+        alike = [each for each in columns if each.strip().casefold() == name.strip().casefold()]
+        if name not in columns and len(alike) != 1:
+            advice = did_you_mean(name, columns)
+            raise InputError(f"{file.name!r} has no column {name!r}, named in {option}. {advice}")
+        return name if name in columns else alike[0]
+
+    label = find(options.label or "label", "--label")
+    id = None if options.id is None else find(options.id, "--id")
+    features = [find(name, "--features") for name in _split(options.features or [], columns)]
+    if id is not None:
+        NamedColumns(read_data(table[[id]]), id)  # It refuses gaps and repeats.
+    return replace(options, label=label, id=id, features=features or None)
 
 
 def _classes(labels: pd.Series, names: list[str] | None) -> list[Any] | None:
     """In the column's own type, since the command line has only text."""
     if names is None:
         return None
-    values = {str(value): value for value in labels.dropna() if pd.api.types.is_scalar(value)}
+    values = {
+        str(value): value for value in labels.dropna().tolist() if pd.api.types.is_scalar(value)
+    }
     return [values.get(name, name) for name in _split(names, values)]
 
 

@@ -25,7 +25,7 @@ def run(options: Options) -> None:
     # tqdm's own lock would start a process to watch over it, where processes are spawned.
     tqdm.set_lock(threading.RLock())
     _say(f"Analysing {options.file.name} ...")
-    report = analyse(options)
+    report, options = analyse(options)
 
     # The review looks for its file in the working folder. The page shows the warnings.
     os.chdir(options.file.parent)

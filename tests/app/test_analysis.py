@@ -17,7 +17,7 @@ def file(tmp_path):
     ("arguments", "label", "message"),
     [
         ([], None, "Pass --label with the column to check. 'tickets.csv' has 'number', 'text'"),
-        ([], "Team", "no column 'Team', named in --label. Did you mean 'team'?"),
+        ([], "teams", "no column 'teams', named in --label. Did you mean 'team'?"),
         (["--features", "text,itms"], "team", "named in --features. Did you mean 'items'?"),
         (["--id", "account"], "team", "--id must be unique"),
         (["--id", "items"], "team", "--id is missing in row 0"),
@@ -32,6 +32,12 @@ def test_bad_options_are_refused_before_any_model(file, monkeypatch, arguments, 
     assert message in in_options(str(error.value))
 
 
+def test_case_and_spaces_in_a_columns_name_do_not_count(file):
+    file.write_text(file.read_text().replace("number", "Number").replace(",team", ", TEAM "))
+    _, options = analysis.analyse(options_for(file, "--id", "number", "--features", "Text"))
+    assert (options.label, options.id, options.features) == (" TEAM ", "Number", ["text"])
+
+
 def test_images_are_found_from_the_tables_folder(tmp_path):
     folder = tmp_path / "elsewhere"
     folder.mkdir()
@@ -39,7 +45,7 @@ def test_images_are_found_from_the_tables_folder(tmp_path):
     tickets = make_tickets(60).assign(scan="1.png", team=["1", "2", "-1"] * 20)
     tickets.to_csv(folder / "a.csv", index=False)
     arguments = "--features", "text", "--classes", "1,2"
-    report = analysis.analyse(options_for(folder / "a.csv", *arguments))
+    report, _ = analysis.analyse(options_for(folder / "a.csv", *arguments))
     assert report.data.images["scan"].open(0, 4).size == (4, 4)
     assert report.classes == [1, 2]
 

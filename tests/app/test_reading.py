@@ -76,6 +76,8 @@ def test_a_text_may_be_long_and_have_lines(tmp_path):
     [
         ("Open tickets\n\n" + CSV, "on line 3. Pass --skip-rows 2"),
         ("Open tickets,,,,,\n" + CSV, "--skip-rows 1"),
+        ("Tickets by team\ntext,team\nlate,a\n", "--skip-rows 1"),
+        ('"price\nnet",team\n1,a\n', "line break. Pass its --sep"),
         ("\n" + CSV, "--skip-rows 1"),
         ("sep=;\n" + CSV.replace(",", ";"), "--skip-rows 1"),
         ("text,team\ncafé,a\n".encode("cp1252"), "not UTF-8 text. Pass its --encoding"),

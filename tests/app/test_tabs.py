@@ -15,7 +15,7 @@ SEEN = {"reportVersion": -1, "listingVersion": -1, "positions": [], "shown": [],
 def tabs(tmp_path):
     make_tickets(60).to_csv(tmp_path / "tickets.csv", index=False)
     options = options_for(tmp_path / "tickets.csv", "--features", "text")
-    tabs = Tabs(partial(open_review, analyse(options), options), options.file)
+    tabs = Tabs(partial(open_review, *analyse(options)), options.file)
     yield tabs
     tabs.close()
 

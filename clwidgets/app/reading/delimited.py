@@ -21,8 +21,7 @@ def read_delimited(options: Options) -> pd.DataFrame:
     read = partial(
         pd.read_csv,
         file,
-        # None has pandas take the separator from the header.
-        sep=options.sep or ("\t" if file.suffix.lower() == ".tsv" else None),
+        sep=_separator(options),
         engine="python",
         encoding=options.encoding or "utf-8-sig",
         skiprows=options.skip_rows,
@@ -51,10 +50,17 @@ def read_delimited(options: Options) -> pd.DataFrame:
             "around any cell that holds the separator or a quote, and double the quotes in it. "
             "Or pass --sep for another separator, or --skip-rows for lines above the column names."
         ) from None
-    if options.label not in table.columns and (advice := _advise(options, table)):
+    # A guessed separator may be the space in a title such as "Tickets by team".
+    is_in_doubt = options.label not in table.columns or not (options.sep or options.skip_rows)
+    if is_in_doubt and (advice := _advise(options, table)):
         raise InputError(advice)
     columns = {name: from_texts(c, is_label=name == options.label) for name, c in table.items()}
     return pd.DataFrame(columns)
+
+
+def _separator(options: Options) -> str | None:
+    """None has pandas take it from the header."""
+    return options.sep or ("\t" if options.file.suffix.lower() == ".tsv" else None)
 
 
 def _advise(options: Options, table: pd.DataFrame | None = None) -> str | None:
@@ -69,6 +75,9 @@ def _advise(options: Options, table: pd.DataFrame | None = None) -> str | None:
         lines += ([line.rstrip("\n")] for line in islice(file, TOP_ROWS + (options.skip_rows or 0)))
     if (header := find_header(lines, options.label)) is None:
         return None
+    above = [line for [line] in lines[options.skip_rows : header.line]]
+    if "".join(above).count('"') % 2:
+        return f"A column's name in {options.file.name!r} has a line break. Pass its --sep."
     if header.line != (options.skip_rows or 0):
         return skip_rows_advice(options, header.line)
     if header.encoding:
@@ -88,7 +97,7 @@ def _is_split_on(separator: str, lines: list[list[str]], options: Options) -> bo
     """Whether pandas used this separator already, so that the fault lies further down."""
     with suppress(csv.Error):
         header = lines[options.skip_rows or 0][0]
-        return separator == (options.sep or csv.Sniffer().sniff(header).delimiter)
+        return separator == (_separator(options) or csv.Sniffer().sniff(header).delimiter)
     return False
 
 

@@ -86,6 +86,13 @@ def test_two_reviewers_decide_download_and_come_back(tmp_path, file, visit):
         assert workbook.suggested_filename == "tickets-reviewed.xlsx"
         history = pd.read_excel(workbook.path(), "history")
         assert history["reviewer"].tolist() == ["reviewer_a", "reviewer_b"]
+        written = pd.read_csv(file, dtype=str, keep_default_na=False)
+        corrected = pd.read_csv(download(first, "CSV").path(), dtype=str, keep_default_na=False)
+        assert corrected.compare(written).index.tolist() == [top]
+        assert corrected.drop(columns="team").equals(written.drop(columns="team"))
+        parquet = pd.read_parquet(download(first, "Parquet").path())
+        assert parquet.to_csv() == corrected.to_csv()
+        assert "reviewer_b" in download(first, "Summary").path().read_text(encoding="utf-8")
         origin = command.url.split("?")[0]
         assert all(url.startswith(origin) for url in first.requests)
         assert first.errors == second.errors == []
