@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from PIL import Image
 
@@ -30,6 +32,14 @@ def test_bad_options_are_refused_before_any_model(file, monkeypatch, arguments, 
     with pytest.raises(InputError) as error:
         analysis.analyse(options_for(file, *arguments, label=label))
     assert message in in_options(str(error.value))
+
+
+@pytest.mark.parametrize("labels", [["a", "b", "a"], list("abcdefgh"), [0.1, 0.2, 0.3] * 3])
+def test_labels_that_cannot_be_checked_are_refused_with_no_word_of_python(file, labels):
+    make_tickets(len(labels)).assign(team=labels).to_csv(file, index=False)
+    with pytest.raises(InputError) as error:
+        analysis.analyse(options_for(file))
+    assert not re.search(r"=|\bcv\b|\bpd\.", in_options(str(error.value)))
 
 
 def test_case_and_spaces_in_a_columns_name_do_not_count(file):
