@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from clwidgets.app.service import AppService
-from clwidgets.errors import InputError
 from clwidgets.protocol.messages import Request
 from clwidgets.review.review import Review
 
@@ -35,7 +34,7 @@ class Tab:
     def _answer(self, message: Request) -> None:
         try:
             self.service = self.service or self._new_service(self._send)
-        except InputError as error:  # The review file was damaged since the command started.
+        except Exception as error:  # The review file may have been damaged since the start.
             self._send({"view": message["view"], "id": message["id"], "error": str(error)})
         else:
             self.service.answer(message, self._send)
