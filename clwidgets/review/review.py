@@ -154,6 +154,18 @@ class Review:
         with self.session.working() as session:
             session.step("redo")
 
+    # The classes
+
+    def add_class(self, name: Any) -> None:
+        """Add a class, or a tag, that rows can then be given."""
+        with self.session.working() as session:
+            session.add_class(name)
+
+    def rename_class(self, old: Any, new: Any) -> None:
+        """Give a class or a tag another name. If `new` is one already, the two are merged."""
+        with self.session.working() as session:
+            session.rename_class(old, new)
+
     # The list on screen
 
     @property
