@@ -20,6 +20,7 @@ RECENT, FEW_ERRORS = 20, 2
 class ReviewQueue:
     def __init__(self, report: Report, store: DecisionStore) -> None:
         self._report, self._store = report, store
+        self._original, self._codec = store.original_report, store.codec
         self.offered = report.findings.suggested.copy()
         """What accepting from Python takes: the suggestion that `take` last gave for the row."""
         self._learner: Learner | None = None
@@ -28,6 +29,18 @@ class ReviewQueue:
         self._background: Thread | None = None
         self.failure: Exception | None = None
         """What stopped the learning in the background."""
+
+    def take_over(self, old: "ReviewQueue") -> None:
+        """Keep what still holds of the queue on the report before this one."""
+        before, now = old._report, self._report
+        if now.findings is before.findings:  # Only names have changed.
+            self._learner, self._learnt = old._learner, old._learnt
+        if now.findings.suggested is before.findings.suggested:
+            self.offered = old.offered
+        elif old._original is self._original:
+            rows = np.flatnonzero(differs(old.offered, before.findings.suggested))
+            codes, is_class = self._codec.read(old._codec.write(old.offered[rows]))
+            self.offered[rows[is_class]] = codes[is_class]
 
     def reviewed_singly(self) -> Ints:
         """The rows that were settled one at a time, in that order."""

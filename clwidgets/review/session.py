@@ -19,6 +19,7 @@ from clwidgets.issues.report import Report
 from clwidgets.issues.tags.report import MultilabelReport
 from clwidgets.review.decisions.store import DecisionStore, storable
 from clwidgets.review.errors_left import ErrorsLeft
+from clwidgets.review.filters import LABEL_COLUMN
 from clwidgets.review.listing import Listing
 from clwidgets.review.queue import ReviewQueue
 from clwidgets.review.storage.records import DECISIONS, REJECT, RELABEL, Decision, Kind
@@ -28,7 +29,7 @@ N_SIMILAR = 20
 
 
 class ReviewSession:
-    """The one owner of the report. Its parts are built afresh for each version of it."""
+    """The report on today's classes, and parts that are built afresh for each version of it."""
 
     def __init__(self, report: Report, path: Path | None, id: Any, reviewer: str | None) -> None:
         self.report_version = 0
@@ -36,7 +37,8 @@ class ReviewSession:
         self.login = None if reviewer else storable(_login_name())
         """The reviewer's default name, unless one was chosen."""
         self.store = DecisionStore(report, path, id, self.login or storable(str(reviewer)))
-        self._build_on(report)
+        self._build_on(self.store.report)
+        self.store.on_new_report = self._take_up
         self.listeners: list[Callable[[], None]] = []
         self._lock = RLock()
 
@@ -110,6 +112,13 @@ class ReviewSession:
             self.listing.select("spot_check" if kind == "redo" else "queue")
         return positions
 
+    def add_class(self, name: Any, uid: str | None = None) -> None:
+        self.store.add_class(name, uid)
+
+    def rename_class(self, old: Any, new: Any, uid: str | None = None) -> None:
+        """If `new` is a class already, `old` is merged into it."""
+        self.store.rename_class(old, new, uid)
+
     def rename_reviewer(self, name: str) -> None:
         if not name.strip() or len(name) > _LONGEST_NAME:
             raise InputError(f"A reviewer's name has 1 to {_LONGEST_NAME} characters.")
@@ -137,21 +146,29 @@ class ReviewSession:
         return len(sample) / len(population)
 
     def rescore(self, **choices: Any) -> None:
-        if not isinstance(self.report, MultilabelReport):
+        original = self.store.original_report
+        if not isinstance(original, MultilabelReport):
             raise InputError("Only multi-label data has an aggregator. Pass score= to find_issues.")
-        self.replace_report(self.report.rescored(**choices))
+        self.replace_report(original.rescored(**choices))
         self.listing.change(sort="label_quality", descending=False)
 
     def replace_report(self, report: Report) -> None:
-        """Go on with another report on the same rows. Its classes and suggestions may differ."""
+        """Go on with another report on the same rows. Its classes and suggestions may differ.
+
+        The review's changes to the classes apply to it, so it is not one that has them already.
+        """
         if not report.data.index.equals(self.report.data.index):
             raise InputError("A review cannot change its rows. Open a new one on this data.")
-        old, offered = self.listing, self.queue.offered
         self.store.replace_report(report)
+
+    def _take_up(self, report: Report) -> None:
+        old, old_queue = self.listing, self.queue
         self._build_on(report)
-        if report.findings.suggested is old.report.findings.suggested:
-            self.queue.offered = offered
+        self.queue.take_over(old_queue)
         self.listing.take_over(old)
+        if report.findings is old.report.findings:  # Only names have changed.
+            where = tuple(c for c in old.query.where if c.column != LABEL_COLUMN)
+            self.listing.change(**vars(old.query) | {"where": where})
         self.report_version += 1
 
     def _build_on(self, report: Report) -> None:

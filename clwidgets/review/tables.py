@@ -7,10 +7,12 @@ import pandas as pd
 
 from clwidgets.core.arrays import Ints
 from clwidgets.issues.report import Report
+from clwidgets.review.classes.changes import ClassHistory
 from clwidgets.review.decisions.notes import notes_of
 from clwidgets.review.decisions.store import DecisionStore
+from clwidgets.review.label_codec import in_names
 from clwidgets.review.storage.log import Log
-from clwidgets.review.storage.records import DECISIONS, ENTRY, Entries
+from clwidgets.review.storage.records import CLASS_KINDS, DECISIONS, ENTRY, Entries
 
 DECISION_NAMES = np.array([*DECISIONS, None], dtype=object)
 
@@ -72,35 +74,68 @@ def conflicts_table(report: Report, store: DecisionStore) -> pd.DataFrame:
 
 
 def history_table(report: Report, store: DecisionStore) -> pd.DataFrame:
-    """One line for each row of each decision, note and adoption, and of their undos and redos."""
+    """One line for each row of each decision, note and adoption, and for each change of classes.
+
+    Their undos and redos have the same lines. A class has the name that it had at the time.
+    """
     log = store.log
     steps = {
         number: log.numbers[action.target or ""] if action.kind in ("undo", "redo") else number
         for number, action in enumerate(log.actions)
     }
-    steps = {n: s for n, s in steps.items() if log.actions[s].kind in ("decide", "note", "adopt")}
+    history = ClassHistory(log)
+    changes = {change.number: change for change in history.changes}
+    shown = ("decide", "note", "adopt", *CLASS_KINDS)
+    steps = {n: s for n, s in steps.items() if log.actions[s].kind in shown}
     subjects = np.array(list(steps.values()), np.intp)
     starts, ends = (np.searchsorted(log.entries["action"], subjects + side) for side in (0, 1))
+    ends = np.where(np.isin(subjects, list(changes)), starts + 1, ends)
     chosen = np.concatenate([np.empty(0, np.intp), *map(np.arange, starts, ends)])
     entries, positions = log.entries[chosen], store.entry_positions[chosen]
     actions = np.repeat(np.array(list(steps), np.intp), ends - starts)
 
-    kinds, details, values = log.field("kind", actions), _details(log, actions), store.codec.values
-    is_undo = kinds == "undo"
+    kinds, details = log.field("kind", actions), _details(log, actions)
+    is_undo, rows = kinds == "undo", _row_names(report, positions, entries["row"]).tolist()
+    before, after, suggested = (
+        _named_at_the_time(history, entries["action"], entries[name])
+        for name in ("previous", "label", "suggested")
+    )
+    for line in np.flatnonzero(np.isin(entries["action"], list(changes))):
+        change = changes[entries["action"][line]]
+        rows[line], before[line], after[line], suggested[line] = None, change.old, change.new, None
+
+    def column(values: Any) -> Any:
+        # Left to itself, pandas would turn whole numbers beside a gap into floats.
+        values = list(values)
+        return pd.Series(values, dtype=object) if changes else values
+
     return pd.DataFrame(
         {
             "time": details["time"],
             "reviewer": details["reviewer"],
-            "row": _row_names(report, positions, entries["row"]).tolist(),
+            "row": column(rows),
             "action": kinds,
             "decision": DECISION_NAMES[entries["decision"]],
-            "from_label": values(np.where(is_undo, entries["label"], entries["previous"])),
-            "to_label": values(np.where(is_undo, entries["previous"], entries["label"])),
-            "suggested_label": values(entries["suggested"]),
+            "from_label": column(np.where(is_undo, after, before)),
+            "to_label": column(np.where(is_undo, before, after)),
+            "suggested_label": column(suggested),
             "note": details["note"],
             "bulk": log.field("bulk", entries["action"], bool),
         }
     )
+
+
+def _named_at_the_time(history: ClassHistory, actions: Ints, texts: Any) -> Any:
+    distinct, places = np.unique(actions, return_inverse=True)
+    moments, stages = pd.factorize(
+        pd.Series(map(history.standing, distinct.tolist()), dtype=object)
+    )
+    values = np.empty(len(texts), object)
+    for moment, changes in enumerate(stages):
+        lines = np.flatnonzero(moments[places] == moment)
+        named = in_names(texts[lines], history.naming(changes).name)
+        values[lines] = np.fromiter(named, object, len(lines))
+    return values
 
 
 def _row_names(report: Report, positions: Ints, otherwise: Any) -> Any:

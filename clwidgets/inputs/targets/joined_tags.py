@@ -10,10 +10,17 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Mask
+from clwidgets.errors import InputError
 from clwidgets.inputs.tables import containers
 from clwidgets.inputs.targets.classes import is_missing, read_classes
 from clwidgets.inputs.targets.labels import Labels, as_column, own_copy
 from clwidgets.inputs.targets.marks import describe_marks, is_written_mark
+from clwidgets.inputs.targets.regrouping import (
+    Regrouping,
+    categories_of,
+    with_categories,
+    with_cells_renamed,
+)
 from clwidgets.inputs.targets.tag_formats import TagFormat, find_format, refuse_two_separators
 from clwidgets.inputs.targets.tags import Tags, first_label, holds_tags, read_tags
 
@@ -31,24 +38,45 @@ class JoinedTags(Tags):
         return self.tag_format.split(value) if isinstance(value, str) else value
 
     def rewritten(self, positions: Any, masks: Any) -> Any:
-        cells = as_column(self.original, "y").iloc[np.asarray(positions, dtype=np.intp)]
+        cells = as_column(self._current, "y").iloc[np.asarray(positions, dtype=np.intp)]
         before = _as_lists(cells, self.tag_format, self.classes)
         values = [
             self._usual_cells.get(frozenset(new))
             or self.tag_format.join(self._in_style_of(old, new))
             for old, new in zip(before, self.decode(masks), strict=True)
         ]
-        return containers.with_values(self.original, positions, values)
+        return containers.with_values(self._current, positions, values)
 
     def read_alike(self, y: Any) -> Tags:
         if not holds_tags(y):
             y = _as_lists(as_column(y, "y_true"), self.tag_format, self.classes)
         return super().read_alike(y)
 
+    def check_name(self, name: Any, *, is_added: bool) -> None:
+        tag_format = self.tag_format
+        if tag_format.split(tag_format.join([name, name])) != [name, name]:
+            raise InputError(
+                f"A row's tags are joined by {tag_format.separator!r} in one cell, so {name!r} "
+                "would not be read back as one tag. Choose a name without that."
+            )
+        if not tag_format.brackets and is_written_mark(name):
+            raise InputError(f"A cell with just {name!r} is read as no label. Choose another name.")
+
+    def _with_classes_changed(self, regrouping: Regrouping) -> Any:
+        column, names = as_column(self.original, "y"), regrouping.respelt(self.joins)
+        levels, cells = categories_of(self.original), {}
+        for cell in levels or _count_cells(column):
+            if not names.keys().isdisjoint(tags := self.tag_format.split(cell)):
+                cells[cell] = self.tag_format.join([*dict.fromkeys(names.get(t, t) for t in tags)])
+        y = with_cells_renamed(self.original, column, cells)
+        if levels is None:
+            return y
+        return with_categories(y, list(dict.fromkeys(cells.get(cell, cell) for cell in levels)))
+
     @cached_property
     def _usual_cells(self) -> dict[frozenset[Any], str]:
         """How y writes each set of tags, unless the order is each row's own."""
-        cells = _count_cells(as_column(self.original, "y"))
+        cells = _count_cells(as_column(self._current, "y"))
         by_tags = {frozenset(self.tag_format.split(cell)): cell for cell in cells}
         return by_tags if len(by_tags) == len(cells) else {}
 

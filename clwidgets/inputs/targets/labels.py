@@ -21,6 +21,13 @@ from clwidgets.inputs.targets.class_order import (
 )
 from clwidgets.inputs.targets.classes import MAX_CLASSES, by_name, check_class_count, is_missing
 from clwidgets.inputs.targets.marks import find_marks
+from clwidgets.inputs.targets.regrouping import (
+    Regrouping,
+    categories_of,
+    with_categories,
+    with_cells_renamed,
+    with_class_label,
+)
 from clwidgets.inputs.targets.target import Target
 from clwidgets.inputs.wording import listed, plain
 
@@ -62,7 +69,7 @@ class Labels(Target):
 
     def rewritten(self, positions: Any, codes: Any) -> Any:
         values = [self.classes[code] if code >= 0 else None for code in np.asarray(codes).tolist()]
-        return containers.with_values(self.original, positions, values)
+        return containers.with_values(self._current, positions, values)
 
     def as_series(self, positions: Ints, codes: Ints) -> pd.Series:
         """Rows that were not changed keep their spelling."""
@@ -74,9 +81,12 @@ class Labels(Target):
     def read_alike(self, y: Any) -> "Labels":
         """New classes come last."""
         raw_codes, values, _ = _factorize(as_column(y, "y_true"))
-        values = [self.as_read(by_name(value, self.stored_names)) for value in values]
-        spelt = match_headers(values, self.classes)
-        spelt = {number: value for number, value in spelt.items() if values[number] is not None}
+        given = self.unregrouped or self
+        values = [given.as_read(by_name(value, given.stored_names)) for value in values]
+        meanings = dict(zip(self.classes, self.classes, strict=True))
+        meanings = self.regrouping.meanings(values) if self.regrouping else meanings
+        spelt = match_headers(values, list(meanings))
+        spelt = {n: meanings[value] for n, value in spelt.items() if values[n] is not None}
         values = [spelt.get(number, value) for number, value in enumerate(values)]
         new = [v for v in values if not is_missing(v) and v not in self._codes_by_class]
         if not spelt:
@@ -86,6 +96,15 @@ class Labels(Target):
             )
         classes = self.classes + new
         return Labels(classes, _recode(raw_codes, values, classes), self.name, y)
+
+    def _with_classes_changed(self, regrouping: Regrouping) -> Any:
+        column, names = as_column(self.original, "y"), regrouping.respelt(self.joins)
+        if self.stored_names:
+            cells = [names.get(cell, cell) for cell in containers.as_list(column)]
+            levels = regrouping.levels(self.stored_names, names)
+            return with_class_label(self.original, cells, levels)
+        y, levels = with_cells_renamed(self.original, column, names), categories_of(self.original)
+        return y if levels is None else with_categories(y, regrouping.levels(levels, names))
 
     def with_joins(self, joins: Mapping[Any, Any]) -> "Labels":
         """The same y under other `joins`."""

@@ -1,7 +1,8 @@
 """One class for each row, saved as a 0/1 matrix with a column for each class."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -9,12 +10,30 @@ import pandas as pd
 from clwidgets.core.arrays import CODE, Ints, freeze
 from clwidgets.inputs.targets.classes import read_classes
 from clwidgets.inputs.targets.labels import Labels
+from clwidgets.inputs.targets.regrouping import Regrouping
 from clwidgets.inputs.targets.tags import Tags, holds_tags, read_matrix, read_tags
 
 
 @dataclass(frozen=True, eq=False)
 class OneHotLabels(Labels):
     matrix: Tags
+
+    @property
+    def has_a_place_for_each_class(self) -> bool:
+        return True
+
+    def regrouped(self, regrouping: Regrouping) -> Self:
+        """The matrix keeps its own order of columns."""
+        names = {value: regrouping.names[value] for value in self.matrix.classes}
+        classes = [*regrouping.levels(names, names)]
+        matrix = self.matrix.regrouped(replace(regrouping, names=names, classes=classes))
+        return replace(super().regrouped(regrouping), matrix=matrix)
+
+    def check_name(self, name: Any, *, is_added: bool) -> None:
+        self.matrix.check_name(name, is_added=is_added)
+
+    def column_sources(self, headers: Sequence[Any]) -> dict[Any, Any]:
+        return self.matrix.column_sources(headers)
 
     def encode(self, label: Any) -> int:
         return super().encode(self.as_read(label))

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import Any
 
@@ -16,7 +16,15 @@ from clwidgets.inputs.tables.hugging_face import class_names
 from clwidgets.inputs.targets.class_order import codes_among, settle_classes
 from clwidgets.inputs.targets.classes import check_class_count, is_missing, read_classes
 from clwidgets.inputs.targets.indicators import read_indicators, with_indicators
-from clwidgets.inputs.targets.target import Target
+from clwidgets.inputs.targets.regrouping import (
+    Regrouping,
+    categories_of,
+    join_columns,
+    with_categories,
+    with_class_label,
+    with_columns_from,
+)
+from clwidgets.inputs.targets.target import Target, differs
 from clwidgets.inputs.wording import counted, listed, plain
 
 COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
@@ -37,6 +45,10 @@ class Tags(Target):
     @property
     def labelled(self) -> Mask:
         return self._labelled
+
+    @property
+    def has_a_place_for_each_class(self) -> bool:
+        return self.is_matrix
 
     def encode(self, label: Any) -> Mask:
         if not pd.api.types.is_list_like(label):
@@ -65,11 +77,11 @@ class Tags(Target):
         positions = np.asarray(positions, dtype=np.intp)
         masks = np.asarray(masks, dtype=bool).reshape(len(positions), len(self.classes))
         if self.is_matrix:
-            return with_indicators(self.original, positions, masks)
-        rows = _as_rows(self.original)
+            return with_indicators(self._current, positions, self._in_columns(masks))
+        rows = _as_rows(self._current)
         edits = zip(positions, self.decode(masks), strict=True)
         values = [self._in_style_of(rows[position], tags) for position, tags in edits]
-        return containers.with_values(self.original, positions, values)
+        return containers.with_values(self._current, positions, values)
 
     def as_series(self, positions: Ints, masks: Mask) -> pd.Series:
         codes, labelled = self.codes.copy(), self.labelled.copy()
@@ -80,14 +92,98 @@ class Tags(Target):
         y = y.toarray() if containers.is_sparse(y) else containers.as_pandas(y)
         if getattr(y, "ndim", 1) == 1:
             return [y if isinstance(y, pd.Series) else pd.Series(list(y))]
-        frame = y if isinstance(y, pd.DataFrame) else pd.DataFrame(y, columns=self.classes)
+        frame = y if isinstance(y, pd.DataFrame) else pd.DataFrame(y, columns=self._headers)
         return [column for _, column in frame.items()]
 
     def read_alike(self, y: Any) -> "Tags":
         if not holds_tags(y):
             raise InputError("y_true must hold each row's tags, as lists or as a 0/1 matrix.")
-        is_named = isinstance(y, pd.DataFrame) and set(y.columns) == set(self.classes)
-        return read_tags(y[self.classes] if is_named else y, self.classes)
+        if self.regrouping and self.unregrouped:
+            return self._read_in_any_names(y, self.regrouping, self.unregrouped.classes)
+        return _read_as(y, self.classes)
+
+    def check_name(self, name: Any, *, is_added: bool) -> None:
+        next_number = len(self._headers)
+        if self._is_numbered and not (is_added and name == next_number):
+            raise InputError(
+                "The labels are a matrix whose columns have only their numbers, so none can be "
+                f"renamed, and a new one is {next_number}. Name them with classes= in find_issues."
+            )
+
+    def column_sources(self, headers: Sequence[Any]) -> dict[Any, Any]:
+        if not (self.is_matrix and self.regrouping and self.unregrouped):
+            return super().column_sources(headers)
+        if self._is_numbered:
+            return super().column_sources(headers) | dict.fromkeys(
+                self.regrouping.added, headers[0]
+            )
+        return self.regrouping.columns(headers, self.unregrouped.classes)
+
+    @property
+    def _is_numbered(self) -> bool:
+        """Whether a tag is just its place in a matrix. A merged one then keeps an empty column."""
+        given = (self.unregrouped or self).classes
+        has_headers = hasattr(self.original, "columns") and self.original.shape[1] > 1
+        return self.is_matrix and not has_headers and given == list(range(len(given)))
+
+    @property
+    def _headers(self) -> list[Any]:
+        """The tag in each column of y as a matrix."""
+        if not (self.unregrouped and self._is_numbered):
+            return self.classes
+        return list(range(max(len(self.unregrouped.classes), max(self.classes) + 1)))
+
+    def _in_columns(self, masks: Mask) -> Mask:
+        if self._headers == self.classes:
+            return masks
+        return join_columns(masks, np.array(self.classes), len(self._headers))
+
+    def _with_classes_changed(self, regrouping: Regrouping) -> Any:
+        if self.is_matrix:
+            return self._with_columns_changed(self.regrouped(regrouping))
+        y, names, rows = self.original, regrouping.respelt(self.joins), _as_rows(self.original)
+        positions = [n for n, row in enumerate(rows) if not names.keys().isdisjoint(_tags_of(row))]
+        for position in positions:
+            tags = dict.fromkeys(names.get(tag, tag) for tag in rows[position])
+            rows[position] = _collected_like(rows[position], list(tags))
+        if self.stored_names:
+            return with_class_label(y, rows, regrouping.levels(self.stored_names, names))
+        values = [rows[position] for position in positions]
+        if (levels := categories_of(y)) is None or not containers.is_foreign(y):
+            return containers.with_values(y, positions, values)
+        y = with_categories(y, list(dict.fromkeys([*levels, *regrouping.classes])))
+        y = containers.with_values(y, positions, values)
+        return with_categories(y, regrouping.levels(levels, names))
+
+    def _with_columns_changed(self, today: "Tags") -> Any:
+        y, masks = self.original, today._in_columns(today.codes)
+        if not containers.has_several_columns(y):
+            return with_indicators(y, np.flatnonzero(self.labelled), masks[self.labelled])
+        headers = getattr(y, "column_names", getattr(y, "columns", None))
+        sources = today.column_sources(self.classes if headers is None else list(headers))
+        places = pd.Index(self.classes if headers is None else headers).get_indexer(
+            list(sources.values())
+        )
+        if headers is not None:
+            y = with_columns_from(y, sources)
+        else:
+            y = y.tocsc()[:, places].asformat(y.format) if containers.is_sparse(y) else y[:, places]
+        stale = np.flatnonzero(differs(self.codes[:, places], masks))
+        return with_indicators(y, stale, masks[stale])
+
+    def _read_in_any_names(self, y: Any, regrouping: Regrouping, given: list[Any]) -> "Tags":
+        """Other labels may have y's tags, today's, or those of a round before y."""
+        if not (matrix := read_matrix(y, None)):
+            names = list(dict.fromkeys(chain.from_iterable(map(_tags_of, _as_rows(y)))))
+        elif set(matrix.classes) <= set(regrouping.meanings(())) and hasattr(y, "columns"):
+            names = matrix.classes
+        else:
+            names = given if len(matrix.classes) == len(given) else self._headers
+        meanings = regrouping.meanings(names)
+        tags = read_tags(y, names if matrix else list(meanings))
+        codes = np.array([self.code_of(meanings.get(tag, tag)) for tag in tags.classes])
+        masks = join_columns(tags.codes, codes, len(self.classes))
+        return replace(tags, classes=self.classes, codes=masks)
 
     def _in_style_of(self, old: Any, tags: list[Any]) -> Any:
         """The tags in the row's own kind of collection, those that stay first and as they were."""
@@ -95,8 +191,16 @@ class Tags(Target):
             return tags
         kept = [tag for tag in old if not is_missing(tag) and self.joins.get(tag, tag) in tags]
         present = [self.joins.get(tag, tag) for tag in kept]
-        new = kept + [tag for tag in tags if tag not in present]
-        return np.array(new, dtype=object) if isinstance(old, np.ndarray) else type(old)(new)
+        return _collected_like(old, kept + [tag for tag in tags if tag not in present])
+
+
+def _collected_like(old: Any, tags: list[Any]) -> Any:
+    return np.array(tags, dtype=object) if isinstance(old, np.ndarray) else type(old)(tags)
+
+
+def _read_as(y: Any, classes: list[Any]) -> Tags:
+    is_named = isinstance(y, pd.DataFrame) and set(y.columns) == set(classes)
+    return read_tags(y[classes] if is_named else y, classes)
 
 
 def holds_tags(y: Any) -> bool:

@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, ClassVar, TypeAlias
+from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from clwidgets.core.arrays import Ints, Mask
 from clwidgets.inputs.tables.hugging_face import class_names
 from clwidgets.inputs.targets.classes import code_of
+from clwidgets.inputs.targets.regrouping import Regrouping
 
 Codes: TypeAlias = NDArray[Any]
 """Some rows' labels: (n,) numbers of classes, with -1 for none, or (n, K) masks of tags."""
@@ -39,6 +40,14 @@ class Target(ABC):
     """The class that each other spelling stands for, and None for each mark of no label."""
     literal: "Target | None" = field(default=None, kw_only=True)
     """y at face value, where that differs. A review file knows its data by this under any model."""
+    regrouping: Regrouping | None = field(default=None, kw_only=True)
+    """How `classes` differ from those of y, which is then `unregrouped`."""
+    unregrouped: "Target | None" = field(default=None, kw_only=True)
+
+    @property
+    def has_a_place_for_each_class(self) -> bool:
+        """Whether y is a matrix."""
+        return False
 
     @property
     @abstractmethod
@@ -67,7 +76,7 @@ class Target(ABC):
 
     @abstractmethod
     def rewritten(self, positions: Ints, codes: Codes) -> Any:
-        """y in the form that came in, with only these rows changed."""
+        """y in the form that came in, with today's classes and these rows' new labels."""
 
     @abstractmethod
     def as_series(self, positions: Ints, codes: Codes) -> pd.Series:
@@ -80,6 +89,35 @@ class Target(ABC):
     @abstractmethod
     def read_alike(self, y: Any) -> "Target":
         """Other labels for the same rows, under the same codes."""
+
+    @abstractmethod
+    def _with_classes_changed(self, regrouping: Regrouping) -> Any:
+        """y in the form that came in, with other classes."""
+
+    def regrouped(self, regrouping: Regrouping) -> Self:
+        """These labels with some classes renamed, merged or added. y is rewritten on first use."""
+        whole = self.regrouping.then(regrouping) if self.regrouping else regrouping
+        joins = {
+            spelling: None if to is None else regrouping.names[to]
+            for spelling, to in self.joins.items()
+            if spelling not in regrouping.classes
+        }
+        return replace(
+            self,
+            classes=regrouping.classes,
+            codes=regrouping.recode(self.codes),
+            joins=joins,
+            literal=self.literal or self,
+            regrouping=whole,
+            unregrouped=self.unregrouped or self,
+        )
+
+    def check_name(self, name: Any, *, is_added: bool) -> None:  # noqa: B027
+        """Refuse a new name that y's format cannot hold."""
+
+    def column_sources(self, headers: Sequence[Any]) -> dict[Any, Any]:
+        """Today's headers for y's columns, each with the one of these that it starts from."""
+        return dict(zip(headers, headers, strict=True))
 
     def as_read(self, value: Any) -> Any:
         """The label that a value of y stands for."""
@@ -98,7 +136,17 @@ class Target(ABC):
     @cached_property
     def stored_names(self) -> list[str]:
         """Those of a `ClassLabel`, whose numbers may stand for them."""
-        return class_names(self.original)
+        names = class_names(self.original)
+        if not (names and self.regrouping and self.unregrouped):
+            return names
+        return self.regrouping.levels(names, self.regrouping.respelt(self.unregrouped.joins))
+
+    @cached_property
+    def _current(self) -> Any:
+        """y with today's classes."""
+        if self.regrouping and self.unregrouped:
+            return self.unregrouped._with_classes_changed(self.regrouping)
+        return self.original
 
     @cached_property
     def _codes_by_class(self) -> dict[Any, int]:

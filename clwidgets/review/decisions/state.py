@@ -88,7 +88,7 @@ class State:
         """
         stands = log.stands(log.entries["action"][chosen], before)
         chosen = chosen[stands & (positions[chosen] >= 0)]
-        entries, rows = log.entries[chosen], positions[chosen]
+        entries, rows = self._codec.unify(log.entries[chosen]), positions[chosen]
         actions, is_bulk = entries["action"], log.field("bulk", entries["action"], bool)
         is_drawn = log.field("kind", actions) == "spot_check"
         is_drawn &= ~log.field("merged", actions, bool)

@@ -1,7 +1,8 @@
 """Keeps the review file, its log and the rows' state in step. The file always goes first."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,17 +11,20 @@ import numpy as np
 from clwidgets.core.arrays import Ints
 from clwidgets.errors import InputError, ReviewFileError
 from clwidgets.inputs.wording import listed
+from clwidgets.issues.regrouping import Regrouper
 from clwidgets.issues.report import Report
+from clwidgets.review.classes.changes import ClassChange
+from clwidgets.review.classes.stage import witnesses
 from clwidgets.review.decisions.opening import choose_file
 from clwidgets.review.decisions.state import State
 from clwidgets.review.decisions.unmatched import Unmatched
 from clwidgets.review.identity.row_keys import RowKeys, Table
-from clwidgets.review.identity.tracks import Tracks
+from clwidgets.review.identity.tracks import Tracks, follow
 from clwidgets.review.label_codec import LabelCodec
 from clwidgets.review.storage import review_file
 from clwidgets.review.storage.author import Author, Draft
 from clwidgets.review.storage.log import Log
-from clwidgets.review.storage.records import FORMAT, UNDECIDED, Entries, Kind, Records
+from clwidgets.review.storage.records import CLASS_KINDS, FORMAT, UNDECIDED, Entries, Kind, Records
 from clwidgets.review.storage.review_file import holds_something, read_log
 
 
@@ -28,9 +32,12 @@ class DecisionStore:
     """Not thread-safe: `ReviewSession` holds the lock."""
 
     _keys: RowKeys
+    report: Report
+    """On today's classes. Another takes its place whenever they change."""
 
     def __init__(self, report: Report, path: Path | None, id: Any, reviewer: str) -> None:
         self._index, self._id = report.data.index, id
+        self.on_new_report: Callable[[Report], None] = lambda report: None
         self._read(report)
         self._folder = None if path else Path.cwd()
         self._doubts: list[Unmatched] = []
@@ -47,7 +54,21 @@ class DecisionStore:
 
     @property
     def warnings(self) -> list[str]:
-        return [part.warning for part in self.unmatched if part.warning]
+        return [part.warning for part in self.unmatched if part.warning] + self._classes.warnings
+
+    @property
+    def class_changes(self) -> list[ClassChange]:
+        """Those in force, in their order."""
+        return list(self._classes.changes)
+
+    @property
+    def codec(self) -> LabelCodec:
+        return self._classes.codec
+
+    @property
+    def original_report(self) -> Report:
+        """On the data's own classes."""
+        return self._regrouper.original
 
     def refresh(self) -> None:
         """Take in what other kernels have written."""
@@ -59,11 +80,27 @@ class DecisionStore:
                 self._absorb(file.read(self.log))
 
     def replace_report(self, report: Report) -> None:
-        self._suggested = report.findings.suggested
-        if report.labels is not self._labels:
+        """The changes to the classes apply to it in turn."""
+        if report.labels is self.original_report.labels:
+            self._regrouper = Regrouper(report)
+            self.report = self._regrouper.report(self._classes.regrouping, self._classes.labels)
+            self.on_new_report(self.report)
+        else:
             self._read(report)
             self._keys = self._table.keys(self._keys.recipe)
-            self._replay(Tracks(self.log, self._table))
+            self._replay(self._follow(self.log))
+
+    def add_class(self, name: Any, uid: str | None) -> None:
+        self.refresh()
+        if uid not in self.log.numbers:
+            self._change_classes(self._classes.addition(name, self.report), None, uid)
+
+    def rename_class(self, old: Any, new: Any, uid: str | None) -> None:
+        self.refresh()
+        if uid not in self.log.numbers and (
+            change := self._classes.renaming(old, new, self.report)
+        ):
+            self._change_classes(change, self.report.labels.code_of(old), uid)
 
     def mark_seen(self, positions: Any, revision: Any = None) -> None:
         """The reviewer has been shown these rows' decisions, as they stood at that revision."""
@@ -81,11 +118,12 @@ class DecisionStore:
         **details: Any,
     ) -> None:
         """`decisions` are numbers in `DECISIONS`: one, or one a row."""
+        # Before the file is read again, since another kernel may have changed what codes mean.
+        texts = [self.codec.write_at(positions, labels) for labels in (suggested, codes)]
         with self._writing() as draft:
             entries = self._entries(positions)
             entries["decision"] = decisions
-            entries["suggested"] = self.codec.write(suggested)
-            entries["label"] = self.codec.write(codes)
+            entries["suggested"], entries["label"] = texts
             evident = self.state.evident(self.log, positions)
             entries["seen"] = np.maximum(self._seen[positions], evident)
             draft.add("decide", uid, entries, **details)
@@ -103,7 +141,9 @@ class DecisionStore:
         with self._writing() as draft:
             if target := self.author.next_to(kind, wanted):
                 draft.add(kind, uid, target=target)
-        return self.positions_of(self.log.numbers[target]) if target else np.empty(0, np.intp)
+        if target is None or self.log.actions[self.log.numbers[target]].kind in CLASS_KINDS:
+            return np.empty(0, np.intp)
+        return self.positions_of(self.log.numbers[target])
 
     def adopt(self, positions: Ints | None, uid: str | None = None) -> None:
         """Apply the decisions that wait with these rows, or any, as their candidates."""
@@ -132,7 +172,7 @@ class DecisionStore:
         if not path.is_file():
             raise ReviewFileError(f"There is no review file at {path}.")
         other = read_log(path)
-        if any(match.is_alike for match in Tracks(other, self._table).matches):
+        if any(match.is_alike for match in self._follow(other).matches):
             self._take_in(path, other)
         elif other.actions:
             raise InputError(
@@ -150,7 +190,8 @@ class DecisionStore:
 
     def state_before(self, action: int | None) -> State:
         every = np.arange(len(self.log.entries))
-        return State(self._labels, self.codec).settle(self.log, every, self.entry_positions, action)
+        state = State(self.report.labels, self.codec)
+        return state.settle(self.log, every, self.entry_positions, action)
 
     def is_unchanged_since(self, action: int) -> bool:
         """Whether this data has the rows, order and labels that the action was made on."""
@@ -159,19 +200,28 @@ class DecisionStore:
         return is_found and self._table.keys(version.recipe).version.digest == version.digest
 
     def _read(self, report: Report) -> None:
-        self._labels, self._suggested = report.labels, report.findings.suggested
-        self.codec = LabelCodec(report.labels)
-        self._table = Table(report, self.codec, self._id)
+        self._regrouper, self._table = Regrouper(report), Table(report, self._id)
+        self._outcome: object = None
+
+    def _follow(self, log: Log) -> Tracks:
+        return follow(log, self._table, self.original_report.labels)
+
+    def _change_classes(self, change: ClassChange, code: int | None, uid: str | None) -> None:
+        rows = witnesses(self.report.labels, code)
+        with self._writing() as draft:
+            draft.add(change.kind, uid, self._entries(rows), **change.as_saved())
 
     def _open(
         self, path: Path | None, reviewer: str, *, was_written_meanwhile: bool = False
     ) -> None:
         if path:
             self.path, self.log = path, read_log(path)
-            tracks = Tracks(self.log, self._table)
+            tracks = self._follow(self.log)
         else:
             assert self._folder
-            self.path, self.log, tracks, self._doubts = choose_file(self._folder, self._table)
+            self.path, self.log, tracks, self._doubts = choose_file(
+                self._folder, self._table, self._follow
+            )
         self._doubts = [doubt for doubt in self._doubts if doubt.path != self.path]
         self._keys = self._table.keys(tracks.recipe())
         self.author = Author(reviewer, self.log, 0 if was_written_meanwhile else self.revision)
@@ -185,6 +235,10 @@ class DecisionStore:
                 pass  # A review that cannot be written to can still be read.
 
     def _replay(self, tracks: Tracks) -> None:
+        classes = tracks.classes
+        if is_new := classes.outcome != self._outcome:
+            self.report = self._regrouper.report(classes.regrouping, classes.labels)
+        self._classes, self._outcome = classes, classes.outcome
         self._tracks, self.entry_positions = tracks, tracks.positions
         self._track_at = np.zeros(len(self._index), np.int64)
         self._track_at[tracks.rows[tracks.is_found]] = tracks.uids[tracks.is_found]
@@ -193,6 +247,8 @@ class DecisionStore:
             self._is_unanchored &= ~tracks.are_in(self._keys.version)
         self.state = self.state_before(None)
         self._unmatched = Unmatched(self.path, self.log, tracks, ~tracks.is_found, self._table)
+        if is_new:
+            self.on_new_report(self.report)
 
     def _absorb(self, records: Records) -> None:
         if not records.actions:
@@ -204,6 +260,7 @@ class DecisionStore:
             a.kind in ("decide", "note", "spot_check") and a.version == own and not a.merged
             for a in records.actions
         )
+        is_plain &= not self._classes.rests_on_decisions
         if is_plain and not np.isin(self._unmatched.candidates, rows).any():
             # The usual case, in which only these rows need a second look.
             self._track_at[rows] = records.entries["track"]
@@ -211,7 +268,7 @@ class DecisionStore:
             related = np.flatnonzero(np.isin(self.entry_positions, rows))
             self.state.settle(self.log, related, self.entry_positions)
         else:
-            self._replay(Tracks(self.log, self._table))
+            self._replay(self._follow(self.log))
 
     @contextmanager
     def _writing(self) -> Iterator[Draft]:
@@ -251,9 +308,10 @@ class DecisionStore:
         entries["track"] = np.where(tracks != 0, tracks, entries["track"])
         entries["decision"], entries["seen"] = UNDECIDED, -1
         entries["row"] = [storable(str(name)) for name in self._index[positions].tolist()]
-        entries["given"] = self.codec.write(self._labels.codes[positions])
-        entries["suggested"] = self.codec.write(self._suggested[positions])
-        entries["previous"] = entries["label"] = self.codec.write(self.state.codes[positions])
+        report, write = self.report, partial(self.codec.write_at, positions)
+        entries["given"] = write(report.labels.codes[positions])
+        entries["suggested"] = write(report.findings.suggested[positions])
+        entries["previous"] = entries["label"] = write(self.state.codes[positions])
         return entries
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints
+from clwidgets.review.classes.today import Classes
 from clwidgets.review.identity.recognition import Recognition, find_unique
 from clwidgets.review.identity.row_keys import RowKeys
 from clwidgets.review.storage.records import EXCLUDE, Entries, Version
@@ -28,11 +29,11 @@ GONE = (Verdict.ONLY_ITS_COPIES, Verdict.STILL_GONE, Verdict.ABSENT)
 class VersionMatch(Recognition):
     """For each saved row a verdict, and its row here, its candidate or -1."""
 
-    def __init__(self, version: Version, keys: RowKeys, saved: Entries) -> None:
-        super().__init__(version, keys, saved)
+    def __init__(self, version: Version, keys: RowKeys, saved: Entries, classes: Classes) -> None:
+        super().__init__(version, keys, saved, classes)
         self.verdicts, self.rows = np.full(len(saved), Verdict.ABSENT), np.full(len(saved), -1)
         self.is_alike = self.is_same
-        self._labels, self._is_free = keys.table.label_texts(), np.ones(keys.table.n_rows, bool)
+        self._labels, self._is_free = classes.label_texts, np.ones(keys.table.n_rows, bool)
         if self.is_identical:
             self.verdicts[:], self.rows = Verdict.BY_NAME, saved["position"]
             return
@@ -73,7 +74,8 @@ class VersionMatch(Recognition):
             if (group := groups.get(key)) is not None:
                 asked, copies = crowded[members], alike[group]
                 are_alike = may_apply[asked].all() and len(set(whole[group])) == 1
-                wanted = are_alike and _labels_of(saved[asked], self._labels[copies])
+                merged = set(self._labels[copies[self._classes.is_merged[copies]]])
+                wanted = are_alike and _labels_of(saved[asked], self._labels[copies], merged)
                 self.verdicts[asked] = Verdict.AMONG_COPIES if wanted else Verdict.WHICH_COPY
                 self._share_out(asked, copies, wanted or saved["given"][asked])
 
@@ -109,14 +111,18 @@ class VersionMatch(Recognition):
         self.verdicts[:] = np.where(self.rows >= 0, Verdict.UNPROVEN, Verdict.OTHER_DATA)
 
 
-def _labels_of(saved: Entries, labels: Any) -> list[str] | None:
-    """The labels that the saved copies have now, if none is missing and `labels` leave no doubt."""
+def _labels_of(saved: Entries, labels: Any, merged: set[str]) -> list[str] | None:
+    """The labels that the saved copies have now, if none is missing and `labels` leave no doubt.
+
+    A `merged` label may be on more copies than were counted before the merge.
+    """
     given, now = saved["given"].tolist(), Counter(labels)
     twins, n_new = dict(saved[["given", "twins"]].tolist()), len(labels) - saved["copies"].max()
 
     def fits(wanted: list[str]) -> bool:
         expected = Counter(twins) + Counter(wanted) - Counter(given)
-        return expected <= now and sum(now[label] - expected[label] for label in twins) <= n_new
+        n_more = sum(now[label] - expected[label] for label in twins.keys() - merged)
+        return expected <= now and n_more <= n_new
 
     fitting = list(filter(fits, (saved["label"].tolist(), given)))
     return fitting[0] if fitting and Counter(fitting[0]) == Counter(fitting[-1]) else None

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints, Mask
+from clwidgets.review.classes.today import Classes
 from clwidgets.review.identity.evidence import is_telling, keeps_counts
 from clwidgets.review.identity.row_keys import RowKeys, numbered
 from clwidgets.review.storage.records import EXCLUDE, Entries, Version
@@ -17,8 +18,8 @@ _SOME, _NEARLY_ALL = 0.2, 0.99
 class Recognition:
     """`saved` has an entry for each decided row. This data may have the decisions applied."""
 
-    def __init__(self, version: Version, keys: RowKeys, saved: Entries) -> None:
-        self.version, self._keys, self._saved = version, keys, saved
+    def __init__(self, version: Version, keys: RowKeys, saved: Entries, classes: Classes) -> None:
+        self.version, self._keys, self._saved, self._classes = version, keys, saved, classes
         sums = zip(version.recipe.columns, version.checksums, strict=True)
         self.steady = [name for name, total in sums if keys.checksums.get(name) == total]
         self.named = find_unique(saved["name"].view(np.uint64), keys.names)
@@ -92,10 +93,10 @@ class Recognition:
 
     def _ids_vouch_for_edits(self, rows: Ints, ids: pd.Series) -> bool:
         """Ids such as 1, 2, 3 turn up in every table, so something else has to agree as well."""
-        table, saved, old = self._keys.table, self._saved, self.version.sketch["label"]
+        table, saved = self._keys.table, self._saved
         paired, is_changed, is_moved = self._changes(rows)
         is_compared = ~np.isin(paired, saved["position"][saved["label"] != saved["given"]])
-        differs = is_compared & (old[paired] != self._keys.sketch["label"][rows[paired]])
+        differs = is_compared & self._labels_differ(paired, rows[paired])
 
         def labels_tell(among: Any) -> bool:
             here = np.sort(rows[paired[is_compared & among]])
@@ -108,6 +109,19 @@ class Recognition:
         if is_moved.any() and 2 * is_moved.sum() >= is_changed.sum():
             return labels_tell(is_changed)  # Or else the rows have been numbered afresh.
         return self._is_proof(rows, True) or table.are_distinctive(self.steady) or labels_tell(True)
+
+    def _labels_differ(self, before: Ints, now: Ints) -> Mask:
+        """A renamed or merged class may have another hash, so its rows need only move together."""
+        keys, old = self._keys, self.version.sketch["label"][before]
+        differs = old != keys.sketch["label"][now]
+        if len(renamed := np.flatnonzero(self._classes.is_renamed[now])):
+            old = keys.unmasked(old, now)[renamed]
+            new = keys.table.labels[now[renamed]].astype(np.uint8)
+            counts = np.zeros((256, 256), np.int64)
+            np.add.at(counts, (old, new), 1)
+            is_usual = 2 * counts > counts.sum(axis=1, keepdims=True) + 1
+            differs[renamed] &= ~is_usual[old, new]
+        return differs
 
 
 def find_unique(wanted: Any, among: Any) -> Ints:

@@ -20,13 +20,12 @@ from clwidgets.review.storage.records import ENTRY, SKETCH, Entries, Recipe, Ver
 class Table:
     """What does not depend on a recipe."""
 
-    def __init__(self, report: Report, codec: LabelCodec, id: Any) -> None:
+    def __init__(self, report: Report, id: Any) -> None:
         index, self.columns = report.data.index, NamedColumns(report.data, id)
         self.n_rows, self.quality = len(index), report.findings.quality
-        self.codec, self.label_name = codec, report.labels.name
+        self.label_name = report.labels.name
         literal = report.labels.literal or report.labels
         self.labels = LabelCodec(literal).hash_codes(literal.codes)
-        self.label_texts = cache(lambda: codec.write(report.labels.codes))
         self.index = np.zeros(len(index), np.uint64)
         for level in range(index.nlevels):
             self.index = mix(self.index) + EXACT.of(index.get_level_values(level).to_series())
@@ -62,7 +61,7 @@ class RowKeys:
         self.sketch["content"] = self.content.astype(np.uint16) if is_short else self.content
         self.sketch["name"] = self.names
         if self.ids is not None:  # Masked, so that it takes the id to learn the label.
-            self.sketch["label"] = table.labels + (0 if is_old else self.names >> 32)
+            self.sketch["label"] = table.labels + self._masks(slice(None))
 
     @cached_property
     def version(self) -> Version:
@@ -86,6 +85,13 @@ class RowKeys:
         for name, values in self._fields.items():
             entries[name] = values[positions]
         return entries
+
+    def unmasked(self, labels: Any, rows: Ints) -> Any:
+        """Another version's bytes for the labels of these rows, without their ids' part."""
+        return (labels - self._masks(rows)).astype(np.uint8)
+
+    def _masks(self, rows: Ints | slice) -> Any:
+        return np.uint64(0) if self.recipe.format == 1 else self.names[rows] >> 32
 
     def count(self, keys: Ints) -> Ints:
         """How many rows have each of these keys."""

@@ -1,10 +1,18 @@
 """Where each row that a log follows is in this data, by the best evidence of any version."""
 
+from functools import cache
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints, Mask
+from clwidgets.inputs.targets.target import Target
+from clwidgets.review.classes.changes import ClassHistory
+from clwidgets.review.classes.stage import find_keys
+from clwidgets.review.classes.today import Classes
 from clwidgets.review.identity.matching import FOUND, GONE, Verdict, VersionMatch
+from clwidgets.review.identity.recognition import find_unique
 from clwidgets.review.identity.row_keys import Table
 from clwidgets.review.storage.log import Log, last_of_each
 from clwidgets.review.storage.records import EXCLUDE, UNDECIDED, Recipe, Version
@@ -13,8 +21,8 @@ from clwidgets.review.storage.records import EXCLUDE, UNDECIDED, Recipe, Version
 class Tracks:
     """Arrays over the log's tracks: a verdict for each, and its row, its candidate or -1."""
 
-    def __init__(self, log: Log, table: Table) -> None:
-        self._table, self._entries = table, log.entries
+    def __init__(self, log: Log, table: Table, classes: Classes) -> None:
+        self._table, self._entries, self.classes = table, log.entries, classes
         self._of_entry, self.uids = pd.factorize(log.entries["track"])
         actions, n_tracks = log.entries["action"], len(self.uids)
         kinds = np.where(log.stands(actions), log.field("kind", actions), "undone")
@@ -40,6 +48,13 @@ class Tracks:
         self.is_gone = np.isin(self.verdicts, GONE) & (self._decisions == EXCLUDE)
         self.positions = np.where(self.is_found, self.rows, -1)[self._of_entry]
 
+    def likeliest_rows(self) -> tuple[Ints, bool]:
+        """Each entry's row, candidate or -1; or else a guess from the index, and False."""
+        if (self.rows >= 0).any():
+            return self.rows[self._of_entry], True
+        names, places = np.unique(self._entries["name"].view(np.uint64), return_inverse=True)
+        return find_unique(names, self._table.index)[places], False
+
     def are_in(self, version: Version) -> Mask:
         return self._last(self._versions == version.uid) >= 0
 
@@ -63,7 +78,7 @@ class Tracks:
         return lasts
 
     def _consult(self, version: Version, anchors: Ints) -> None:
-        respell, keys = self._table.codec.respell, self._table.keys(version.recipe)
+        respell, keys = self.classes.codec.respell, self._table.keys(version.recipe)
         tracks = np.flatnonzero(anchors >= 0)
         tracks = tracks[np.argsort(self.latest[tracks], kind="stable")]
         entries, last = self._entries[anchors[tracks]], self._entries[self.latest[tracks]]
@@ -72,7 +87,7 @@ class Tracks:
         entries["label"] = np.where(is_changed, respell(last["label"]), entries["given"])
         is_here = entries["position"] >= 0
         saved = entries[is_here][last_of_each(entries["position"][is_here])]
-        self.matches.append(match := VersionMatch(version, keys, saved))
+        self.matches.append(match := VersionMatch(version, keys, saved, self.classes))
 
         places = pd.Index(saved["position"]).get_indexer(entries["position"])
         verdicts = np.append(match.verdicts, Verdict.OTHER_DATA)[places]
@@ -87,7 +102,7 @@ class Tracks:
         self._ranks[better] = ranks[is_better]
 
     def _withhold_the_doubtful(self, is_firm: Mask) -> None:
-        entries, codec, labels = self._entries, self._table.codec, self._table.label_texts()
+        entries, codec, labels = self._entries, self.classes.codec, self.classes.label_texts
         # Another version's decision on the same copy may have been about its twin.
         rows = np.where(np.isin(self.verdicts, FOUND), self.rows, -1)
         is_shared = pd.Series(self._ranks).groupby(rows).transform("nunique").to_numpy() > 1
@@ -100,3 +115,14 @@ class Tracks:
         is_void = ~codec.read(entries["label"][self.latest])[1] & (self.rows >= 0)
         is_void &= ~np.isin(self._decisions, (UNDECIDED, EXCLUDE))
         self.verdicts[is_void], self.rows[is_void] = Verdict.CLASS_GONE, -1
+
+
+def follow(log: Log, table: Table, labels: Target) -> Tracks:
+    """The log's tracks in this data, under the reading of its `labels` that fits them best."""
+    history = ClassHistory(log)
+
+    @cache
+    def under(*keys: Any) -> Tracks:
+        return Tracks(log, table, Classes(labels, list(keys), log, history))
+
+    return under(*find_keys(labels, log, history, lambda keys: under(*keys).likeliest_rows()))

@@ -9,9 +9,17 @@ from typing import Any
 import numpy as np
 
 from clwidgets.review.storage.log import Log
-from clwidgets.review.storage.records import ENTRY, Action, Entries, Kind, Records, Version
+from clwidgets.review.storage.records import (
+    CLASS_KINDS,
+    ENTRY,
+    Action,
+    Entries,
+    Kind,
+    Records,
+    Version,
+)
 
-_UNDOABLE = ("decide", "note", "spot_check", "adopt")
+_UNDOABLE = ("decide", "note", "spot_check", "adopt", *CLASS_KINDS)
 _INTERPRETER = uuid.uuid4().hex[:12]
 
 

@@ -83,12 +83,12 @@ class Log:
         """
         new, old = self.actions[later], self.actions[earlier]
         if new.kernel is None:  # Format 1 did not record who had seen what.
-            return self._knew_of(later, earlier)
+            return self.knew_of(later, earlier)
         # People share login names, so another kernel that ran meanwhile is another person.
         opening = self.numbers.get(new.opened_after or "", -1)
         horizon = later if new.kernel == old.kernel else opening
-        is_own = new.reviewer == old.reviewer and self._knew_of(horizon, earlier)
-        return is_own or self._knew_of(seen, earlier)
+        is_own = new.reviewer == old.reviewer and self.knew_of(horizon, earlier)
+        return is_own or self.knew_of(seen, earlier)
 
     def news_from(self, other: "Log", first_number: int) -> Records:
         """The other log's actions that this one lacks, marked as merged and numbered afresh."""
@@ -100,7 +100,7 @@ class Log:
             entries[name] = renumbered[entries[name]]
         return Records(list(other.versions.values()), actions, entries)
 
-    def _knew_of(self, later: int, earlier: int) -> bool:
+    def knew_of(self, later: int, earlier: int) -> bool:
         """Whether the earlier action was in the file once the later one had been made."""
         return later >= 0 and self._clocks[later].get(self._strands[earlier], -1) >= earlier
 

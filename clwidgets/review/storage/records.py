@@ -9,7 +9,11 @@ from numpy.typing import NDArray
 
 FORMAT = 2
 
-Kind: TypeAlias = Literal["decide", "note", "spot_check", "adopt", "undo", "redo", "merge", "match"]
+ClassKind: TypeAlias = Literal["add_class", "rename_class"]
+CLASS_KINDS: tuple[ClassKind, ...] = get_args(ClassKind)
+Kind: TypeAlias = Literal[
+    "decide", "note", "spot_check", "adopt", "undo", "redo", "merge", "match", ClassKind
+]
 
 Decision: TypeAlias = Literal["accept", "reject", "relabel", "exclude", "unsure"]
 DECISIONS: tuple[Decision, ...] = get_args(Decision)
@@ -79,6 +83,8 @@ class Action:
     kernel: str | None = None
     opened_after: str | None = None
     """The last action in the file when the review that made this one was opened."""
+    old_class: str | None = None
+    new_class: str | None = None
 
 
 ENTRY = np.dtype(

@@ -101,8 +101,6 @@ class Transaction:
         actions = [Action(*row) for row in self._all(query, start)]
         if not actions:
             return Records()
-        if any(action.kind in ("add_class", "rename_class") for action in actions):
-            raise _refusal(self._path, "has changes to its classes. Upgrade clwidgets to open it")
         uids = [uid for (uid,) in self._all("SELECT uid FROM versions ORDER BY rowid")]
         query = "SELECT * FROM versions WHERE uid = ?"
         versions = [self._all(query, uid)[0] for uid in uids if uid not in known.versions]

@@ -1,0 +1,147 @@
+"""A report under other classes: renamed, merged or added. No model is fitted again."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from clwidgets.core.arrays import Floats, Ints, Mask
+from clwidgets.core.findings import Findings, TagFindings
+from clwidgets.inputs.predictions.probabilities import Probabilities
+from clwidgets.inputs.targets.regrouping import Regrouping, join_columns
+from clwidgets.inputs.targets.target import Target
+from clwidgets.inputs.task import Task
+from clwidgets.issues.find import report_on_labels
+from clwidgets.issues.labels.diagnostics import diagnose
+from clwidgets.issues.report import Report
+from clwidgets.issues.tags.flagging import compute_tag_findings, tag_histogram, with_flagged_rows
+from clwidgets.issues.tags.report import MultilabelReport
+from clwidgets.models.predicting import Predictions
+
+
+@dataclass(frozen=True, eq=False)
+class _Summed(Probabilities):
+    """Its `adjust` changes the number of columns."""
+
+    n_classes: int = 0
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.source.shape[0], self.n_classes
+
+
+class Regrouper:
+    """Makes reports on today's classes from the `original`. Only a merge flags the rows afresh."""
+
+    def __init__(self, original: Report) -> None:
+        self.original = self._merged = self._widened = self._latest = original
+        self._codes: Ints = np.arange(len(original.classes))
+
+    def report(self, regrouping: Regrouping | None, labels: Target) -> Report:
+        """`labels` are the original's after the `regrouping`."""
+        if regrouping is None:
+            return self.original
+        if not np.array_equal(regrouping.codes, self._codes):
+            self._merged = self._widened = _merged(self.original, regrouping)
+            self._codes = regrouping.codes
+        if self._widened.probabilities.shape[1] != len(labels.classes):
+            self._widened = _widened(self._merged, labels)
+        report = replace(self._widened, labels=labels, _warnings=self._warnings(labels))
+        _carry_over(self._widened, report, "error_model")
+        for other in (self.original, self._latest):
+            _carry_over(other, report, "_encoded", "neighbours")
+        self._latest = report
+        return report
+
+    def _warnings(self, labels: Target) -> tuple[str, ...]:
+        """Those that name classes are drawn up again, unless they rest on what the folds showed."""
+        original, merged, none = self.original, self._merged, np.empty(0, np.intp)
+        stale = [] if original.is_multilabel else diagnose(original.findings, original.labels, none)
+        if not stale or not set(stale) <= set(original.warnings):
+            return tuple(original.warnings)
+        known = replace(labels, classes=labels.classes[: len(merged.classes)])
+        kept = (warning for warning in original.warnings if warning not in stale)
+        return *kept, *diagnose(merged.findings, known, none)
+
+
+def _carry_over(old: Report, new: Report, *names: str) -> None:
+    """Whichever of these cached properties have been worked out."""
+    vars(new).update({name: vars(old)[name] for name in names if name in vars(old)})
+
+
+def _merged(report: Report, regrouping: Regrouping) -> Report:
+    """Without the added classes, which the model knows nothing of."""
+    if not regrouping.absorbed:
+        return report
+    n_classes = len(regrouping.names) - len(regrouping.absorbed)
+    labels = report.labels.regrouped(replace(regrouping, classes=regrouping.classes[:n_classes]))
+    probabilities = _summed(report.probabilities, regrouping.codes, n_classes)
+    merged = replace(report, labels=labels, probabilities=probabilities)
+    was_predicted = report.findings.top >= 0
+    if isinstance(merged, MultilabelReport):
+        is_checked = join_columns(merged.findings.is_checked[None], regrouping.codes, n_classes)[0]
+        return _with_tags_flagged(merged, was_predicted, np.flatnonzero(~is_checked))
+    task = Task(report.data, labels, probabilities, report.groups, False, ())
+    predictions = Predictions(probabilities, report.groups, checkable=was_predicted)
+    fresh = report_on_labels(task, predictions, report.method, report.score)
+    merged = replace(merged, findings=fresh.findings)
+    _carry_over(fresh, merged, "error_model")
+    return merged
+
+
+def _with_tags_flagged(report: MultilabelReport, rows: Mask, unchecked: Ints) -> Report:
+    probabilities, tags = report.probabilities, report.labels
+    histogram = tag_histogram(probabilities, tags.codes, rows)
+    findings = compute_tag_findings(probabilities, tags, report.scorer, histogram, rows, unchecked)
+    report = replace(report, findings=findings)
+    if report.method != "posterior":
+        return report
+    return report.revised(with_flagged_rows(findings, report.error_model.flags(), tags), [])
+
+
+def _summed(probabilities: Probabilities, codes: Ints, n_classes: int) -> Probabilities:
+    adjust = partial(_sum_block, first=probabilities.adjust, codes=codes, n_classes=n_classes)
+    return _Summed(**vars(probabilities) | {"adjust": adjust, "n_classes": n_classes})
+
+
+def _sum_block(
+    block: Floats, first: Callable[[Floats], Floats] | None, codes: Ints, n_classes: int
+) -> Floats:
+    return join_columns(block if first is None else first(block), codes, n_classes).clip(max=1)
+
+
+def _widened(report: Report, labels: Target) -> Report:
+    """With the added classes, which no row has and the model never predicts."""
+    codes, n_classes = np.arange(len(report.classes)), len(labels.classes)
+    if len(codes) == n_classes:
+        return report
+    probabilities = _summed(report.probabilities, codes, n_classes)
+    findings = _padded(report.findings, n_classes - len(codes), labels)
+    widened = replace(report, labels=labels, probabilities=probabilities, findings=findings)
+    # One that was fitted beside the empty classes would give other scores.
+    vars(widened)["error_model"] = report.error_model
+    return widened
+
+
+def _padded(findings: Findings, n_added: int, labels: Target) -> Findings:
+    def padded(values: Any, *axes: int, fill: Any = 0) -> Any:
+        widths = [(0, n_added * (axis in axes)) for axis in range(values.ndim)]
+        return np.pad(values, widths, constant_values=fill)
+
+    thresholds, sizes = padded(findings.thresholds, 0, fill=np.nan), padded(findings.sizes, 0)
+    if not isinstance(findings, TagFindings):
+        counts = padded(findings.counts, 0, 1)
+        return replace(findings, thresholds=thresholds, sizes=sizes, counts=counts)
+    sizes[-n_added:, 0] = labels.labelled.sum()
+    return replace(
+        findings,
+        thresholds=thresholds,
+        sizes=sizes,
+        counts=padded(findings.counts, 0),
+        likely=padded(findings.likely, 1, fill=-1),
+        suggested=padded(findings.suggested, 1),
+        flagged=padded(findings.flagged, 1),
+        is_checked=padded(findings.is_checked, 0),
+    )

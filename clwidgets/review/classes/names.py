@@ -1,0 +1,115 @@
+"""Whether a name will do for a class, and whether the labels' format can hold it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clwidgets.errors import InputError
+from clwidgets.inputs.tables import containers, hugging_face
+from clwidgets.inputs.targets.classes import as_number, is_missing
+from clwidgets.inputs.targets.spellings import as_word
+from clwidgets.inputs.targets.target import Target
+from clwidgets.inputs.wording import listed, plain
+from clwidgets.issues.report import Report
+
+_LONGEST_NAME = 200
+_IN_EVERY_TYPE = range(128)
+
+
+def read_name(name: Any, labels: Target) -> Any:
+    """A name as the labels would hold it. A number may come as text, as it does from a page."""
+    name, noun = plain(name), labels.noun
+    if not pd.api.types.is_hashable(name) or pd.api.types.is_list_like(name):
+        raise InputError(f"A {noun} has one name, not a {type(name).__name__}.")
+    if is_missing(name) or (isinstance(name, str) and not as_word(name)):
+        raise InputError(f"A {noun} needs a name, and {name!r} is empty.")
+    for spelling in (name, name.strip() if isinstance(name, str) else name):
+        with suppress(InputError):
+            return labels.classes[labels.code_of(spelling)]
+    if any(isinstance(value, str) for value in labels.classes) and isinstance(name, str):
+        if (
+            len(name := name.strip()) > _LONGEST_NAME
+            or not name.replace("\u200d", "").isprintable()
+        ):
+            raise InputError(f"A name is one line of at most {_LONGEST_NAME} visible characters.")
+        return name
+    if all(isinstance(value, str) for value in labels.classes):
+        raise InputError(f"The labels are text, so a name must be too. Pass {str(name)!r}.")
+    return as_type_of(name, labels.classes)
+
+
+def as_type_of(name: Any, classes: Sequence[Any]) -> Any:
+    """A new name in the type of the other classes."""
+    if any(isinstance(value, str) for value in classes):
+        return str(name)
+    number = None if isinstance(name, bool) else as_number(name)
+    are_numbers = all(type(value) in (int, float) for value in classes)
+    are_whole = are_numbers and all(float(value).is_integer() for value in classes)
+    if are_numbers and number is not None and (number.is_integer() or not are_whole):
+        if not all(isinstance(value, int) for value in classes):
+            return number
+        return int(name) if str(name).strip().lstrip("-").isdecimal() else int(number)
+    kind = "whole numbers" if are_whole else f"of type {type(classes[0]).__name__}"
+    raise InputError(
+        f"The labels are {kind} ({listed(classes, 3)}), so they cannot hold {name!r}. "
+        f"{'Use a number, or give' if are_numbers else 'Give'} find_issues the labels as text."
+    )
+
+
+def check_is_new(name: Any, labels: Target, renamed: int | None = None) -> None:
+    """The class that is being `renamed` may take another spelling of its own name."""
+    for code, other in enumerate(labels.classes):
+        if other == name or (code != renamed and as_word(str(other)) == as_word(str(name))):
+            is_merge = renamed is not None
+            advice = f"To merge the two, rename to {other!r}." if is_merge else "Use that one."
+            likeness = "" if other == name else f", and {name!r} is only another spelling of it"
+            raise InputError(f"There is already a {labels.noun} {other!r}{likeness}. {advice}")
+    if labels.joins.get(name, name) is None:
+        raise InputError(
+            f"In this data {name!r} was read as no label. Choose another name, or list it in "
+            "classes= in find_issues."
+        )
+
+
+def check_fits_table(name: Any, report: Report) -> None:
+    """The label's columns are among others, and may have a type that y does not show."""
+    data, labels = report.data, report.labels
+    has_columns = data.frame is not None and len(data.label_columns) > 1
+    if has_columns and name in data.frame.columns.difference(data.label_columns, sort=False):
+        raise InputError(
+            f"Each {labels.noun} is a column, and the data already has a column {name!r}. "
+            "Choose another name."
+        )
+    named = set(hugging_face.class_label_columns(data.original)) & set(data.label_columns)
+    if len(data.label_columns) == 1 and named and not labels.stored_names:
+        raise InputError(
+            f"The labels are the numbers of a ClassLabel, which has no name for {name!r}. "
+            f"Give find_issues the column's name, y={data.label_columns[0]!r}."
+        )
+
+
+def check_round_trip(labels: Target, name: Any) -> None:
+    """Write the name in one row and read it back, where the container has types that may refuse.
+
+    Those are numbers of a fixed size, and Arrow's lists of a fixed length.
+    """
+    is_typed = containers.is_foreign(labels.original) or hugging_face.is_hugging_face(
+        labels.original
+    )
+    is_large = not isinstance(name, str) and name not in _IN_EVERY_TYPE
+    if not (is_large or (is_typed and labels.has_a_place_for_each_class)):
+        return
+    row, codes = np.array([0]), np.array([labels.from_members([labels.code_of(name)])])
+    try:
+        written = labels.read_alike(labels.rewritten(row, codes))
+        cause = None if np.array_equal(written.codes[row], codes) else "it would be altered"
+    except Exception as error:  # Each library has its own kind.
+        cause = str(error).partition("\n")[0]
+    if cause is not None:
+        raise InputError(
+            f"The labels' type cannot hold this change to {name!r} ({cause}). Give find_issues "
+            "the labels in a wider type, or by name."
+        )

@@ -1,0 +1,78 @@
+"""Which class each name in the data stands for.
+
+The data may be the original, or what `corrected()` gave after any of the changes. After a swap the
+names alone cannot tell which, so each change saves a few rows, and their labels are the evidence.
+"""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from clwidgets.core.arrays import Ints
+from clwidgets.inputs.targets.target import Target
+from clwidgets.review.classes.changes import ClassHistory, Naming
+from clwidgets.review.label_codec import as_json
+from clwidgets.review.storage.log import Log
+from clwidgets.review.storage.records import CLASS_KINDS
+
+N_WITNESSES = 20
+_MOST_OTHER_ENTRIES = 2_000
+
+
+def witnesses(labels: Target, code: int | None) -> Ints:
+    """A few rows from all over the data: of this class, or else of any."""
+    rows = np.flatnonzero(labels.has_any([] if code is None else [code]))
+    rows = rows if len(rows) else np.flatnonzero(labels.labelled)
+    return rows[:: len(rows) // N_WITNESSES + 1]
+
+
+def find_keys(
+    labels: Target,
+    log: Log,
+    history: ClassHistory,
+    locate: Callable[[list[Any]], tuple[Ints, bool]],
+) -> list[Any]:
+    """The key for each of the data's classes.
+
+    Given some keys to go by, `locate` gives a row or -1 for each of the log's entries, and whether
+    those are more than a guess from the index.
+    """
+    names = [as_json(value) for value in labels.classes]
+    stages = history.stages()[::-1]
+    readings = [[stage.key_for(name) for name in names] for stage in stages]
+    if all(keys == readings[0] for keys in readings):
+        return readings[0]
+    rows, is_sure = locate(readings[0])
+    evidence, present = _evidence(labels, log, rows), set(map(str, names))
+
+    def fit(number: int) -> tuple[int, int]:
+        keys = list(map(str, readings[number]))
+        n_agreeing = sum(keys[code] in saved for code, saved in evidence)
+        n_misfits = _count_misfits(stages[number], history, present)
+        return (n_agreeing, -n_misfits) if is_sure else (-n_misfits, n_agreeing)
+
+    return readings[max(range(len(stages)), key=fit)]
+
+
+def _evidence(labels: Target, log: Log, rows: Ints) -> list[tuple[int, set[str]]]:
+    """Each class that a saved row has in this data, with the keys that the row has had."""
+    found = np.flatnonzero(rows >= 0)
+    is_witness = np.isin(log.field("kind", log.entries["action"][found]), CLASS_KINDS)
+    chosen = np.append(found[is_witness], found[~is_witness][-_MOST_OTHER_ENTRIES:])
+    saved: dict[int, set[str]] = {}
+    for row, texts in zip(rows[chosen], log.entries[["given", "label"]][chosen], strict=True):
+        for label in map(json.loads, texts):
+            keys = label if isinstance(label, list) else [label]
+            saved.setdefault(row, set()).update(map(str, keys))
+    return [(code, saved[row]) for row in saved for code in labels.members(labels.codes[row])]
+
+
+def _count_misfits(stage: Naming, history: ClassHistory, present: set[str]) -> int:
+    """The names that are in the data and not in use at this stage, or the other way round."""
+    added = {str(c.new_keys[0]) for c in history.changes if not c.old_keys}
+    in_use = {str(stage.name(key)) for key in history.keys if key not in added}
+    allowed = in_use | {str(stage.name(key)) for key in stage.holders.values()}
+    mentioned = {str(name) for c in history.changes for name in (c.old, c.new) if name is not None}
+    return len(present & mentioned - allowed) + len(in_use - present)

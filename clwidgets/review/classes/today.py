@@ -1,0 +1,206 @@
+"""Today's classes: those of the data, after the changes that stand in a log."""
+
+import json
+import uuid
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any
+
+import pandas as pd
+
+from clwidgets.core.arrays import Mask
+from clwidgets.errors import InputError
+from clwidgets.inputs.targets.classes import check_class_count
+from clwidgets.inputs.targets.regrouping import Regrouping
+from clwidgets.inputs.targets.target import Target
+from clwidgets.issues.report import Report
+from clwidgets.review.classes import names
+from clwidgets.review.classes.changes import ClassChange, ClassHistory
+from clwidgets.review.label_codec import ClassKeys, LabelCodec, as_json
+from clwidgets.review.storage.log import Log
+
+
+class Classes:
+    """`given` are the data's own labels, and `keys` has the key for each of their classes."""
+
+    def __init__(
+        self,
+        given: Target,
+        keys: list[Any],
+        log: Log,
+        history: ClassHistory,
+        proposed: Sequence[ClassChange] = (),
+    ) -> None:
+        self.history, self._given, self._keys, self._log = history, given, keys, log
+        self._own_values = {str(as_json(value)): value for value in given.classes}
+        self.warnings: list[str] = []
+        self.naming = history.naming(self._possible([*history.standing(), *proposed]))
+        for change in self.naming.overruled:
+            self._warn(change, f"an earlier change made it {self._name(change.old_keys[0])!r}.")
+
+        # Classes that have come to share a name are one class, in the place of its first root.
+        every = [*keys, *self._added()]
+        places: dict[Any, int] = {}
+        for place in sorted(
+            range(len(every)), key=lambda n: (n >= len(keys), self._is_absorbed(every[n]))
+        ):
+            places.setdefault(self._name(every[place]), place)
+        self.names = sorted(places, key=places.__getitem__)
+        self.regrouping = self._regroup(set(places.values()))
+        self.labels = given.regrouped(self.regrouping) if self.regrouping else given
+
+        self._roots: dict[Any, dict[str, Any]] = {name: {} for name in self.names}
+        for key in (*(every[place] for place in places.values()), *every):
+            root = self.naming.root(key)
+            self._roots[self._name(key)].setdefault(str(root), root)
+        known = history.keys | {str(key): key for key in every}
+        self.keys = ClassKeys(
+            [next(iter(roots.values())) for roots in self._roots.values()],
+            keys,
+            {text: self._name(key) for text, key in known.items()},
+        )
+        self.codec = LabelCodec(self.labels, given, self.keys)
+
+    @property
+    def changes(self) -> list[ClassChange]:
+        """Those in force, in their order."""
+        return self.naming.in_force
+
+    @property
+    def outcome(self) -> object:
+        """Equal for two of these that need the same report."""
+        regrouping = self.regrouping
+        return self.names, regrouping and (regrouping.names, regrouping.former)
+
+    @property
+    def rests_on_decisions(self) -> bool:
+        """Whether one more decision could bring back a class whose addition was undone."""
+        return any(
+            not c.old_keys and self._name(c.new_keys[0]) not in self.names
+            for c in self.history.changes
+        )
+
+    @cached_property
+    def label_texts(self) -> Any:
+        """Each row's given label, as the file would hold it."""
+        return self.codec.write(self.labels.codes)
+
+    @cached_property
+    def is_renamed(self) -> Mask:
+        """Whether each row has a class that a renaming or a merge, undone or not, has touched."""
+        return self._rows_of(change for change in self.history.changes if change.old_keys)
+
+    @cached_property
+    def is_merged(self) -> Mask:
+        """Whether each row has a class that a merge has made."""
+        return self._rows_of(change for change in self.changes if change.is_merge)
+
+    def addition(self, name: Any, report: Report) -> ClassChange:
+        name = names.read_name(name, self.labels)
+        self._check_new(name, report)
+        check_class_count(len(self.names) + 1)
+        key = as_json(name)
+        renamed = (k for c in self.history.changes for k in c.old_keys)
+        if str(key) in map(str, (*renamed, *self._keys)):
+            key = f"{key} #{uuid.uuid4().hex[:8]}"
+        return self._tried(ClassChange("add_class", None, as_json(name), (), (key,)), name)
+
+    def renaming(self, old: Any, new: Any, report: Report) -> ClassChange | None:
+        """None if that is its name already."""
+        labels = self.labels
+        code = labels.code_of(old)
+        old, new = labels.classes[code], names.read_name(new, labels)
+        if new == old:
+            return None
+        if new not in labels.classes:
+            self._check_new(new, report, code)
+        keys = (tuple(self._roots.get(name, {}).values()) for name in (old, new))
+        return self._tried(ClassChange("rename_class", as_json(old), as_json(new), *keys), new)
+
+    def _check_new(self, name: Any, report: Report, renamed: int | None = None) -> None:
+        names.check_is_new(name, self.labels, renamed)
+        self.labels.check_name(name, is_added=renamed is None)
+        names.check_fits_table(name, report)
+
+    def _tried(self, change: ClassChange, name: Any) -> ClassChange:
+        if change.is_merge and not self._leaves_enough([*self.changes, change]):
+            raise InputError(
+                f"Merging {change.old!r} into {change.new!r} would give every row the same class. "
+                "At least two are needed."
+            )
+        after = Classes(self._given, self._keys, self._log, self.history, [change])
+        names.check_round_trip(after.labels, name)
+        return change
+
+    def _possible(self, changes: list[ClassChange]) -> list[ClassChange]:
+        """Another review may have had more classes left, or its labels in another type."""
+        possible: list[ClassChange] = []
+        for change in changes:
+            try:
+                if not change.is_merge:
+                    self._as_value(change.new)
+                elif not self._leaves_enough([*possible, change]):
+                    raise InputError("only one class would be left.")
+                possible.append(change)
+            except InputError as error:
+                self._warn(change, f"{str(error)[0].lower()}{str(error)[1:]}")
+        return possible
+
+    def _leaves_enough(self, changes: list[ClassChange]) -> bool:
+        if not self._given.is_exclusive or len(self._keys) > len(changes) + 1:
+            return True
+        naming = self.history.naming(changes)
+        return len({str(naming.name(key)) for key in self._keys}) > 1
+
+    def _warn(self, change: ClassChange, cause: str) -> None:
+        self.warnings.append(f"{change.reviewer} {change}, which was not applied: {cause}")
+
+    def _added(self) -> list[Any]:
+        """A class outlives the undoing of its addition while anybody's decision gives it."""
+        keys = [change.new_keys[0] for change in self.changes if not change.old_keys]
+        undone = [c for c in self.history.changes if not c.old_keys and c.new_keys[0] not in keys]
+        if undone:
+            entries = self._log.entries[self._log.entries["decision"] >= 0]
+            labels = map(
+                json.loads, pd.unique(entries["label"][self._log.stands(entries["action"])])
+            )
+            used = {str(k) for v in labels for k in (v if isinstance(v, list) else [v])}
+            keys += [change.new_keys[0] for change in undone if str(change.new_keys[0]) in used]
+        return [key for key in keys if self._can_hold(self.naming.name(key))]
+
+    def _rows_of(self, changes: Iterable[ClassChange]) -> Mask:
+        touched = {self._name(key) for c in changes for key in (*c.old_keys, *c.new_keys)}
+        return self.labels.has_any([n for n, name in enumerate(self.names) if name in touched])
+
+    def _is_absorbed(self, key: Any) -> bool:
+        return str(self.naming.root(key)) != str(key)
+
+    def _name(self, key: Any) -> Any:
+        name = self.naming.name(key)
+        return self._as_value(name) if self._can_hold(name) else name
+
+    def _can_hold(self, name: Any) -> bool:
+        try:
+            self._as_value(name)
+        except InputError:
+            return False
+        return True
+
+    def _as_value(self, name: Any) -> Any:
+        if str(name) in self._own_values:
+            return self._own_values[str(name)]
+        return names.as_type_of(name, self._given.classes)
+
+    def _regroup(self, places: set[int]) -> Regrouping | None:
+        given = self._given
+        today = dict(zip(given.classes, map(self._name, self._keys), strict=True))
+        former = {
+            self._as_value(change.old): name
+            for change in self.changes
+            if change.old_keys and self._can_hold(change.old)
+            if (name := self._name(change.old_keys[0])) in self.names
+        }
+        if self.names == given.classes == list(today.values()) and not former:
+            return None
+        absorbed = frozenset(c for place, c in enumerate(given.classes) if place not in places)
+        return Regrouping(today, absorbed, self.names, former)
