@@ -103,7 +103,7 @@ def _with_tags_flagged(report: MultilabelReport, rows: Mask, unchecked: Ints) ->
 
 def _summed(probabilities: Probabilities, codes: Ints, n_classes: int) -> Probabilities:
     adjust = partial(_sum_block, first=probabilities.adjust, codes=codes, n_classes=n_classes)
-    return _Summed(**vars(probabilities) | {"adjust": adjust, "n_classes": n_classes})
+    return replace(_Summed(**vars(probabilities)), adjust=adjust, n_classes=n_classes)
 
 
 def _sum_block(

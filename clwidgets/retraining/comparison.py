@@ -29,6 +29,12 @@ from clwidgets.models.tag_cross_validation import cross_validate_tags
 from clwidgets.progress import progress_bar
 from clwidgets.retraining.merges import find_merges, merged
 from clwidgets.retraining.refitting import predict_held_out
+from clwidgets.retraining.regrouping import (
+    describe_regrouping,
+    with_added_classes,
+    with_label_columns,
+    with_todays_weights,
+)
 
 _N_FOLDS = 5
 _SEED = 0
@@ -124,14 +130,17 @@ def compare_models(
         split = _split_by_folds(report, codes, has_label, suggested_by_model)
     else:
         split = _split_by_test_set(report, test)
-    given, is_kept = labels.codes, labels.labelled & kept
+    given = with_added_classes(labels, codes)
+    had_label = labels.labelled | differs(given, labels.codes)
+    is_kept = had_label & kept
     truth = None if test is None else split.answers[split.folds[0][1]]
     merges = find_merges(given[is_kept], codes[is_kept], truth) if is_kept.any() else []
-    versions = [(merged(given, merges), labels.labelled), (merged(codes, merges), has_label & kept)]
+    versions = [(merged(given, merges), had_label), (merged(codes, merges), has_label & kept)]
     outcomes = _fit_and_score(
         split._replace(answers=merged(split.answers, merges)), report, estimator, versions
     )
-    notes = [*(merge.describe(labels.classes) for merge in merges), *warn_of_retraining(estimator)]
+    notes = [*describe_regrouping(labels), *(merge.describe(labels.classes) for merge in merges)]
+    notes += warn_of_retraining(estimator)
     return _conclude(split._replace(notes=(*split.notes, *notes)), *outcomes)
 
 
@@ -179,7 +188,7 @@ def _reviewed_folds(report: Report) -> tuple[list[Fold], Ints | None]:
 
 
 def _split_by_test_set(report: Report, test: Any) -> EvaluationSplit:
-    data, truth = read_held_out(test, report.data, report.labels)
+    data, truth = read_held_out(with_label_columns(test, report), report.data, report.labels)
     n_reviewed = len(report.data.index)
     groups = group_copies(data.features(), n_reviewed)
     is_copy = np.zeros(len(truth.codes), dtype=bool)
@@ -219,7 +228,8 @@ def _fit_and_score(
     """For the labels and rows to train on before and after, the rows got right in each fit."""
     is_reviewed = np.arange(len(split.data.index)) < len(report.data.index)
     encoder = None if encodes_for_itself(estimator) else report.encoder
-    model = prepare_model(estimator, split.data, report.labels, _SEED, is_reviewed, encoder)
+    weighted = with_todays_weights(estimator, report.labels)
+    model = prepare_model(weighted, split.data, report.labels, _SEED, is_reviewed, encoder)
     predict = _predict_tags if report.is_multilabel else predict_held_out
     plan = list(product(versions, [*split.folds, *split.refits]))
     right: list[Mask] = []

@@ -112,7 +112,7 @@ class LabelCodec:
         return np.where(is_known, self.write(codes), otherwise)
 
     def _text(self, codes: Any, given: Sequence[int] = ()) -> str:
-        values = []
+        values: list[Any] = []
         for member in self._labels.members(codes):
             own = [self._keys.given[code] for code in given if self._given_codes[code] == member]
             values += dict.fromkeys(own) or [self._keys.today[member]]

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -139,14 +140,39 @@ def test_threads_and_two_reviews_on_one_file_lose_nothing(pets, p):
     assert len(review_of(pets, p).history) == 60
 
 
+NAMES = [*CLASSES.tolist(), "fish"]
 STEPS = st.one_of(
     st.sampled_from(["undo", "redo"]),
-    st.tuples(st.lists(st.integers(0, 5), min_size=1, max_size=3), st.sampled_from(CLASSES)),
+    st.tuples(st.lists(st.integers(0, 5), min_size=1, max_size=3), st.sampled_from(NAMES)),
+    st.tuples(st.sampled_from([None, *NAMES]), st.sampled_from(NAMES)),
 )
 
 
-@settings(max_examples=15, suppress_health_check=list(HealthCheck))
-@given(st.lists(STEPS, max_size=10))
+def after(steps, given):
+    """The classes, every row's label and the decided rows, worked out in the plainest way."""
+    classes, labels, decided = CLASSES.tolist(), given.copy(), set()
+    for what, name in steps:
+        if isinstance(what, list):
+            labels[what], decided = name, decided | set(what)
+        else:
+            classes += [name] * (name not in classes)
+            classes = [each for each in classes if each != what]
+            labels = labels.mask(labels == what, name)
+    return set(classes), labels.tolist(), decided
+
+
+def take(review, what, name):
+    if isinstance(what, list):
+        review.relabel(what, name)
+    elif what is None:
+        review.add_class(name)
+    else:
+        review.rename_class(what, name)
+
+
+@pytest.mark.filterwarnings("ignore::clwidgets.LabelWarning")
+@settings(max_examples=25, suppress_health_check=list(HealthCheck))
+@given(st.lists(STEPS, min_size=4, max_size=14))
 def test_any_run_of_steps_matches_a_plain_stack_and_reopens_alike(tmp_path_factory, steps):
     pets, p = make_pets()
     path = tmp_path_factory.mktemp("steps") / "steps.db"
@@ -156,8 +182,15 @@ def test_any_run_of_steps_matches_a_plain_stack_and_reopens_alike(tmp_path_facto
             getattr(review, step)()
             origin, destination = (done, undone) if step == "undo" else (undone, done)
             destination += [origin.pop()] if origin else []
-        else:
-            review.relabel(*step)
-            done, undone = [*done, step], []
-    expected = {row: ("relabel", label) for rows, label in done for row in rows}
-    assert outcomes(review) == outcomes(review_of(pets, p, path)) == expected
+        elif step[0] != step[1]:
+            with suppress(clw.InputError):  # A refused step must leave no trace.
+                take(review, *step)
+                done, undone = [*done, step], []
+    classes, labels, decided = after(done, pets["pet"])
+    names = sorted(set(labels))
+    sure = pd.DataFrame({name: np.equal(labels, name) * 1.0 for name in names})
+    later = [review_of(review.corrected(), sure, path)] if len(names) > 1 else []
+    for each in (review, review_of(pets, p, path), *later):
+        assert each.labels.tolist() == labels
+        assert outcomes(each) == {row: ("relabel", labels[row]) for row in decided}
+    assert set(review.report.classes) == classes

@@ -101,8 +101,9 @@ class Labels(Target):
         column, names = as_column(self.original, "y"), regrouping.respelt(self.joins)
         if self.stored_names:
             cells = [names.get(cell, cell) for cell in containers.as_list(column)]
-            levels = regrouping.levels(self.stored_names, names)
-            return with_class_label(self.original, cells, levels)
+            return with_class_label(
+                self.original, cells, regrouping.levels(self.stored_names, names)
+            )
         y, levels = with_cells_renamed(self.original, column, names), categories_of(self.original)
         return y if levels is None else with_categories(y, regrouping.levels(levels, names))
 

@@ -173,9 +173,10 @@ class Tags(Target):
 
     def _read_in_any_names(self, y: Any, regrouping: Regrouping, given: list[Any]) -> "Tags":
         """Other labels may have y's tags, today's, or those of a round before y."""
+        y = containers.as_pandas(y)
         if not (matrix := read_matrix(y, None)):
             names = list(dict.fromkeys(chain.from_iterable(map(_tags_of, _as_rows(y)))))
-        elif set(matrix.classes) <= set(regrouping.meanings(())) and hasattr(y, "columns"):
+        elif set(matrix.classes) <= set(regrouping.meanings(())) and isinstance(y, pd.DataFrame):
             names = matrix.classes
         else:
             names = given if len(matrix.classes) == len(given) else self._headers

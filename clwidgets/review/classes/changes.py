@@ -5,8 +5,9 @@ its first name. Keys and names are compared as text, since a CSV file turns the 
 """
 
 import json
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 from clwidgets.review.storage.log import Log
@@ -57,15 +58,18 @@ class ClassChange:
 class Naming:
     """The classes after some changes. A key that none of them mentions is its own name."""
 
-    def __init__(self, log: Log, changes: Iterable[ClassChange], first_names: dict[str, Any]):
-        self._log, self._names = log, dict(first_names)
+    def __init__(self, log: Log, changes: Iterable[ClassChange], every: list[ClassChange]) -> None:
+        """`every` change in the log, whether or not it is one of these, tells of some keys."""
+        self._log = log
+        self._names = {str(c.new_keys[0]): c.new for c in every if not c.old_keys}
+        mentioned = (key for change in every for key in (*change.old_keys, *change.new_keys))
+        self._data_keys = [key for key in mentioned if str(key) not in self._names]
         self._merged_into: dict[str, Any] = {}
         self._last_renamed: dict[str, int] = {}
-        self.holders: dict[str, Any] = {}
-        """For each name that a change gave, the key of the last class to get it."""
+        self._last_holders: dict[str, Any] = {}
         self.in_force: list[ClassChange] = []
         self.overruled: list[ClassChange] = []
-        """Those that somebody else's change to the same class came before."""
+        """Those that came after another's change to their class, until that is changed again."""
         for change in changes:
             self._apply(change)
 
@@ -81,14 +85,24 @@ class Naming:
 
     def key_for(self, name: Any) -> Any:
         """Of the class that has this name, or was the last to have it."""
-        return self.holders.get(str(name), name)
+        return self.holders.get(str(name), self._last_holders.get(str(name), name))
+
+    @cached_property
+    def holders(self) -> dict[str, Any]:
+        """The key for each name that is in use, among the classes that the log mentions."""
+        keys = *self._data_keys, *self.added
+        return {str(self.name(key)): self.root(key) for key in keys}
+
+    @property
+    def added(self) -> list[Any]:
+        """The keys of the added classes."""
+        return [change.new_keys[0] for change in self.in_force if not change.old_keys]
 
     def _apply(self, change: ClassChange) -> None:
         if change.kind == "add_class":
             (key,) = change.new_keys
-            is_repeat = str(self.holders.get(str(change.new))) == str(key)
-            self.in_force += [] if is_repeat else [change]
-            self.holders[str(change.new)] = key
+            self.in_force += [] if key in self.added else [change]
+            self._last_holders[str(change.new)] = key
             return
         target = self.root(change.new_keys[0]) if change.is_merge else None
         if change.is_merge:
@@ -99,12 +113,13 @@ class Naming:
             self.overruled.append(change)
         elif keys:  # Otherwise somebody else has done the same.
             self.in_force.append(change)
+            self.overruled = [c for c in self.overruled if not set(c.old_keys) & set(keys)]
             if change.is_merge:
                 self._merged_into |= dict.fromkeys(map(str, keys), target)
             else:
                 self._names |= dict.fromkeys(map(str, keys), change.new)
                 self._last_renamed |= dict.fromkeys(map(str, keys), change.number)
-                self.holders[str(change.new)] = keys[0]
+                self._last_holders[str(change.new)] = keys[0]
 
     def _is_forestalled(self, key: Any, change: ClassChange) -> bool:
         rival = self._last_renamed.get(str(key), -1)
@@ -114,12 +129,12 @@ class Naming:
 
 
 class ClassHistory:
-    def __init__(self, log: Log) -> None:
+    def __init__(self, log: Log, ignored_versions: Container[str] = ()) -> None:
         self._log = log
         changes = {
             action.uid: ClassChange.from_saved(action, number)
             for number, action in enumerate(log.actions)
-            if action.kind in CLASS_KINDS
+            if action.kind in CLASS_KINDS and action.version not in ignored_versions
         }
         self._steps = [
             (number, changes[action.target].number, action.kind == "undo")
@@ -129,7 +144,6 @@ class ClassHistory:
         self.changes = sorted(changes.values(), key=lambda c: self._turn(c, changes.values()))
         """Undone or not, in an order that is the same in every file that holds them."""
         self.keys = {str(k): k for c in self.changes for k in (*c.old_keys, *c.new_keys)}
-        self._first_names = {str(c.new_keys[0]): c.new for c in self.changes if not c.old_keys}
 
     def standing(self, seen_by: int | None = None) -> tuple[ClassChange, ...]:
         """The changes that are not undone: now, or in the file where that action was made."""
@@ -141,7 +155,7 @@ class ClassHistory:
         return tuple(c for c in self.changes if is_known(c.number) and not is_undone.get(c.number))
 
     def naming(self, changes: Iterable[ClassChange]) -> Naming:
-        return Naming(self._log, changes, self._first_names)
+        return Naming(self._log, changes, self.changes)
 
     def stages(self) -> list[Naming]:
         """Every naming under which somebody could have taken out corrected data, today's last."""

@@ -14,6 +14,7 @@ from clwidgets.inputs.targets.spellings import as_word
 from clwidgets.inputs.targets.target import Target
 from clwidgets.inputs.wording import listed, plain
 from clwidgets.issues.report import Report
+from clwidgets.review.columns import own_columns
 
 _LONGEST_NAME = 200
 _IN_EVERY_TYPE = range(128)
@@ -77,8 +78,7 @@ def check_is_new(name: Any, labels: Target, renamed: int | None = None) -> None:
 def check_fits_table(name: Any, report: Report) -> None:
     """The label's columns are among others, and may have a type that y does not show."""
     data, labels = report.data, report.labels
-    has_columns = data.frame is not None and len(data.label_columns) > 1
-    if has_columns and name in data.frame.columns.difference(data.label_columns, sort=False):
+    if len(data.label_columns) > 1 and name in list(own_columns(data).columns):
         raise InputError(
             f"Each {labels.noun} is a column, and the data already has a column {name!r}. "
             "Choose another name."
@@ -92,20 +92,23 @@ def check_fits_table(name: Any, report: Report) -> None:
 
 
 def check_round_trip(labels: Target, name: Any) -> None:
-    """Write the name in one row and read it back, where the container has types that may refuse.
+    """Write the name in one row, where y's type may refuse or alter it.
 
-    Those are numbers of a fixed size, and Arrow's lists of a fixed length.
+    Such types are numbers of a fixed size, and Arrow's lists of a fixed length.
     """
-    is_typed = containers.is_foreign(labels.original) or hugging_face.is_hugging_face(
-        labels.original
-    )
-    is_large = not isinstance(name, str) and name not in _IN_EVERY_TYPE
-    if not (is_large or (is_typed and labels.has_a_place_for_each_class)):
+    y, is_matrix = labels.original, labels.has_a_place_for_each_class
+    if is_matrix:
+        is_arrow = containers.is_foreign(y) or hugging_face.is_hugging_face(y)
+        is_safe = containers.has_several_columns(y) or not is_arrow
+    else:
+        is_safe = isinstance(name, str) or name in _IN_EVERY_TYPE
+    if is_safe:
         return
-    row, codes = np.array([0]), np.array([labels.from_members([labels.code_of(name)])])
+    codes = np.array([labels.from_members([labels.code_of(name)])])
     try:
-        written = labels.read_alike(labels.rewritten(row, codes))
-        cause = None if np.array_equal(written.codes[row], codes) else "it would be altered"
+        cell = labels.as_columns(labels.rewritten(np.array([0]), codes))[0].iloc[0]
+        is_intact = is_matrix or name in np.ravel(labels.as_read(_as_plain(cell))).tolist()
+        cause = None if is_intact else "it would be altered"
     except Exception as error:  # Each library has its own kind.
         cause = str(error).partition("\n")[0]
     if cause is not None:
@@ -113,3 +116,7 @@ def check_round_trip(labels: Target, name: Any) -> None:
             f"The labels' type cannot hold this change to {name!r} ({cause}). Give find_issues "
             "the labels in a wider type, or by name."
         )
+
+
+def _as_plain(cell: Any) -> Any:
+    return list(cell) if pd.api.types.is_list_like(cell) else plain(cell)

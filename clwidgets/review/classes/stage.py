@@ -5,8 +5,9 @@ names alone cannot tell which, so each change saves a few rows, and their labels
 """
 
 import json
+from collections import Counter
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -19,6 +20,9 @@ from clwidgets.review.storage.records import CLASS_KINDS
 
 N_WITNESSES = 20
 _MOST_OTHER_ENTRIES = 2_000
+
+_Evidence: TypeAlias = Counter[tuple[int, frozenset[str]]]
+"""How many saved rows have each class in this data, and have had each set of keys."""
 
 
 def witnesses(labels: Target, code: int | None) -> Ints:
@@ -47,17 +51,17 @@ def find_keys(
     rows, is_sure = locate(readings[0])
     evidence, present = _evidence(labels, log, rows), set(map(str, names))
 
-    def fit(number: int) -> tuple[int, int]:
-        keys = list(map(str, readings[number]))
-        n_agreeing = sum(keys[code] in saved for code, saved in evidence)
-        n_misfits = _count_misfits(stages[number], history, present)
-        return (n_agreeing, -n_misfits) if is_sure else (-n_misfits, n_agreeing)
+    def fit(number: int) -> tuple[int, ...]:
+        stage, keys = stages[number], readings[number]
+        # A row of a merged class may have been saved under the key of any of its parts.
+        agreement = [_count_agreeing(evidence, keys, as_key) for as_key in (stage.root, str)]
+        n_misfits = _count_misfits(stage, history, present)
+        return (*agreement, -n_misfits) if is_sure else (-n_misfits, *agreement)
 
     return readings[max(range(len(stages)), key=fit)]
 
 
-def _evidence(labels: Target, log: Log, rows: Ints) -> list[tuple[int, set[str]]]:
-    """Each class that a saved row has in this data, with the keys that the row has had."""
+def _evidence(labels: Target, log: Log, rows: Ints) -> _Evidence:
     found = np.flatnonzero(rows >= 0)
     is_witness = np.isin(log.field("kind", log.entries["action"][found]), CLASS_KINDS)
     chosen = np.append(found[is_witness], found[~is_witness][-_MOST_OTHER_ENTRIES:])
@@ -66,13 +70,20 @@ def _evidence(labels: Target, log: Log, rows: Ints) -> list[tuple[int, set[str]]
         for label in map(json.loads, texts):
             keys = label if isinstance(label, list) else [label]
             saved.setdefault(row, set()).update(map(str, keys))
-    return [(code, saved[row]) for row in saved for code in labels.members(labels.codes[row])]
+    members = {row: labels.members(labels.codes[row]) for row in saved}
+    return Counter((code, frozenset(saved[row])) for row in saved for code in members[row])
+
+
+def _count_agreeing(evidence: _Evidence, keys: list[Any], as_key: Callable[[Any], Any]) -> int:
+    return sum(
+        n_rows
+        for (code, saved), n_rows in evidence.items()
+        if str(as_key(keys[code])) in {str(as_key(key)) for key in saved}
+    )
 
 
 def _count_misfits(stage: Naming, history: ClassHistory, present: set[str]) -> int:
     """The names that are in the data and not in use at this stage, or the other way round."""
-    added = {str(c.new_keys[0]) for c in history.changes if not c.old_keys}
-    in_use = {str(stage.name(key)) for key in history.keys if key not in added}
-    allowed = in_use | {str(stage.name(key)) for key in stage.holders.values()}
+    needed = {name for name, key in stage.holders.items() if key not in stage.added}
     mentioned = {str(name) for c in history.changes for name in (c.old, c.new) if name is not None}
-    return len(present & mentioned - allowed) + len(in_use - present)
+    return len(present & mentioned - set(stage.holders)) + len(needed - present)

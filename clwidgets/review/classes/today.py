@@ -32,7 +32,8 @@ class Classes:
         proposed: Sequence[ClassChange] = (),
     ) -> None:
         self.history, self._given, self._keys, self._log = history, given, keys, log
-        self._own_values = {str(as_json(value)): value for value in given.classes}
+        own = {as_json(value): value for value in given.classes}
+        self._own_values = {str(name): value for name, value in own.items()} | own
         self.warnings: list[str] = []
         self.naming = history.naming(self._possible([*history.standing(), *proposed]))
         for change in self.naming.overruled:
@@ -72,14 +73,6 @@ class Classes:
         regrouping = self.regrouping
         return self.names, regrouping and (regrouping.names, regrouping.former)
 
-    @property
-    def rests_on_decisions(self) -> bool:
-        """Whether one more decision could bring back a class whose addition was undone."""
-        return any(
-            not c.old_keys and self._name(c.new_keys[0]) not in self.names
-            for c in self.history.changes
-        )
-
     @cached_property
     def label_texts(self) -> Any:
         """Each row's given label, as the file would hold it."""
@@ -114,8 +107,10 @@ class Classes:
             return None
         if new not in labels.classes:
             self._check_new(new, report, code)
-        keys = (tuple(self._roots.get(name, {}).values()) for name in (old, new))
-        return self._tried(ClassChange("rename_class", as_json(old), as_json(new), *keys), new)
+        old_keys, new_keys = (tuple(self._roots.get(name, {}).values()) for name in (old, new))
+        return self._tried(
+            ClassChange("rename_class", as_json(old), as_json(new), old_keys, new_keys), new
+        )
 
     def _check_new(self, name: Any, report: Report, renamed: int | None = None) -> None:
         names.check_is_new(name, self.labels, renamed)
@@ -157,7 +152,7 @@ class Classes:
 
     def _added(self) -> list[Any]:
         """A class outlives the undoing of its addition while anybody's decision gives it."""
-        keys = [change.new_keys[0] for change in self.changes if not change.old_keys]
+        keys = self.naming.added
         undone = [c for c in self.history.changes if not c.old_keys and c.new_keys[0] not in keys]
         if undone:
             entries = self._log.entries[self._log.entries["decision"] >= 0]
@@ -187,8 +182,9 @@ class Classes:
         return True
 
     def _as_value(self, name: Any) -> Any:
-        if str(name) in self._own_values:
-            return self._own_values[str(name)]
+        for spelling in (name, str(name)):
+            if spelling in self._own_values:
+                return self._own_values[spelling]
         return names.as_type_of(name, self._given.classes)
 
     def _regroup(self, places: set[int]) -> Regrouping | None:

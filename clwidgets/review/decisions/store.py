@@ -260,7 +260,8 @@ class DecisionStore:
             a.kind in ("decide", "note", "spot_check") and a.version == own and not a.merged
             for a in records.actions
         )
-        is_plain &= not self._classes.rests_on_decisions
+        # A decision can bring back a class whose addition was undone.
+        is_plain = is_plain and bool(self.codec.read(records.entries["label"])[1].all())
         if is_plain and not np.isin(self._unmatched.candidates, rows).any():
             # The usual case, in which only these rows need a second look.
             self._track_at[rows] = records.entries["track"]

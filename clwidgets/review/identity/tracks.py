@@ -37,10 +37,7 @@ class Tracks:
         self._versions = np.where(log.rests_on_undone_adoption(), "", log.field("version", actions))
         for version in reversed(log.versions.values()):
             anchors = self._last(self._versions == version.uid)
-            # Decisions on another column of the same table are about something else.
-            is_foreign = version.label_name in table.columns.besides_label
-            is_foreign &= version.label_name != table.label_name
-            if not is_foreign and (self._ranks[anchors >= 0] >= 0).any():
+            if not _is_foreign(version, table) and (self._ranks[anchors >= 0] >= 0).any():
                 self._consult(version, anchors)
         if n_tracks:
             self._withhold_the_doubtful(np.isin(kinds, ("decide", "adopt")))
@@ -119,10 +116,16 @@ class Tracks:
 
 def follow(log: Log, table: Table, labels: Target) -> Tracks:
     """The log's tracks in this data, under the reading of its `labels` that fits them best."""
-    history = ClassHistory(log)
+    history = ClassHistory(log, [uid for uid, v in log.versions.items() if _is_foreign(v, table)])
 
     @cache
     def under(*keys: Any) -> Tracks:
         return Tracks(log, table, Classes(labels, list(keys), log, history))
 
     return under(*find_keys(labels, log, history, lambda keys: under(*keys).likeliest_rows()))
+
+
+def _is_foreign(version: Version, table: Table) -> bool:
+    """What was done to another column of the same table is about something else."""
+    name = version.label_name
+    return name in table.columns.besides_label and name != table.label_name

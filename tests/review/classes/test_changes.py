@@ -89,7 +89,7 @@ def test_tags_are_added_renamed_merged_and_rescored():
     review.toggle(2, "fish")
     review.rename_class("dog", "hound")
     review.rescore(aggregator="mean")
-    review.rescore(aggregator=review.session.store.original_report.aggregator and "ema")
+    review.rescore(aggregator="exponential_moving_average")
     assert review.report.rows["label_quality"].equals(quality)
     assert len(review.queue(5)) == 5
     review.rename_class("bird", "cat")

@@ -137,3 +137,21 @@ def test_swapped_tags_are_swapped_once():
     later = clw.Review(clw.find_issues(first.corrected(), "tags", y_proba=p[:, [0, 2, 1]]))
     assert later.corrected().equals(first.corrected())
     assert later.decisions["label"].tolist() == [["bird", "dog"]]
+
+
+def test_changes_to_another_label_column_in_the_same_file_do_not_apply(pets, p):
+    table = pets.assign(guess=pets["pet"])
+    open_on(table, "both.db").rename_class("cat", "feline")
+    other = clw.Review(clw.find_issues(table, "guess", y_proba=p), "both.db")
+    assert other.report.classes == ["bird", "cat", "dog"]
+
+
+def test_one_hot_columns_are_recognised_under_their_new_names(pets, p):
+    table = pets.drop(columns="pet").join(pd.get_dummies(pets["pet"]))
+    first = clw.Review(clw.find_issues(table, list(p), y_proba=p))
+    first.relabel(1, "cat")
+    change(first, CHANGES["chain"])
+    names = first.report.classes
+    later = clw.Review(clw.find_issues(first.corrected(), names, y_proba=p.set_axis(names, axis=1)))
+    assert later.corrected().equals(first.corrected())
+    assert later.decisions["label"].to_dict() == {1: "feline"}

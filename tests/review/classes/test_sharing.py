@@ -142,3 +142,13 @@ def test_a_merge_of_classes_settles_a_conflict_between_them(pair):
     assert first.conflicts.empty
     first.undo()
     assert len(first.conflicts) == 1
+
+
+def test_names_that_two_reviewers_passed_around_are_read_rightly_in_the_next_round(pair, p):
+    first, second = pair
+    for review, names in [(first, ["cat", "x", "y"]), (second, ["dog", "y", "x"])]:
+        review.rename_class(*names[:2])
+        review.rename_class(*names[1:])
+    exchange(first, second)
+    later = review_of(first.corrected(), p.rename(columns={"cat": "y", "dog": "x"}), first.path)
+    assert later.corrected().equals(first.corrected())
