@@ -51,7 +51,7 @@ class Regrouper:
         report = replace(self._widened, labels=labels, _warnings=self._warnings(labels))
         _carry_over(self._widened, report, "error_model")
         for other in (self.original, self._latest):
-            _carry_over(other, report, "_encoded", "neighbours")
+            _carry_over(other, report, "neighbours")
         self._latest = report
         return report
 
@@ -66,9 +66,10 @@ class Regrouper:
         return *kept, *diagnose(merged.findings, known, none)
 
 
-def _carry_over(old: Report, new: Report, *names: str) -> None:
-    """Whichever of these cached properties have been worked out."""
-    vars(new).update({name: vars(old)[name] for name in names if name in vars(old)})
+def _carry_over(old: Report, new: Report, name: str) -> None:
+    """A cached property, if it has been worked out."""
+    if name in vars(old):
+        vars(new)[name] = vars(old)[name]
 
 
 def _merged(report: Report, regrouping: Regrouping) -> Report:

@@ -88,6 +88,15 @@ class Classes:
         """Whether each row has a class that a merge has made."""
         return self._rows_of(change for change in self.changes if change.is_merge)
 
+    def codes_by_name(self, action: int | None) -> dict[str, int]:
+        """Today's code for each name that a class has had, as it was meant at that action."""
+        then = self.history.naming(self.history.standing(action))
+        names = {str(c.old): self._name(c.old_keys[0]) for c in self.changes if c.old_keys}
+        names |= {str(name): name for name in self.names}
+        names |= {text: self._name(key) for text, key in then.holders.items()}
+        codes = {name: code for code, name in enumerate(self.names)}
+        return {text: codes[name] for text, name in names.items() if name in codes}
+
     def addition(self, name: Any, report: Report) -> ClassChange:
         name = names.read_name(name, self.labels)
         self._check_new(name, report)

@@ -32,6 +32,7 @@ class DecisionStore:
     """Not thread-safe: `ReviewSession` holds the lock."""
 
     _keys: RowKeys
+    classes: Classes
     report: Report
     """On today's classes. Another takes its place whenever they change."""
 
@@ -54,16 +55,16 @@ class DecisionStore:
 
     @property
     def warnings(self) -> list[str]:
-        return [part.warning for part in self.unmatched if part.warning] + self._classes.warnings
+        return [part.warning for part in self.unmatched if part.warning] + self.classes.warnings
 
     @property
     def class_changes(self) -> list[ClassChange]:
         """Those in force, in their order."""
-        return list(self._classes.changes)
+        return list(self.classes.changes)
 
     @property
     def codec(self) -> LabelCodec:
-        return self._classes.codec
+        return self.classes.codec
 
     @property
     def original_report(self) -> Report:
@@ -83,7 +84,7 @@ class DecisionStore:
         """The changes to the classes apply to it in turn."""
         if report.labels is self.original_report.labels:
             self._regrouper = Regrouper(report)
-            self.report = self._regrouper.report(self._classes.regrouping, self._classes.labels)
+            self.report = self._regrouper.report(self.classes.regrouping, self.classes.labels)
             self.on_new_report(self.report)
         else:
             self._read(report)
@@ -93,13 +94,11 @@ class DecisionStore:
     def add_class(self, name: Any, uid: str | None) -> None:
         self.refresh()
         if uid not in self.log.numbers:
-            self._change_classes(self._classes.addition(name, self.report), None, uid)
+            self._change_classes(self.classes.addition(name, self.report), None, uid)
 
     def rename_class(self, old: Any, new: Any, uid: str | None) -> None:
         self.refresh()
-        if uid not in self.log.numbers and (
-            change := self._classes.renaming(old, new, self.report)
-        ):
+        if uid not in self.log.numbers and (change := self.classes.renaming(old, new, self.report)):
             self._change_classes(change, self.report.labels.code_of(old), uid)
 
     def mark_seen(self, positions: Any, revision: Any = None) -> None:
@@ -238,7 +237,7 @@ class DecisionStore:
         classes = tracks.classes
         if is_new := classes.outcome != self._outcome:
             self.report = self._regrouper.report(classes.regrouping, classes.labels)
-        self._classes, self._outcome = classes, classes.outcome
+        self.classes, self._outcome = classes, classes.outcome
         self._tracks, self.entry_positions = tracks, tracks.positions
         self._track_at = np.zeros(len(self._index), np.int64)
         self._track_at[tracks.rows[tracks.is_found]] = tracks.uids[tracks.is_found]
