@@ -63,9 +63,8 @@ class LabelCodec:
         if not self._is_merged:
             return self.write(codes)
         given = self._given.codes[positions]
-        kinds = pd.factorize(
-            self.hash_codes(codes) + mix(LabelCodec(self._given).hash_codes(given))
-        )[0]
+        pairs = self.hash_codes(codes) + mix(LabelCodec(self._given).hash_codes(given))
+        kinds = pd.factorize(pairs)[0]
         firsts = np.unique(kinds, return_index=True)[1]
         texts = [self._text(codes[first], self._given.members(given[first])) for first in firsts]
         return np.array(texts, dtype=object)[kinds]
@@ -131,6 +130,8 @@ class LabelCodec:
 
 
 def in_names(texts: Any, name_of: Callable[[Any], Any]) -> list[Any]:
+    """Saved labels as plain values, with a name for each key."""
+
     def named(label: Any) -> Any:
         if isinstance(label, list):
             return list(dict.fromkeys(map(name_of, label)))

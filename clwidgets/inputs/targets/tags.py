@@ -114,9 +114,8 @@ class Tags(Target):
         if not (self.is_matrix and self.regrouping and self.unregrouped):
             return super().column_sources(headers)
         if self._is_numbered:
-            return super().column_sources(headers) | dict.fromkeys(
-                self.regrouping.added, headers[0]
-            )
+            added = dict.fromkeys(self._headers[len(headers) :], headers[0])
+            return super().column_sources(headers) | added
         return self.regrouping.columns(headers, self.unregrouped.classes)
 
     @property

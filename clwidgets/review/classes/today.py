@@ -39,28 +39,17 @@ class Classes:
         for change in self.naming.overruled:
             self._warn(change, f"an earlier change made it {self._name(change.old_keys[0])!r}.")
 
-        # Classes that have come to share a name are one class, in the place of its first root.
         every = [*keys, *self._added()]
-        places: dict[Any, int] = {}
-        for place in sorted(
-            range(len(every)), key=lambda n: (n >= len(keys), self._is_absorbed(every[n]))
-        ):
-            places.setdefault(self._name(every[place]), place)
+        places = self._places(every)
         self.names = sorted(places, key=places.__getitem__)
         self.regrouping = self._regroup(set(places.values()))
         self.labels = given.regrouped(self.regrouping) if self.regrouping else given
 
-        self._roots: dict[Any, dict[str, Any]] = {name: {} for name in self.names}
-        for key in (*(every[place] for place in places.values()), *every):
-            root = self.naming.root(key)
-            self._roots[self._name(key)].setdefault(str(root), root)
+        saved = [self.naming.root(every[places[name]]) for name in self.names]
         known = history.keys | {str(key): key for key in every}
-        self.keys = ClassKeys(
-            [next(iter(roots.values())) for roots in self._roots.values()],
-            keys,
-            {text: self._name(key) for text, key in known.items()},
-        )
-        self.codec = LabelCodec(self.labels, given, self.keys)
+        key_names = {text: self._name(key) for text, key in known.items()}
+        self._roots = list(dict.fromkeys([*saved, *map(self.naming.root, every)]))
+        self.codec = LabelCodec(self.labels, given, ClassKeys(saved, keys, key_names))
 
     @property
     def changes(self) -> list[ClassChange]:
@@ -116,10 +105,12 @@ class Classes:
             return None
         if new not in labels.classes:
             self._check_new(new, report, code)
-        old_keys, new_keys = (tuple(self._roots.get(name, {}).values()) for name in (old, new))
-        return self._tried(
-            ClassChange("rename_class", as_json(old), as_json(new), old_keys, new_keys), new
-        )
+        old_keys, new_keys = self._keys_of(old), self._keys_of(new)
+        change = ClassChange("rename_class", as_json(old), as_json(new), old_keys, new_keys)
+        return self._tried(change, new)
+
+    def _keys_of(self, name: Any) -> tuple[Any, ...]:
+        return tuple(key for key in self._roots if self._name(key) == name)
 
     def _check_new(self, name: Any, report: Report, renamed: int | None = None) -> None:
         names.check_is_new(name, self.labels, renamed)
@@ -142,13 +133,19 @@ class Classes:
         for change in changes:
             try:
                 if not change.is_merge:
-                    self._as_value(change.new)
+                    self._check_held(change)
                 elif not self._leaves_enough([*possible, change]):
                     raise InputError("only one class would be left.")
                 possible.append(change)
             except InputError as error:
                 self._warn(change, f"{str(error)[0].lower()}{str(error)[1:]}")
         return possible
+
+    def _check_held(self, change: ClassChange) -> None:
+        name, given = self._as_value(change.new), self._given
+        # A matrix has room for any added class, whatever number came next when it was added.
+        if name not in given.classes and (change.old_keys or not given.has_a_place_for_each_class):
+            given.check_name(name, is_added=not change.old_keys)
 
     def _leaves_enough(self, changes: list[ClassChange]) -> bool:
         if not self._given.is_exclusive or len(self._keys) > len(changes) + 1:
@@ -165,9 +162,8 @@ class Classes:
         undone = [c for c in self.history.changes if not c.old_keys and c.new_keys[0] not in keys]
         if undone:
             entries = self._log.entries[self._log.entries["decision"] >= 0]
-            labels = map(
-                json.loads, pd.unique(entries["label"][self._log.stands(entries["action"])])
-            )
+            texts = entries["label"][self._log.stands(entries["action"])]
+            labels = map(json.loads, pd.unique(texts))
             used = {str(k) for v in labels for k in (v if isinstance(v, list) else [v])}
             keys += [change.new_keys[0] for change in undone if str(change.new_keys[0]) in used]
         return [key for key in keys if self._can_hold(self.naming.name(key))]
@@ -176,8 +172,10 @@ class Classes:
         touched = {self._name(key) for c in changes for key in (*c.old_keys, *c.new_keys)}
         return self.labels.has_any([n for n, name in enumerate(self.names) if name in touched])
 
-    def _is_absorbed(self, key: Any) -> bool:
-        return str(self.naming.root(key)) != str(key)
+    def _places(self, keys: list[Any]) -> dict[Any, int]:
+        """Keys with one name are one class. It stands where the data has the one merged into."""
+        ranks = [(n >= len(self._keys), self.naming.root(k) != k, n) for n, k in enumerate(keys)]
+        return {self._name(keys[place]): place for *_, place in sorted(ranks, reverse=True)}
 
     def _name(self, key: Any) -> Any:
         name = self.naming.name(key)

@@ -15,6 +15,7 @@ from clwidgets.issues.regrouping import Regrouper
 from clwidgets.issues.report import Report
 from clwidgets.review.classes.changes import ClassChange
 from clwidgets.review.classes.stage import witnesses
+from clwidgets.review.classes.today import Classes
 from clwidgets.review.decisions.opening import choose_file
 from clwidgets.review.decisions.state import State
 from clwidgets.review.decisions.unmatched import Unmatched
