@@ -80,7 +80,9 @@ class Review:
 
     @property
     def report(self) -> Report:
-        return self.session.report
+        """On today's classes. The report that the review was opened on is never changed."""
+        with self.session.working() as session:
+            return session.report
 
     @property
     def path(self) -> Path:
@@ -90,7 +92,7 @@ class Review:
 
     @property
     def warnings(self) -> list[str]:
-        """Why saved decisions could not be matched to this data."""
+        """Why saved decisions or changes of classes could not be applied to this data."""
         return self.session.store.warnings
 
     # Deciding
@@ -105,7 +107,9 @@ class Review:
 
     def relabel(self, rows: Any, label: Any, *, note: str | None = None) -> None:
         """Give another class, or for multi-label data another list of tags."""
-        self._decide(rows, "relabel", note, self.report.labels.encode(label))
+        with self.session.working() as session:
+            codes = session.report.labels.encode(label)
+            session.decide(session.positions(rows), "relabel", codes, note=note)
 
     def exclude(self, rows: Any, *, note: str | None = None) -> None:
         """Leave the rows out of the corrected data."""
@@ -121,7 +125,7 @@ class Review:
             raise InputError("toggle() is for multi-label data. Use relabel(rows, label).")
         with self.session.working() as session:
             positions = session.positions(rows)
-            codes = session.store.state.codes[positions] ^ self.report.labels.encode([tag])
+            codes = session.store.state.codes[positions] ^ session.report.labels.encode([tag])
             session.decide(positions, "relabel", codes, note=note)
 
     def record(self, labels: pd.Series) -> None:
@@ -130,9 +134,8 @@ class Review:
         Each row is kept or relabelled, and teaches the queue. Missing labels are skipped, and so
         are those already recorded. It is one action to undo.
         """
-        positions, codes = read_trusted(self.report.data, self.report.labels, labels)
         with self.session.working() as session:
-            session.record(positions, codes)
+            session.record(*read_trusted(session.report.data, session.report.labels, labels))
 
     def note(self, rows: Any, text: str) -> None:
         """Save a note on the rows, decided or not. Empty text takes their note away."""
@@ -207,8 +210,8 @@ class Review:
             check_choice("rows", rows, SCOPES)
         if decision is not None:
             check_choice("decision", decision, DECISION_FILTERS)
-        code = None if label is None else self.report.labels.code_of(label)
         with self.session.working() as session:
+            code = None if label is None else session.report.labels.code_of(label)
             conditions = session.listing.filters.read_conditions({} if where is None else where)
             if isinstance(rows, str) and rows in SCOPES:
                 session.listing.select(rows)
@@ -266,7 +269,7 @@ class Review:
         with self.session.working() as session:
             inclusion = session.draw_spot_check(n, random_state)
             sample = session.listing.positions
-            table = self.report.rows_at(sample)[["given_label"]]
+            table = session.report.rows_at(sample)[["given_label"]]
             table = table.assign(inclusion_probability=inclusion)
             return tables.beside_columns(table, session.listing.columns, sample)
 
@@ -363,14 +366,14 @@ class Review:
         from clwidgets.retraining.comparison import compare_models
 
         with self.session.working() as session:
-            state = session.store.state
+            report, state = session.report, session.store.state
             codes, kept, suggested = state.codes.copy(), state.kept, state.follows_model.copy()
         return compare_models(
-            self.report, estimator, codes=codes, kept=kept, suggested_by_model=suggested, test=test
+            report, estimator, codes=codes, kept=kept, suggested_by_model=suggested, test=test
         )
 
     def __repr__(self) -> str:
-        n_rows, store = len(self.report.data.index), self.session.store
+        n_rows, store = len(self.session.report.data.index), self.session.store
         decided = len(store.state.decided)
         return f"<Review of {counted(n_rows, 'row')}: {decided:,} decided, in {store.path.name}>"
 
@@ -385,13 +388,13 @@ class Review:
             self._widget = ReviewWidget(self)
         return self._widget
 
-    def _decide(self, rows: Any, decision: Decision, note: str | None, codes: Any = None) -> None:
+    def _decide(self, rows: Any, decision: Decision, note: str | None) -> None:
         with self.session.working() as session:
-            session.decide(session.positions(rows), decision, codes, note=note)
+            session.decide(session.positions(rows), decision, note=note)
 
     def _rows(self, positions: Any, probability: Any) -> pd.DataFrame:
         decisions = tables.DECISION_NAMES[self.session.store.state.decision[positions]]
-        table = self.report.rows_at(positions, self.session.queue.offered)
+        table = self.session.report.rows_at(positions, self.session.queue.offered)
         table = table.assign(error_probability=probability[positions], decision=decisions)
         return tables.beside_columns(table, self.session.listing.columns, positions)
 

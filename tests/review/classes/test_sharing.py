@@ -1,5 +1,7 @@
 """Changes of classes that come from another kernel, or from a colleague's file."""
 
+import openpyxl
+import pandas as pd
 import pytest
 
 from tests.review.cases import outcomes, review_of
@@ -152,3 +154,29 @@ def test_names_that_two_reviewers_passed_around_are_read_rightly_in_the_next_rou
     exchange(first, second)
     later = review_of(first.corrected(), p.rename(columns={"cat": "y", "dog": "x"}), first.path)
     assert later.corrected().equals(first.corrected())
+
+
+def test_a_name_is_looked_up_after_another_kernels_change_has_been_taken_in(review, pets, p):
+    other = review_of(pets, p)
+    other.rename_class("bird", "dog")
+    review.relabel(1, "cat")
+    other.undo()
+    review.record(pd.Series({2: "cat"}))
+    other.add_class("fish")
+    assert review.report.classes == ["bird", "cat", "dog", "fish"]
+    assert review.labels[1:3].tolist() == ["cat", "cat"]
+
+
+def test_a_worksheet_is_read_in_the_names_that_it_went_out_with(review):
+    rows = review.queue(3).index
+    book = openpyxl.load_workbook(path := review.export_worksheet("sheet.xlsx", 3))
+    sheet = book.worksheets[0]
+    column = [cell.value for cell in sheet[1]].index("answer") + 1
+    for line, answer in enumerate(["cat", "dog", "bird"], 2):
+        sheet.cell(line, column, answer)
+    book.save(path)
+    for old, new in [("cat", "t"), ("dog", "cat"), ("t", "dog"), ("bird", "hen")]:
+        review.rename_class(old, new)
+    review.merge(path)
+    assert review.labels[rows].tolist() == ["dog", "cat", "hen"]
+    assert review.unmatched.empty

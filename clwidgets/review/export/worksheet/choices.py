@@ -32,7 +32,10 @@ class Answer:
 class Choices:
     """Labels come and go as the review file's JSON, so that they outlast the classes' order."""
 
-    def __init__(self, labels: Target, codec: LabelCodec) -> None:
+    def __init__(
+        self, labels: Target, codec: LabelCodec, codes: dict[str, int] | None = None
+    ) -> None:
+        """`codes` has the class for each name that an answer may use, if not just today's."""
         self._labels, self._codec = labels, codec
         self.has_tags = not labels.is_exclusive
         self.names = [str(name) for name in labels.classes]
@@ -45,6 +48,7 @@ class Choices:
 
         # A meaning is a class's code, or one of the words.
         named: list[tuple[str, Any]] = [(name, code) for code, name in enumerate(self.names)]
+        named = list(codes.items()) if codes else named
         named += [(wording, word) for word, wording in self.words.items()]
         self._by_text = [(key, _grouped(named, key)) for key in (str, str.strip, _folded)]
         self._by_value = _grouped(named, _as_value)
@@ -130,7 +134,8 @@ def _as_value(text: str) -> Any:
 
 
 def _grouped(named: Iterable[tuple[str, Any]], key: Callable[[str], Any]) -> dict[Any, list[Any]]:
-    groups = defaultdict(list)
+    groups: dict[Any, list[Any]] = defaultdict(list)
     for text, meaning in named:
-        groups[key(text)].append(meaning)
+        if meaning not in groups[key(text)]:
+            groups[key(text)].append(meaning)
     return groups

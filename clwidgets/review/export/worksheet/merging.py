@@ -3,6 +3,7 @@
 import datetime
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -58,6 +59,7 @@ class _Delivery:
     def __init__(self, session: ReviewSession, path: Path, reviewer: str | None) -> None:
         self._path, self._store, self._log = path, session.store, session.store.log
         self._choices = Choices(session.report.labels, session.store.codec)
+        self._choices_on = cache(partial(_choices_on, session))
         sheet = read_worksheet(path)
         self._reviewer = storable(reviewer or sheet.reviewer or path.stem).strip()
         self._digest = sheet.digest
@@ -154,10 +156,11 @@ class _Delivery:
             self._add(key, "note", "note", self._rows[key][1].copy(), note=note)
 
     def _answer(self, line: Line, key: LineKey) -> Answer:
-        typed = self._choices.read(line.formula, key.given, key.suggested)
+        choices = self._choices_on(key.worksheet)
+        typed = choices.read(line.formula, key.given, key.suggested)
         if typed.is_known or line.answer is None:
             return typed
-        return self._choices.read(line.answer, key.given, key.suggested)
+        return choices.read(line.answer, key.given, key.suggested)
 
     def _repeats(self, answer: Answer, said: _Said) -> bool:
         if said.unknown and self._choices.are_same(answer.label, said.unknown[1]):
@@ -191,6 +194,13 @@ class _Delivery:
         self._parent = uid
 
 
+def _choices_on(session: ReviewSession, worksheet: str) -> Choices:
+    """A worksheet names the classes as they were called when it went out."""
+    store = session.store
+    action = next((n for uid, n in store.log.numbers.items() if uid.startswith(worksheet)), None)
+    return Choices(session.report.labels, store.codec, store.classes.codes_by_name(action))
+
+
 def _recognise(
     store: DecisionStore, path: Path, keys: list[LineKey]
 ) -> dict[LineKey, tuple[Version, Entries]]:
@@ -217,7 +227,7 @@ def _recognise(
 def _is_alike(store: DecisionStore, version: Version, entries: Entries) -> bool:
     log = Log()
     log.extend(Records([version], [Action("", "match", "", "", version.uid, None)], entries))
-    return any(match.is_alike for match in Tracks(log, store._keys.table).matches)
+    return any(match.is_alike for match in Tracks(log, store._keys.table, store.classes).matches)
 
 
 def _line_name(key: LineKey) -> str:
