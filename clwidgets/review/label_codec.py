@@ -46,6 +46,8 @@ class LabelCodec:
         self._given_codes = [self._codes[str(key)] for key in self._keys.given]
         # Another spelling of a key is read as the data's name for the class.
         self._codes = dict(zip(map(str, names), self._given_codes, strict=True)) | self._codes
+        # A CSV export puts a space before a class that a spreadsheet would run.
+        self._codes = {name.lstrip(" "): code for name, code in self._codes.items()} | self._codes
         self._hashes = hash_texts(map(str, self._keys.today))
         self._is_merged = self._keys.given != self._keys.today[: len(names)]
 

@@ -37,7 +37,7 @@ class Classes:
         self.warnings: list[str] = []
         self.naming = history.naming(self._possible([*history.standing(), *proposed]))
         for change in self.naming.overruled:
-            self._warn(change, f"an earlier change made it {self._name(change.old_keys[0])!r}.")
+            self.warn(change, f"an earlier change made it {self._name(change.old_keys[0])!r}.")
 
         every = [*keys, *self._added()]
         places = self._places(every)
@@ -138,7 +138,7 @@ class Classes:
                     raise InputError("only one class would be left.")
                 possible.append(change)
             except InputError as error:
-                self._warn(change, f"{str(error)[0].lower()}{str(error)[1:]}")
+                self.warn(change, f"{str(error)[0].lower()}{str(error)[1:]}")
         return possible
 
     def _check_held(self, change: ClassChange) -> None:
@@ -153,7 +153,7 @@ class Classes:
         naming = self.history.naming(changes)
         return len({str(naming.name(key)) for key in self._keys}) > 1
 
-    def _warn(self, change: ClassChange, cause: str) -> None:
+    def warn(self, change: ClassChange, cause: str) -> None:
         self.warnings.append(f"{change.reviewer} {change}, which was not applied: {cause}")
 
     def _added(self) -> list[Any]:

@@ -32,7 +32,7 @@ from clwidgets.review.storage.review_file import holds_something, read_log
 class DecisionStore:
     """Not thread-safe: `ReviewSession` holds the lock."""
 
-    _keys: RowKeys
+    keys: RowKeys
     classes: Classes
     report: Report
     """On today's classes. Another takes its place whenever they change."""
@@ -89,7 +89,7 @@ class DecisionStore:
             self.on_new_report(self.report)
         else:
             self._read(report)
-            self._keys = self._table.keys(self._keys.recipe)
+            self.keys = self._table.keys(self.keys.recipe)
             self._replay(self._follow(self.log))
 
     def add_class(self, name: Any, uid: str | None) -> None:
@@ -158,7 +158,7 @@ class DecisionStore:
             )
         for doubt in [d for d in self._doubts if np.isin(d.candidates, positions).any()]:
             if self.log.actions:
-                self._take_in(doubt.path, read_log(doubt.path))
+                self.take_in(doubt.path, read_log(doubt.path))
             else:
                 self._open(doubt.path, self.author.name)
         if np.isin(self._unmatched.candidates, positions).any():
@@ -173,7 +173,7 @@ class DecisionStore:
             raise ReviewFileError(f"There is no review file at {path}.")
         other = read_log(path)
         if any(match.is_alike for match in self._follow(other).matches):
-            self._take_in(path, other)
+            self.take_in(path, other)
         elif other.actions:
             raise InputError(
                 f"{path.name} is a review of other data: none of its rows is here. Nothing was "
@@ -223,13 +223,13 @@ class DecisionStore:
                 self._folder, self._table, self._follow
             )
         self._doubts = [doubt for doubt in self._doubts if doubt.path != self.path]
-        self._keys = self._table.keys(tracks.recipe())
+        self.keys = self._table.keys(tracks.recipe())
         self.author = Author(reviewer, self.log, 0 if was_written_meanwhile else self.revision)
         self._seen = np.full(len(self._index), -1, np.int32)
         self._replay(tracks)
         # Rows get today's keys, or their ids, while the data is still as it was.
         recipes = [version.recipe for version in self.log.versions.values()]
-        has_new_ids = self._keys.recipe.id_name not in [None, *(r.id_name for r in recipes)]
+        has_new_ids = self.keys.recipe.id_name not in [None, *(r.id_name for r in recipes)]
         if recipes and (recipes[-1].format < FORMAT or (has_new_ids and tracks.is_found.any())):
             with suppress(ReviewFileError), self._writing():
                 pass  # A review that cannot be written to can still be read.
@@ -244,7 +244,7 @@ class DecisionStore:
         self._track_at[tracks.rows[tracks.is_found]] = tracks.uids[tracks.is_found]
         self._is_unanchored = tracks.is_found | tracks.is_gone
         if self.log.actions:
-            self._is_unanchored &= ~tracks.are_in(self._keys.version)
+            self._is_unanchored &= ~tracks.are_in(self.keys.version)
         self.state = self.state_before(None)
         self._unmatched = Unmatched(self.path, self.log, tracks, ~tracks.is_found, self._table)
         if is_new:
@@ -255,7 +255,7 @@ class DecisionStore:
             return
         self.log.extend(records)
         self.author.follow(records.actions)
-        rows, own = records.entries["position"], self._keys.version.uid
+        rows, own = records.entries["position"], self.keys.version.uid
         is_plain = all(
             a.kind in ("decide", "note", "spot_check") and a.version == own and not a.merged
             for a in records.actions
@@ -281,7 +281,7 @@ class DecisionStore:
             )
         with review_file.writing(self.path) as file:
             self._absorb(file.read(self.log))
-            draft = Draft(self.log, self._keys.version, self.author)
+            draft = Draft(self.log, self.keys.version, self.author)
             if self._is_unanchored.any():
                 draft.add("match", entries=self._anchors())
             yield draft
@@ -289,7 +289,7 @@ class DecisionStore:
             written = file.read(self.log)
         self._absorb(written)
 
-    def _take_in(self, path: Path, other: Log) -> None:
+    def take_in(self, path: Path, other: Log) -> None:
         with self._writing() as draft:
             draft.take_in(other, path.name)
         self._doubts = [doubt for doubt in self._doubts if doubt.path != path]
@@ -301,11 +301,11 @@ class DecisionStore:
         here, left = self._entries(tracks.rows[found]), self.log.entries[tracks.latest[gone]]
         here["track"] = tracks.uids[found]
         left["position"], left["decision"], left["seen"] = -1, UNDECIDED, -1
-        left["copies"] = self._keys.count(left["key"])
+        left["copies"] = self.keys.count(left["key"])
         return np.concatenate([here, left])
 
     def _entries(self, positions: Ints) -> Entries:
-        entries, tracks = self._keys.entries(positions), self._track_at[positions]
+        entries, tracks = self.keys.entries(positions), self._track_at[positions]
         entries["track"] = np.where(tracks != 0, tracks, entries["track"])
         entries["decision"], entries["seen"] = UNDECIDED, -1
         entries["row"] = [storable(str(name)) for name in self._index[positions].tolist()]

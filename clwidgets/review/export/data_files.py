@@ -33,7 +33,7 @@ def csv_bytes(session: ReviewSession) -> bytes:
     """
     report = session.report
     table = corrected_table(report, session.store.state)
-    id_name = session.store._keys.recipe.id_name
+    id_name = session.store.keys.recipe.id_name
     free_text = {name for name in own_columns(report.data) if str(name) != id_name}
     table = _with_index(table, report)
     columns = [

@@ -116,8 +116,23 @@ class Tracks:
 
 def follow(log: Log, table: Table, labels: Target) -> Tracks:
     """The log's tracks in this data, under the reading of its `labels` that fits them best."""
-    history = ClassHistory(log, [uid for uid, v in log.versions.items() if _is_foreign(v, table)])
+    foreign = {uid for uid, version in log.versions.items() if _is_foreign(version, table)}
+    tracks = _under_best_reading(log, table, labels, ClassHistory(log, foreign))
+    # As with a decision, a change of classes needs evidence that it was made on this data.
+    related = {match.version.uid for match in tracks.matches if match.is_alike}
+    related |= set(log.field("version", log.entries["action"][tracks.positions >= 0]))
+    changes = tracks.classes.history.standing()
+    if strays := [
+        change for change in changes if log.actions[change.number].version not in related
+    ]:
+        unrelated = {log.actions[change.number].version for change in strays}
+        tracks = _under_best_reading(log, table, labels, ClassHistory(log, foreign | unrelated))
+        for change in strays:
+            tracks.classes.warn(change, "it was made on other data.")
+    return tracks
 
+
+def _under_best_reading(log: Log, table: Table, labels: Target, history: ClassHistory) -> Tracks:
     @cache
     def under(*keys: Any) -> Tracks:
         return Tracks(log, table, Classes(labels, list(keys), log, history))

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import clwidgets as clw
-from tests.review.cases import make_pets, make_tagged
+from tests.review.cases import make_pets, make_tagged, review_of
 
 pytestmark = pytest.mark.filterwarnings("ignore::clwidgets.LabelWarning")
 
@@ -155,3 +155,13 @@ def test_one_hot_columns_are_recognised_under_their_new_names(pets, p):
     later = clw.Review(clw.find_issues(first.corrected(), names, y_proba=p.set_axis(names, axis=1)))
     assert later.corrected().equals(first.corrected())
     assert later.decisions["label"].to_dict() == {1: "feline"}
+
+
+def test_changes_that_were_made_on_other_data_do_not_apply(review):
+    review.rename_class("cat", "dog")
+    others, p = make_pets(seed=1)
+    others["tag"] += "b"
+    with pytest.warns(clw.LabelWarning, match="not applied: it was made on other data"):
+        later = review_of(others, p, review.path)
+    later.reject(0)
+    assert later.corrected().equals(others)

@@ -110,3 +110,11 @@ class TestFormulasInCsv:
         review = review_with_classes(["-", "+ve", "@home", "=1+1", "-SUM(1)"])
         labels = cells(review.export("out.csv"), "kind")[:5]
         assert labels == ["-", "+ve", "@home", " =1+1", " -SUM(1)"]
+
+    def test_such_a_label_still_finds_its_decisions(self, pets, p):
+        names = {"cat": "=cat()"}
+        review = review_of(pets.replace({"pet": names}), p.rename(columns=names))
+        review.relabel([0, 10, 20], "=cat()")
+        table = pd.read_csv(review.export("out.csv"))
+        later = review_of(table, p.rename(columns={"cat": " =cat()"}))
+        assert later.decisions["label"].to_dict() == dict.fromkeys([0, 10, 20], " =cat()")

@@ -82,3 +82,8 @@ def test_tags():
     review.accept([0, 1])
     lines = table(page(review), "By tag")
     assert (lines["cat"]["Added"], lines["bird"]["Removed"], lines["dog"]["Added"]) == (1, 1, 0)
+
+
+def test_changes_to_the_classes_are_listed(worked):
+    worked.rename_class("cat", "<b>")
+    assert re.search("second renamed \\S*cat\\S* to \\S*&lt;b&gt;", page(worked))

@@ -26,6 +26,7 @@ def page_bytes(session: ReviewSession) -> bytes:
         _overview(session, counts),
         _errors_left(session, counts),
         _by_reviewer(counts),
+        _class_changes(session),
         _changes(counts) if report.labels.is_exclusive and counts.totals["Changed"] else "",
         _matrix(report, counts.names),
         _by_class(report, counts),
@@ -56,6 +57,11 @@ def _overview(session: ReviewSession, counts: Counts) -> str:
     notes = " ".join(f"{text}: {counted(n, 'row')}." for text, n in caveats.items() if n)
     figures = markup.figures((totals[name], caption) for name, caption in captions.items())
     return figures + (paragraph(notes) if notes else "")
+
+
+def _class_changes(session: ReviewSession) -> str:
+    lines = [paragraph(f"{change.reviewer} {change}.") for change in session.store.class_changes]
+    return section("Changes to the classes", *lines) if lines else ""
 
 
 def _errors_left(session: ReviewSession, counts: Counts) -> str:

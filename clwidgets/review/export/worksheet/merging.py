@@ -28,7 +28,7 @@ def merge_worksheet(session: ReviewSession, path: Path, reviewer: str | None) ->
         raise InputError("reviewer= must be the name of the person who answered.")
     delivery = _Delivery(session, path, reviewer)
     if delivery.actions:
-        session.store._take_in(path, delivery.as_log())
+        session.store.take_in(path, delivery.as_log())
     return delivery.warnings()
 
 
@@ -205,7 +205,7 @@ def _recognise(
     store: DecisionStore, path: Path, keys: list[LineKey]
 ) -> dict[LineKey, tuple[Version, Entries]]:
     """Each line as an entry of the version that it was made on, if that is one of this data."""
-    own = store._keys.version
+    own = store.keys.version
     versions = store.log.versions | {own.uid: own}
     rows: dict[LineKey, tuple[Version, Entries]] = {}
     found = store.log.entries["track"][store.entry_positions >= 0]
@@ -227,7 +227,7 @@ def _recognise(
 def _is_alike(store: DecisionStore, version: Version, entries: Entries) -> bool:
     log = Log()
     log.extend(Records([version], [Action("", "match", "", "", version.uid, None)], entries))
-    return any(match.is_alike for match in Tracks(log, store._keys.table, store.classes).matches)
+    return any(match.is_alike for match in Tracks(log, store.keys.table, store.classes).matches)
 
 
 def _line_name(key: LineKey) -> str:

@@ -158,3 +158,25 @@ def test_tags():
         review.merge(fill(review.export_worksheet("w.xlsx"), answers))
     assert review.decisions["label"].tolist() == [["bird", "cat"], ["bird", "dog"], [*CLASSES], []]
     assert review.decisions["decision"].tolist()[:2] == ["accept", "reject"]
+
+
+def test_an_answer_follows_its_class_through_later_changes(review, sheet):
+    review.rename_class("cat", "feline")
+    review.rename_class("dog", "cat")
+    review.merge(fill(sheet, {0: "cat", 10: "Dog", 20: "feline"}))
+    assert review.decisions["label"].tolist() == ["feline", "cat", "feline"]
+    later = fill(review.export_worksheet("later.xlsx"), {30: "cat"})
+    review.rename_class("bird", "feline")
+    for path in (later, through_pandas(sheet)):
+        assert review.merge(path).empty
+    assert review.decisions["label"].tolist() == ["feline", "cat", "feline", "cat"]
+
+
+def test_an_unknown_answer_lands_once_it_is_a_class(review, sheet):
+    with pytest.warns(clw.LabelWarning):
+        review.merge(fill(sheet, {0: "fish"}))
+    review.add_class("fish")
+    review.merge(sheet)
+    assert (review.labels[0], len(review.unmatched)) == ("fish", 0)
+    assert "fish" in review.export("out.html").read_text(encoding="utf-8")
+    assert pd.read_csv(review.export("out.csv"))["pet"][0] == "fish"
