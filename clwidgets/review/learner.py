@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy.stats import rankdata
@@ -11,6 +12,7 @@ from clwidgets.core.blocks import map_blocks
 from clwidgets.core.learning.corrections import ClassCorrector, Corrections, Corrector, TagCorrector
 from clwidgets.core.learning.regression import N_DEPTHS, Cases, Regression, fit_regression
 from clwidgets.core.posterior.error_model import ErrorModel
+from clwidgets.features.encoding import Features
 from clwidgets.inputs.targets.target import Codes, differs
 from clwidgets.issues.error_fitting import fit_error_model
 from clwidgets.issues.report import Report
@@ -22,6 +24,9 @@ MAX_VALUES, MAX_WEIGHTS = 32_000_000, 25_000
 WIDTHS = 24, 256
 # Against the features, whose rows have length 1.
 PROBABILITY_SCALE = 0.4
+
+# They outlast a change of classes, and serve every review of one report.
+_COMPACT: WeakKeyDictionary[Features, dict[int, Floats]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +110,10 @@ class Learner:
         width = int(np.clip(min(MAX_VALUES // n_rows, MAX_WEIGHTS // n_classes), *WIDTHS))
         parts = [PROBABILITY_SCALE * compact_probabilities(self._report.probabilities)]
         if self._report.data.original is not None:
-            parts.append(compact_features(self._report.encoded, width))
+            by_width = _COMPACT.setdefault(encoded := self._report.encoded, {})
+            if width not in by_width:
+                by_width[width] = compact_features(encoded, width)
+            parts.append(by_width[width])
         return np.hstack(parts)
 
     @cached_property

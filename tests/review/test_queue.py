@@ -252,3 +252,11 @@ def test_real_errors_are_found_sooner_and_counted_honestly(shared_data, name, mo
     assert 0 < review.remaining().low < left
     assert 1 / 2.5 < review.remaining().estimate / left < 2.5
     assert work(review, table["true_label"], most - 300, batch=100) > 0.8 * is_wrong.sum()
+
+
+def test_the_features_are_prepared_once_for_a_report(review, monkeypatch):
+    first = review.queue(1).index
+    monkeypatch.setattr("clwidgets.features.compact.compact_features", None)
+    other = clw.Review(review.report)
+    other.add_class("fish")
+    assert other.queue(1).index.equals(first)
