@@ -48,6 +48,17 @@ _REQUESTS = {
 _ITEMS = ("kettle", "desk lamp", "blender", "speaker", "heater", "toaster", "fan", "drill")
 _OPENINGS = ("", "", "Hello. ", "Hi there. ", "Good morning. ", "Sorry to bother you. ")
 _CLOSINGS = ("", "", " Thanks.", " Can you help?", " Please look into it.", " This is urgent.")
+_TOWNS = ("Leeds", "Cork", "Perth", "Derby", "Bath", "Hull", "Ely", "Wells", "Truro", "Ayr")
+_DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+_JUNK = (
+    "Out of office until further notice",
+    "Congratulations, lucky winner: claim prize money today",
+    "asdf qwer zxcv",
+    "Lorem ipsum dolor sit amet",
+    "Boost search rankings overnight using our experts",
+    "Message could never reach recipient mailbox",
+)
+_NOISE_BY_DESK = {"day desk": 0.03, "evening desk": 0.03, "weekend desk": 0.04, "night desk": 0.3}
 _TEAMS = np.array(list(_REQUESTS))
 
 
@@ -89,6 +100,48 @@ def make_tagged_tickets(
     for row in generator.choice(n_rows, round(noise * n_rows), replace=False):
         given[row] = sorted({*true[row]} ^ {str(generator.choice(_TEAMS))})
     return _tickets(true, generator).assign(tags=given), pd.Series(true, name="tags")
+
+
+def make_messy_tickets(
+    n_rows: int = 1200, *, random_state: int | None = 0
+) -> tuple[pd.DataFrame, pd.Series]:
+    """Simulated tickets with every kind of fault that a review can mend.
+
+    One of four desks routes 30% of its tickets wrongly, and the others 3 or 4%. One ticket in 25 is
+    an earlier one sent again. Six are junk. "delivery" is sometimes called "shipping".
+
+    Returns the table, with the columns `ticket`, `text`, `desk`, `opened` and `team`, and each
+    ticket's true team, which for junk is missing.
+
+    >>> tickets, true_team = make_messy_tickets()
+    >>> tickets.shape, int(true_team.isna().sum())
+    ((1200, 5), 6)
+    """
+    generator = np.random.default_rng(random_state)
+    true = generator.integers(len(_TEAMS), size=n_rows)
+    tickets = _tickets([[team] for team in _TEAMS[true]], generator)
+    texts = np.array([f"{text} {_order_details(generator)}" for text in tickets["text"]], object)
+    junk, repeats, originals = np.split(
+        generator.choice(n_rows, len(_JUNK) + 2 * (n_rows // 25), replace=False),
+        [len(_JUNK), len(_JUNK) + n_rows // 25],
+    )
+    texts[junk], texts[repeats], true[repeats] = _JUNK, texts[originals], true[originals]
+    texts[repeats[::2]] += " Anyone?"
+
+    desks = pd.Series(generator.choice(list(_NOISE_BY_DESK), n_rows))
+    is_moved = generator.random(n_rows) < desks.map(_NOISE_BY_DESK).to_numpy()
+    given = _TEAMS[(true + is_moved * generator.integers(1, len(_TEAMS), n_rows)) % len(_TEAMS)]
+    given[(given == "delivery") & (generator.random(n_rows) < 0.4)] = "shipping"
+    days = pd.to_timedelta(np.sort(generator.integers(365, size=n_rows)), "D")
+    tickets = tickets.assign(text=list(texts), desk=desks, opened=pd.Timestamp("2025") + days)
+    true_team = pd.Series(_TEAMS[true], name="team").mask(np.isin(np.arange(n_rows), junk))
+    return tickets.assign(team=given), true_team
+
+
+def _order_details(generator: np.random.Generator) -> str:
+    number, price = generator.integers(10_000, 100_000), generator.integers(10, 200)
+    day, town = generator.choice(_DAYS), generator.choice(_TOWNS)
+    return f"Order {number}, £{price}, {day}, {town}."
 
 
 def _tickets(topics: list[list[str]], generator: np.random.Generator) -> pd.DataFrame:
