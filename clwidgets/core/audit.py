@@ -4,9 +4,9 @@ from bisect import bisect_left
 
 import numpy as np
 
-from clwidgets.core.arrays import Ints
+from clwidgets.core.arrays import Floats, Ints
 
-_TAIL = 0.025
+_TAIL, _NORMAL_QUANTILE = 0.025, 1.959964
 # Without it, seed 0 here would pick the very rows that seed 0 mislabelled in a user's experiment.
 _SALT = 0x5B07
 
@@ -32,3 +32,11 @@ def error_bounds(population: int, sample: int, wrong: int, unknown: int = 0) -> 
 
     totals = range(population + 1)
     return bisect_left(totals, True, key=is_enough), bisect_left(totals, True, key=is_too_many) - 1
+
+
+def share_bounds(hits: Ints, trials: Ints) -> tuple[Floats, Floats]:
+    """Wilson's 95% interval for each share. With no trials it runs from 0 to 1."""
+    z = _NORMAL_QUANTILE
+    spread = z * np.sqrt(hits * (trials - hits) / np.maximum(trials, 1) + z**2 / 4)
+    low, high = ((hits + z**2 / 2 + side * spread) / (trials + z**2) for side in (-1, 1))
+    return np.where(hits == 0, 0.0, low), np.where(hits == trials, 1.0, high)

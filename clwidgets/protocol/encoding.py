@@ -40,6 +40,10 @@ def to_text(value: object, limit: int = 2_000) -> str:
     return text.encode(errors="replace").decode()
 
 
+def values_in_words(values: tuple[Any, ...]) -> str:
+    return to_text(", ".join(_readable(value) or "(empty)" for value in values), NAME_LENGTH)
+
+
 def class_names(classes: list[Any]) -> list[str]:
     return [to_text(str(name), NAME_LENGTH) for name in classes]
 
@@ -51,9 +55,17 @@ def _readable(value: object) -> str:
         return ", ".join(map(_readable, value))
     if pd.isna(value) is True:
         return ""
+    if isinstance(value, pd.Interval) and value.closed == "left":
+        return _range_in_words(*map(_readable, (value.left, value.right)))
     if isinstance(value, float | np.floating):
         is_shown_whole = 1e4 <= abs(float(value)) <= 1e16
         return str(value).removesuffix(".0") if is_shown_whole else f"{value:.6g}"
     if isinstance(value, datetime.datetime):
         return str(value).removesuffix(" 00:00:00")
     return str(value)
+
+
+def _range_in_words(start: str, end: str) -> str:
+    if start == "-inf":
+        return f"under {end}"
+    return f"{start} or more" if end == "inf" else f"{start} to under {end}"

@@ -70,8 +70,8 @@ def has_words(text: pd.Series, term: str) -> Mask:
 
 
 def equals(column: pd.Series, values: tuple[Any, ...]) -> Mask:
-    """Whether each cell is one of the values. A list in a cell is compared by its text."""
-    found, cells = np.zeros(len(column), bool), _comparable(column)
+    """Whether each cell is one of the values."""
+    found, cells = np.zeros(len(column), bool), comparable(column)
     for value in values:
         value = str(value) if pd.api.types.is_list_like(value) else value
         if pd.isna(value):
@@ -81,16 +81,8 @@ def equals(column: pd.Series, values: tuple[Any, ...]) -> Mask:
     return found
 
 
-def commonest(column: pd.Series, term: str, n_values: int) -> tuple[Ints, Ints]:
-    """For the commonest values that hold the term: the first row of each, and its count."""
-    rows = np.flatnonzero(contains(column, term)) if term else np.arange(len(column))
-    kinds = pd.factorize(_comparable(column.iloc[rows]), use_na_sentinel=False)[0]
-    _, firsts, counts = np.unique(kinds, return_index=True, return_counts=True)
-    order = np.argsort(-counts, kind="stable")[:n_values]
-    return rows[firsts[order]], counts[order]
-
-
-def _comparable(column: pd.Series) -> pd.Series:
+def comparable(column: pd.Series) -> pd.Series:
+    """With any list in a cell as its text."""
     if column.dtype != object or is_text(column):
         return column
     return column.map(lambda cell: str(cell) if pd.api.types.is_list_like(cell) else cell)

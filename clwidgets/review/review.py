@@ -18,8 +18,9 @@ from clwidgets.review import tables
 from clwidgets.review.errors_left import Remaining
 from clwidgets.review.export.corrected import corrected_data, corrected_labels
 from clwidgets.review.export.files import export_results, export_worksheet, merge_file
-from clwidgets.review.filters import DECISION_FILTERS
-from clwidgets.review.listing import SCOPES, SORTS
+from clwidgets.review.lists.breakdown import breakdown_table
+from clwidgets.review.lists.filters import DECISION_FILTERS
+from clwidgets.review.lists.listing import SCOPES, SORTS
 from clwidgets.review.session import N_SIMILAR, ReviewSession
 from clwidgets.review.storage.records import Decision
 
@@ -202,9 +203,10 @@ class Review:
         """Narrow the list by given label, decision, values or text, in place of any earlier filter.
 
         `rows` first lists any rows, named as with `.loc`; or the "queue"; or the "suspected",
-        "unflagged", "uncounted", "unlabelled", "spot_check" or "all" rows. `decision` is one of the
-        five, "undecided", "decided" or "conflict". `where` is `{column: value}`, in which a list
-        means any of its values, and None a gap.
+        "unflagged", "uncounted", "unlabelled", "spot_check" or "all" rows; or the report's
+        "duplicates", "leaks" or "outliers". `decision` is one of the five, "undecided", "decided"
+        or "conflict". `where` is `{column: value}`, in which a list means any of its values, None a
+        gap, and an Interval or a Period a range.
         """
         if isinstance(rows, str) and rows not in self.report.data.index:
             check_choice("rows", rows, SCOPES)
@@ -248,6 +250,17 @@ class Review:
         """For multi-label data, switch the `score=` or `aggregator=` and sort by the result."""
         with self.session.working() as session:
             session.rescore(**choices)
+
+    def breakdown(self, by: Any, *, bins: Any = None) -> pd.DataFrame:
+        """Where the errors come from: a line for each value of a column, feature or not.
+
+        Each has its `rows`, how many are `suspected` and `checked`, and the `error_rate` among the
+        checked, with a 95% interval from `low` to `high`. `by` may also be one value for each row.
+        Numbers and dates come in ranges. `bins` is False for each value, or how many ranges of
+        numbers, or the period for dates: "h", "D", "W", "M", "Q" or "Y".
+        """
+        with self.session.working() as session:
+            return breakdown_table(session.report, session.store.state, by, bins)
 
     # What to look at next, and when to stop
 

@@ -19,8 +19,7 @@ from clwidgets.issues.report import Report
 from clwidgets.issues.tags.report import MultilabelReport
 from clwidgets.review.decisions.store import DecisionStore, storable
 from clwidgets.review.errors_left import ErrorsLeft
-from clwidgets.review.filters import LABEL_COLUMN
-from clwidgets.review.listing import Listing
+from clwidgets.review.lists.listing import Listing
 from clwidgets.review.queue import ReviewQueue
 from clwidgets.review.storage.records import DECISIONS, REJECT, RELABEL, Decision, Kind
 
@@ -166,9 +165,6 @@ class ReviewSession:
         self._build_on(report)
         self.queue.take_over(old_queue)
         self.listing.take_over(old)
-        if report.findings is old.report.findings:  # Only names have changed.
-            where = tuple(c for c in old.query.where if c.column != LABEL_COLUMN)
-            self.listing.change(**vars(old.query) | {"where": where})
         self.report_version += 1
 
     def _build_on(self, report: Report) -> None:

@@ -4,7 +4,7 @@ import numpy as np
 
 from clwidgets.issues.report import Report
 from clwidgets.protocol.encoding import class_names
-from clwidgets.protocol.review.joint import WHOLE_UP_TO, JointPieces
+from clwidgets.protocol.review.panels.joint import WHOLE_UP_TO, JointPieces
 from clwidgets.widgets import static_view
 
 _LINES = 12

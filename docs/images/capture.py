@@ -22,6 +22,8 @@ DIGITS = """digits, noise = load_digits(), clw.NoiseMatrixEditor(range(10))
 noise.apply_preset("random", 0.06, sparsity=0.75)
 clw.Review(clw.find_issues(digits.images, clw.add_noise(digits.target, noise.value)))"""
 TEXTS = "clw.Review(clw.find_issues(clw.datasets.make_support_tickets()[0], 'team'))"
+COPIES = """tickets = clw.datasets.make_messy_tickets()[0][["text", "team"]]
+clw.Review(clw.find_issues(tickets, "team"))"""
 TAGS = "clw.Review(clw.find_issues(clw.datasets.make_tagged_tickets()[0], 'tags'))"
 LAB = f"""X, fault = clw.datasets.make_pump_faults()
 names = {{0: "healthy", 1: "leak", 2: "blocked", 4: "worn"}}
@@ -36,6 +38,10 @@ def capture(notebook: Any, name: str, keys: str) -> None:
         screen.expect_saved(len(keys))
     if name == "review-gallery":
         screen.press("g", "ArrowDown", "Space")
+    if name == "review-copies":
+        page.get_by_role("button", name="Lists").click()
+        page.get_by_role("list", name="Lists").get_by_role("button", name="Copies").click()
+        page.get_by_text("rows are the same or nearly").wait_for()
     if name == "lab":
         page.set_viewport_size({"width": 1280, "height": 720})
         page.get_by_role("gridcell", name="given blocked, likely healthy").click()
@@ -55,6 +61,7 @@ def main() -> None:
         ("review", DIGITS, "aaaa", "Light"),
         ("review-tags", TAGS, "aa", "Light"),
         ("review-gallery", DIGITS, "aa", "Light"),
+        ("review-copies", COPIES, "", "Light"),
         ("lab", LAB, "", "Light"),
         ("review-text", TEXTS, "aaa", "Dark"),
     ]

@@ -1,5 +1,6 @@
 """Cells that open a review, and the parts of the widget by their accessible names."""
 
+import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -82,6 +83,9 @@ class Screen:
 
     def expect_text(self, text):
         expect(self.widget.get_by_text(text).first).to_be_visible()
+
+    def expect_errors_left(self):
+        self.expect_text(re.compile("errors? left"))
 
     def expect_saved(self, n_reviewed):
         expect(self.widget.get_by_text(f"{n_reviewed} reviewed", exact=True)).to_be_visible()

@@ -14,7 +14,7 @@ BUSY_UNTIL_RELEASED = "import os\nwhile not os.path.exists('release'): time.slee
 
 def test_a_busy_kernel_shows_decisions_as_pending_then_lands_each_once(show_review, laptop):
     screen = show_review()
-    screen.expect_text("at least about")
+    screen.expect_errors_left()
     listed = laptop.value(LISTED)
     laptop.start(BUSY_UNTIL_RELEASED)
     screen.press(*"arx" * 4)
@@ -117,7 +117,7 @@ def test_handlers_on_a_second_thread_beside_a_running_cell(browser, tmp_path):
         server.open(browser, [SETUP, REVIEW, note_threads]) as notebook,
     ):
         screen = Screen(notebook.page).start()
-        screen.expect_text("at least about")
+        screen.expect_errors_left()
         listed = notebook.value(LISTED)
         # While the cell decides too, the kernel hands some of the page's messages to each thread.
         notebook.start(

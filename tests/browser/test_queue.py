@@ -33,7 +33,7 @@ def test_unseen_rows_are_reordered_and_a_key_saves_the_learnt_suggestion(show_re
     screen.expect_saved(12)
     # The header's count rises once the page has heard from the refit, and the rows follow it.
     screen.expect_text("12 of the last 12 were errors")
-    expect(screen.widget.get_by_text("at least about 0 errors")).to_have_count(0)
+    expect(screen.widget.get_by_text("not known yet")).to_have_count(0)
     laptop.page.wait_for_timeout(1500)
     assert screen.table.inner_text() == shown
 
@@ -78,7 +78,7 @@ def test_fast_work_meets_each_row_once_as_the_order_changes(show_review, laptop)
 
 def test_a_dry_queue_offers_the_spot_check(show_review, laptop):
     screen = show_review()
-    screen.expect_text("at least about")
+    screen.expect_errors_left()
     expect(screen.button("Finish with a spot check")).to_have_count(0)
     laptop.execute("review.record(p.idxmax(axis=1)[review.queue(60).index])")
     screen.button("Finish with a spot check").click()

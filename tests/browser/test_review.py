@@ -226,7 +226,7 @@ def test_the_detail_shows_pictures_and_keeps_text_as_text(show_review, laptop):
 
 def test_a_spot_check_is_blind_and_ends_in_an_interval(show_review, laptop):
     screen = show_review()
-    screen.expect_text("at least about")
+    screen.expect_errors_left()
     screen.press(*"rrarrrar")
     screen.expect_text("2 of the last 8 were errors")
     expect(screen.widget.get_by_role("img", name="Errors found against rows")).to_be_visible()

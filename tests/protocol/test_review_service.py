@@ -1,7 +1,5 @@
 """The review's service, spoken to as the page speaks to it."""
 
-import json
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -10,54 +8,8 @@ from PIL import Image
 
 import clwidgets as clw
 from clwidgets.protocol.encoding import to_text
-from clwidgets.protocol.review.service import ReviewService
-from tests.protocol.asking import NOTHING_SEEN, ask
+from tests.protocol.asking import NOTHING_SEEN, Page
 from tests.review.cases import make_pattern, make_pets, make_tagged, review_of
-
-MEGABYTE = 1_000_000
-
-
-class Page:
-    def __init__(self, review):
-        self.service = ReviewService(review, [].append)
-        self.opened = self.ask("open", seen=NOTHING_SEEN)
-
-    def reply(self, method, **params):
-        reply = ask(self.service, method, **params)
-        text = json.dumps(reply, allow_nan=False, ensure_ascii=False).encode()
-        assert len(text) < MEGABYTE
-        return json.loads(text)
-
-    def ask(self, method, **params):
-        reply = self.reply(method, **params)
-        assert "error" not in reply, reply["error"]
-        return reply["result"]
-
-    def rejection(self, rows, uid):
-        details = {
-            "decision": "reject",
-            "labels": [[0]],
-            "as_of": [0],
-            "bulk": False,
-            "seen": NOTHING_SEEN,
-        }
-        return {
-            "rows": rows,
-            "uid": uid,
-            "classes_key": self.opened["setup"]["classesKey"],
-            **details,
-        }
-
-    def decide(self, rows, uid):
-        return self.reply("decide", **self.rejection(rows, uid))
-
-    def wait_for(self, n_results, method, **params):
-        while len(results := self.ask(method, **params)) < n_results:
-            pass
-        return results
-
-    def details(self, *positions):
-        return self.ask("details", positions=positions)["details"]
 
 
 @pytest.fixture

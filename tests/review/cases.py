@@ -74,3 +74,12 @@ def make_tagged(n_rows=120):
     p = np.where(true, 0.97, 0.02) + generator.uniform(-0.015, 0.015, true.shape)
     texts = [f"photo number {number}" for number in range(n_rows)]
     return pd.DataFrame({"text": texts, "tags": [CLASSES[row].tolist() for row in given]}), p
+
+
+def make_copies():
+    """Rows 90 and 91 repeat row 1, one under another label. Rows 92 to 97 repeat row 2."""
+    pets, p = make_pets()
+    rows = [*range(90), 1, 1, *[2] * 6]
+    pets, p = (table.iloc[rows].reset_index(drop=True) for table in (pets, p))
+    pets.loc[90, "pet"] = other_than(pets.loc[1, "pet"])
+    return pets, p

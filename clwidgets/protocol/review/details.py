@@ -6,7 +6,8 @@ import numpy as np
 
 from clwidgets.core.arrays import Floats, Ints
 from clwidgets.protocol.encoding import to_json, to_text
-from clwidgets.protocol.review.messages import Detail, Evidence, Example, Examples
+from clwidgets.protocol.review.copies import CopiesBeside
+from clwidgets.protocol.review.messages import Detail, DetailPage, Evidence, Example, Examples
 from clwidgets.protocol.review.rendering import LONGEST_TEXT, render_row
 from clwidgets.protocol.review.rows import Rows
 from clwidgets.review.review import Review
@@ -24,10 +25,11 @@ class Details:
     def __init__(self, review: Review, rows: Rows) -> None:
         self._session, self._render, self._rows = review.session, review.render, rows
         self._fields = [number for number in rows.shown if number not in rows.prose][:_MOST_FIELDS]
+        self._copies = CopiesBeside(review.session, rows)
         self._candidates: dict[int, Ints] = {}
         self._examples: dict[int, Example] = {}
 
-    def of(self, positions: list[int]) -> list[Detail]:
+    def of(self, positions: list[int]) -> DetailPage:
         """As many as fit in one message. The page asks again for the rest."""
         details: list[Detail] = []
         size = 0
@@ -38,7 +40,13 @@ class Details:
             if details and size > _BYTES_A_MESSAGE:
                 break
             details.append(detail)
-        return details
+        copies = (copy for each in details if each["copies"] for copy in each["copies"]["others"])
+        in_data = {copy["position"] for copy in copies if "trainingLabel" not in copy}
+        return {
+            "version": self._session.listing.version,
+            "details": details,
+            "verdicts": self._rows.verdicts(sorted(in_data)),
+        }
 
     def field_names(self) -> list[str]:
         return [to_text(self._rows.column_name(number), 60) for number in self._fields]
@@ -53,6 +61,7 @@ class Details:
             "unscored": self._why_unscored(position),
             "evidence": [] if rows.is_blind else self._evidence(position, probabilities),
             "examples": [self._examples_of(code, position) for code in self._compared(position)],
+            "copies": self._copies.of(position),
         }
 
     def _field_values(self, position: int, characters: int) -> list[str]:

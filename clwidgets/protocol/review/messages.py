@@ -3,7 +3,7 @@
 from typing import Literal, NotRequired, TypeAlias, TypedDict
 
 from clwidgets.protocol.messages import Joint
-from clwidgets.review import listing
+from clwidgets.review.lists import listing, screened
 from clwidgets.review.storage import records
 
 Label: TypeAlias = list[int]
@@ -11,11 +11,14 @@ Label: TypeAlias = list[int]
 Decision: TypeAlias = records.Decision
 DecisionFilter: TypeAlias = Decision | Literal["undecided", "decided", "conflict"]
 Step: TypeAlias = Literal["undo", "redo"]
-Scope: TypeAlias = Literal[listing.NamedScope, "cell", "tag", "chosen", "similar"]
+Scope: TypeAlias = Literal[listing.NamedScope, "cell", "pair", "tag", "chosen", "similar"]
+ScreenedList: TypeAlias = screened.ScreenedList
 NamedSort: TypeAlias = listing.NamedSort
-Sort: TypeAlias = NamedSort | int
+Sort: TypeAlias = NamedSort | int | None
 Confusion: TypeAlias = tuple[int, int, int]
 """A given class, a likely class, and the number of rows."""
+Overlap: TypeAlias = tuple[int, int, int, float]
+"""Two classes, the rows that lie between them, and those as a share of their rows."""
 TagCounts: TypeAlias = list[tuple[int, int]]
 """For each tag, the rows that have it flagged as missing, and as extra."""
 
@@ -29,6 +32,8 @@ class Seen(TypedDict):
     shown: list[tuple[int, list[int]]]
     """The offset and the positions of each page that has been on screen, and so must not move."""
     window: list[int] | None
+    cursor: NotRequired[tuple[int, int]]
+    """Its offset, and the position of the row there."""
 
 
 class Cell(TypedDict, total=False):
@@ -91,6 +96,7 @@ class Setup(TypedDict):
     columns: list[Column]
     fields: list[str]
     hasPictures: bool
+    hasTrain: bool
     similarRows: Literal["none", "on request", "shown"]
     """Features that are not at hand are built only on request, where that would take long."""
     login: str | None
@@ -134,6 +140,8 @@ class Row(TypedDict):
     name: str
     given: Label
     cells: list[str]
+    group: NotRequired[int]
+    """In the list of copies."""
     opinion: NotRequired[Opinion]
     """Absent in a spot check."""
 
@@ -202,6 +210,24 @@ class Rendered(TypedDict, total=False):
     problem: str
 
 
+class Copy(TypedDict):
+    position: int
+    """The rows of the training set follow those of the data."""
+    name: str
+    text: str
+    differences: list[tuple[str, str]]
+    """The name and the value of each field that differs from the row's."""
+    given: Label
+    trainingLabel: NotRequired[str]
+
+
+class Copies(TypedDict):
+    size: int
+    """Of the group, with the row itself."""
+    labelsDiffer: bool
+    others: list[Copy]
+
+
 class Detail(TypedDict):
     position: int
     rendered: Rendered | None
@@ -211,11 +237,15 @@ class Detail(TypedDict):
     """Why the model could not judge the label."""
     evidence: list[Evidence]
     examples: list[Examples]
+    copies: Copies | None
+    """In the lists of copies and of leaks."""
 
 
 class DetailPage(TypedDict):
     version: int
     details: list[Detail]
+    verdicts: Verdicts
+    """On the rows' copies."""
 
 
 class Neighbour(TypedDict):
@@ -232,12 +262,43 @@ class Similar(TypedDict):
     problem: str
 
 
-class Value(TypedDict):
-    """One of a column's values. The page names it by a `row` that has it."""
+class Slice(TypedDict):
+    """The rows with one of a column's values, or in one range. The page names it by a `row`."""
 
     text: str
     row: int
-    count: int
+    rows: int
+    suspected: int
+    checked: int
+    errors: int
+    low: float
+    high: float
+
+
+class Breakdown(TypedDict):
+    slices: list[Slice]
+    total: int
+    """Of the slices, counting those that were not sent."""
+    hasRanges: bool
+    isQuantity: bool
+    bias: str
+
+
+class Screened(TypedDict):
+    """What one list holds, or the `problem` that keeps it from being made."""
+
+    name: ScreenedList
+    rows: int
+    groups: int
+    groupsDiffering: int
+    problem: str
+
+
+class Classes(TypedDict):
+    classesKey: int
+    sizes: list[int]
+    """The rows that each has now."""
+    overlaps: list[Overlap]
 
 
 class Unmatched(TypedDict):

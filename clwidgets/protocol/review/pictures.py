@@ -1,11 +1,14 @@
 """Images as data URLs. One that cannot be shown becomes the reason why."""
 
 from base64 import b64encode
+from functools import cached_property
 from io import BytesIO
 
 from PIL import Image
 
 from clwidgets.inputs.images.decoding import Images, in_colour
+from clwidgets.inputs.tables.images import images_to_show
+from clwidgets.inputs.task import Task
 from clwidgets.protocol.background import Background
 from clwidgets.protocol.encoding import to_text
 from clwidgets.protocol.review.messages import Picture, PicturePart, PictureSize, SizedPicture
@@ -20,8 +23,10 @@ _CHARACTERS_A_MESSAGE = 900_000
 
 
 class Pictures:
-    def __init__(self, images: Images) -> None:
-        self._images = images
+    """The positions of a training set follow those of the data."""
+
+    def __init__(self, images: Images, train: Task | None = None) -> None:
+        self._images, self._train = images, train
         self._sized = Background(self._make_sized, kept=200, threads=2)
         self._originals = Background(self._make_original, kept=1)
 
@@ -45,7 +50,20 @@ class Pictures:
 
     def _make_sized(self, wanted: tuple[int, PictureSize]) -> Picture:
         position, size = wanted
-        return make_picture(self._images, position, SIDES[size])
+        if (in_train := position - len(self._images.items)) < 0:
+            return make_picture(self._images, position, SIDES[size])
+        if self._training_images is None:
+            return {"problem": "The training set holds no pictures."}
+        return make_picture(self._training_images, in_train, SIDES[size])
+
+    @cached_property
+    def _training_images(self) -> Images | None:
+        if self._train is None:
+            return None
+        data, column = self._train.data, self._images.column
+        return images_to_show(
+            data, column if column in getattr(data.frame, "columns", ()) else None
+        )
 
     def _make_original(self, position: int) -> Picture:
         return make_picture(self._images, position, _LARGEST_ZOOM, _FINEST_DRAFT)

@@ -11,8 +11,11 @@ from clwidgets.issues.tags.aggregator import Aggregator
 from clwidgets.protocol.encoding import class_names
 from clwidgets.protocol.review import status
 from clwidgets.protocol.review.details import Details
-from clwidgets.protocol.review.joint import WHOLE_UP_TO, JointPieces, tag_counts
 from clwidgets.protocol.review.messages import Setup
+from clwidgets.protocol.review.panels.classes import ClassFigures
+from clwidgets.protocol.review.panels.columns import ColumnSlices
+from clwidgets.protocol.review.panels.joint import WHOLE_UP_TO, JointPieces, tag_counts
+from clwidgets.protocol.review.panels.lists import ScreenedLists
 from clwidgets.protocol.review.pictures import Pictures
 from clwidgets.protocol.review.rows import Rows
 from clwidgets.protocol.review.similar import SimilarRows
@@ -27,7 +30,10 @@ class Presentation:
         self.report_version = self._session.report_version
         self.classes_key = zlib.crc32(ascii(self._session.report.classes).encode())
         self.rows = Rows(review)
-        self.pictures = review.images and Pictures(review.images)
+        self.pictures = review.images and Pictures(review.images, self._session.report.train)
+        self.lists = ScreenedLists(self._session.report)
+        self.slices = ColumnSlices(self._session)
+        self.classes = ClassFigures(self._session)
         self.similar = SimilarRows(self._session, self.rows)
         self.offers: dict[str, tuple[Ints, Codes]] = {}
         """Rows set aside for a bulk decision, with the suggestions that they had."""
@@ -54,6 +60,7 @@ class Presentation:
             "fields": self.details.field_names(),
             "login": self._session.login,
             "hasPictures": self.rows.has_pictures,
+            "hasTrain": report.train is not None,
             "similarRows": "none" if report.data.original is None else similar_rows,
         }
         if report.is_multilabel:

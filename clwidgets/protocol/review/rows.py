@@ -8,14 +8,13 @@ import pandas as pd
 
 from clwidgets.core.arrays import Ints
 from clwidgets.protocol.encoding import NAME_LENGTH, to_text
-from clwidgets.protocol.review.messages import Column, Page, Rival, Row, Value, Verdict, Verdicts
-from clwidgets.review.columns import commonest, is_text
+from clwidgets.protocol.review.messages import Column, Page, Rival, Row, Verdict, Verdicts
+from clwidgets.review.columns import is_text
 from clwidgets.review.decisions.notes import notes_of
 from clwidgets.review.review import Review
 from clwidgets.review.storage.records import DECISIONS
 
 _ROWS_A_PAGE, _TILES_A_PAGE = 10, 12
-_MOST_VALUES = 50
 _MOST_COLUMNS = 200
 _CHARACTERS_A_ROW = 5_000
 _LONGEST_CELL = 200
@@ -79,15 +78,6 @@ class Rows:
     def name(self, position: int) -> str:
         return to_text(self._session.report.data.index[position], NAME_LENGTH)
 
-    def values(self, number: int, term: str) -> list[Value]:
-        """The commonest values of a column that hold the term."""
-        rows, counts = commonest(self.table.iloc[:, number], term.strip(), _MOST_VALUES)
-        texts = self.cells(rows, [number], NAME_LENGTH)
-        return [
-            {"text": text, "row": row, "count": count}
-            for (text,), row, count in zip(texts, rows.tolist(), counts.tolist(), strict=True)
-        ]
-
     def cells(self, positions: Any, numbers: list[int], limit: int) -> list[list[str]]:
         lines = self.table.iloc[positions, numbers].to_numpy(dtype=object)
         return [[to_text(value, limit) for value in line] for line in lines]
@@ -131,6 +121,8 @@ class Rows:
             "given": members(report.labels.codes[position]),
             "cells": cells,
         }
+        if self._session.listing.query.scope == "duplicates":
+            row["group"] = report.screening.copy_groups[position]
         if not self.is_blind:
             probability, suggested = (each[position] for each in self._session.listing.opinions)
             row["opinion"] = {

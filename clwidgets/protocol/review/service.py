@@ -7,7 +7,6 @@ import numpy as np
 from clwidgets.core.arrays import Ints
 from clwidgets.errors import InputError
 from clwidgets.protocol.review import messages, status, unmatched
-from clwidgets.protocol.review.joint import tag_counts
 from clwidgets.protocol.review.messages import (
     Decision,
     Label,
@@ -18,9 +17,10 @@ from clwidgets.protocol.review.messages import (
     Snapshot,
     Step,
 )
+from clwidgets.protocol.review.panels.joint import tag_counts
 from clwidgets.protocol.review.presentation import Presentation
 from clwidgets.protocol.service import Emit, Service, request
-from clwidgets.review.filters import Condition
+from clwidgets.review.decisions import copies
 from clwidgets.review.review import Review
 
 _OPEN_OFFERS = 8
@@ -95,8 +95,7 @@ class ReviewService(Service):
 
     @request
     def details(self, positions: list[int]) -> messages.DetailPage:
-        details = self._shown.details.of(positions)
-        return {"version": self._session.listing.version, "details": details}
+        return self._shown.details.of(positions)
 
     @request
     def pictures(self, wanted: list[tuple[int, PictureSize]]) -> list[messages.SizedPicture]:
@@ -114,8 +113,18 @@ class ReviewService(Service):
         return self._shown.similar.ready(self._positions(positions).tolist())
 
     @request
-    def values(self, column: int, term: str) -> list[messages.Value]:
-        return self._shown.rows.values(column, term)
+    def breakdown(self, column: int, in_ranges: bool | None, term: str) -> messages.Breakdown:
+        return self._shown.slices.breakdown(column, in_ranges, term.strip())
+
+    @request
+    def screened(self, names: list[messages.ScreenedList]) -> list[messages.Screened]:
+        """Those that are counted. The others are searched for in this order."""
+        return self._shown.lists.ready(names)
+
+    @request
+    def classes(self) -> messages.Classes:
+        figures, key = self._shown.classes, self._shown.classes_key
+        return {"classesKey": key, "sizes": figures.sizes(), "overlaps": figures.overlaps}
 
     @request
     def errors_left(self) -> messages.ErrorsLeft:
@@ -137,7 +146,9 @@ class ReviewService(Service):
         self._session.listing.select(scope, **cell)
         if scope == "queue":
             self._session.listing.change(sort="error_probability", descending=True)
-        return self._snapshot(seen, None if scope in ("cell", "tag") else self._first_waiting())
+        return self._snapshot(
+            seen, None if scope in ("cell", "pair", "tag") else self._first_waiting()
+        )
 
     @request
     def change(self, seen: Seen, **changes: Unpack[Query]) -> Snapshot:
@@ -145,12 +156,14 @@ class ReviewService(Service):
         return self._snapshot(seen)
 
     @request
-    def where(self, seen: Seen, column: int, row: int | None) -> Snapshot:
-        """Filter a column by the value that this row has there, or no longer."""
+    def where(self, seen: Seen, column: int, row: int | None, in_ranges: bool = False) -> Snapshot:
+        """Narrow the list to the slice of a column that holds this row, or no longer."""
         listing = self._session.listing
         conditions = [each for each in listing.query.where if each.column != column]
         if row is not None:
-            conditions.append(Condition(column, (listing.columns.iloc[row, column],)))
+            conditions.append(self._shown.slices.condition(column, in_ranges, row))
+            if listing.query.scope in ("queue", "spot_check"):  # Neither is a selection.
+                listing.change(scope="all")
         listing.change(where=tuple(conditions))
         return self._snapshot(seen)
 
@@ -174,7 +187,7 @@ class ReviewService(Service):
     @request
     def rescore(self, seen: Seen, **choices: Unpack[messages.Scoring]) -> Snapshot:
         self._session.rescore(**choices)
-        return self._snapshot(seen)
+        return self._snapshot(seen, 0)
 
     @request
     def spot_check(self, seen: Seen, uid: str, size: int) -> Snapshot:
@@ -182,8 +195,11 @@ class ReviewService(Service):
         return self._snapshot(seen)
 
     @request
-    def offer(self, offer: str, version: int) -> int:
-        """Set the listed, undecided rows aside, so that a bulk decision gets just those counted."""
+    def offer(self, offer: str, version: int, spare: bool = False) -> int:
+        """Set the listed, undecided rows aside, so that a bulk decision gets just those counted.
+
+        Or only the `spare` copies among them, which leaves a row of each group.
+        """
         listing, shown = self._session.listing, self._shown
         if version != listing.version:
             raise InputError("The list has changed. Look at it, then try again.")
@@ -191,6 +207,10 @@ class ReviewService(Service):
             raise InputError("The queue is an order of work. Pick rows, or choose a list, first.")
         shown.offers = dict(list(shown.offers.items())[-_OPEN_OFFERS:])
         rows = listing.positions[listing.is_waiting(listing.positions)]
+        if spare:
+            rows = copies.spare_copies(self._session.report, self._session.store.state, rows)
+            if len(rows) == 0:
+                raise InputError("No copy is spare. Where labels differ, decide each group.")
         rows, _ = shown.offers.setdefault(offer, (rows, listing.opinions.suggested[rows]))
         if listing.query.decision == "conflict":
             self._session.store.mark_seen(rows)
@@ -215,8 +235,7 @@ class ReviewService(Service):
         """
         store, positions = self._session.store, self._positions(rows)
         if uid not in store.log.numbers:
-            if classes_key != self._shown.classes_key:
-                raise InputError("The classes have changed. Discard this, and decide again.")
+            self._check_classes(classes_key)
             store.mark_seen(rows, as_of)
             codes = np.array([self._codes(label) for label in labels])
             listed = self._session.listing.opinions.suggested[positions]
@@ -224,6 +243,45 @@ class ReviewService(Service):
             self._session.decide(
                 positions, decision, codes, suggested, note=note, bulk=bulk, uid=uid
             )
+        return self._snapshot(seen)
+
+    @request
+    def decide_group(
+        self,
+        seen: Seen,
+        uid: str,
+        row: int,
+        label: Label,
+        keeps_copies: bool,
+        classes_key: int,
+        rows: list[int],
+        as_of: list[int],
+    ) -> Snapshot:
+        """Give a row this label, and its copies too or else exclude them. The page had `rows`."""
+        session = self._session
+        if uid not in session.store.log.numbers:
+            self._check_classes(classes_key)
+            session.store.mark_seen(self._positions(rows), as_of)
+            decide = copies.label_group if keeps_copies else copies.keep_only
+            decide(
+                session.report, session.store, self._positions([row])[0], self._codes(label), uid
+            )
+        return self._snapshot(seen)
+
+    @request
+    def change_class(
+        self, seen: Seen, uid: str, old: int | None, new: str | int, classes_key: int
+    ) -> Snapshot:
+        """Add a class, or rename the `old` one. `new` is typed text, or a class to merge into."""
+        session, classes = self._session, self._session.report.classes
+        if uid not in session.store.log.numbers:
+            self._check_classes(classes_key)
+            _check_range("class", [c for c in (old, new) if isinstance(c, int)], len(classes))
+            name = classes[new] if isinstance(new, int) else new
+            if old is None:
+                session.add_class(name, uid)
+            else:
+                session.rename_class(classes[old], name, uid)
         return self._snapshot(seen)
 
     @request
@@ -302,6 +360,10 @@ class ReviewService(Service):
         _check_range("row", rows, len(self._session.report.data.index))
         return np.array(rows, dtype=np.intp)
 
+    def _check_classes(self, key: int) -> None:
+        if key != self._shown.classes_key:
+            raise InputError("The classes have changed. Discard this, and decide again.")
+
     def _codes(self, label: Label) -> Any:
         _check_range("class", label, len(self._session.report.classes))
         return self._session.report.labels.from_members(label)
@@ -310,6 +372,10 @@ class ReviewService(Service):
         self._is_watched = True
         session, shown = self._session, self._shown
         is_current = seen["reportVersion"] == session.report_version
+        if not is_current and cursor is None and "cursor" in seen:
+            offset, position = seen["cursor"]
+            is_in_place = position in session.listing.positions[offset : offset + 1]
+            cursor = offset if is_in_place else self._first_waiting()
         snapshot: Snapshot = {
             "status": status.status(session),
             "listing": status.listing(session),

@@ -4,7 +4,7 @@ from typing import cast
 
 import numpy as np
 
-from clwidgets.protocol.encoding import NAME_LENGTH, to_text
+from clwidgets.protocol.encoding import NAME_LENGTH, to_text, values_in_words
 from clwidgets.protocol.review import unmatched
 from clwidgets.protocol.review.messages import ErrorsLeft, Listing, Query, Status, Totals
 from clwidgets.review.session import ReviewSession
@@ -43,7 +43,7 @@ def status(session: ReviewSession) -> Status:
         "caveat": caveat(store.path),
         "conflicts": len(store.state.conflicts),
         "next": {"undo": store.author.next_to("undo"), "redo": store.author.next_to("redo")},
-        "warnings": [to_text(text) for text in session.report.warnings],
+        "warnings": [to_text(text) for text in session.report.warnings + store.classes.warnings],
         "recent": was_error[-_RECENT:].tolist(),
         "curve": np.column_stack([reviewed, found[reviewed]]).tolist(),
     }
@@ -55,7 +55,7 @@ def listing(session: ReviewSession) -> Listing:
     return {
         "version": session.listing.version,
         "query": cast(Query, query),
-        "where": [(column, to_text(values, NAME_LENGTH)) for column, values in where],
+        "where": [(column, values_in_words(values)) for column, values in where],
         "like": None if like is None else to_text(session.report.data.index[like], NAME_LENGTH),
         "total": len(positions),
         "waiting": int(np.count_nonzero(session.listing.is_waiting(positions))),

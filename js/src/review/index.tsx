@@ -16,7 +16,8 @@ import { Notices, Trouble } from "./header/Notices";
 import { onReviewKey } from "./keys";
 import matrix from "./matrix/matrix.css";
 import review from "./review.css";
-import { SidePanel } from "./SidePanel";
+import { SidePanel } from "./side/SidePanel";
+import side from "./side/side.css";
 import { NameFirst } from "./standalone/NameFirst";
 import standalone from "./standalone/standalone.css";
 import { Follower } from "./state/following";
@@ -120,7 +121,7 @@ function view(Content: Layout): View {
     if (!session) return <Loading bridge={bridge} error={error?.message} />;
     return <Opened session={session} Content={Content} />;
   }
-  return { Component, styles: [review, grid, matrix, table, detail, gallery, standalone] };
+  return { Component, styles: [review, side, grid, matrix, table, detail, gallery, standalone] };
 }
 
 export default widget({

@@ -1,6 +1,7 @@
 import { focusHome, isComposing, isSpentMenu, isTyping, keyOf } from "../keyboard";
 import type { Decision, Row, Step } from "../protocol";
 import { reveal } from "../sight";
+import { chooseForGroup, decideCurrentGroup } from "./actions/copies";
 import { decide, offerBulk, step } from "./actions/deciding";
 import { decideRest, toggleException } from "./actions/page";
 import { extendRun } from "./actions/picking";
@@ -27,6 +28,8 @@ export const KEY_HELP = [
   ["PgDn PgUp", "Next or previous page"],
   ["Space", "Pick the row; Shift with ↓ ↑ picks a run"],
   ["B", "Decide the picked rows, or all of a chosen list"],
+  ["S ⇧L", "Among copies: give them all this row's label, or another"],
+  ["O", "Among copies: keep only this row"],
   ["Z", "Zoom the picture"],
   ["G", "Table or gallery, where Space marks an exception"],
   ["⇧A ⇧R", "In the gallery: accept or keep the rest of the page"],
@@ -67,6 +70,13 @@ function actionFor(session: Session, event: KeyboardEvent): (() => unknown) | un
   const isGallery = session.showsGallery.value;
   if (isGallery && event.shiftKey && (decision === "accept" || decision === "reject"))
     return once(() => ifSeen(session, view, () => decideRest(session, decision), ".gallery"));
+  const forGroup = {
+    s: () => decideCurrentGroup(session, true),
+    o: () => decideCurrentGroup(session, false),
+    l: event.shiftKey ? () => chooseForGroup(session) : undefined,
+  }[key];
+  if (forGroup && session.current?.group !== undefined && !isGallery)
+    return once(() => ifSeen(session, view, forGroup));
   if (decision) return once(() => ifSeen(session, view, () => decide(session, decision)));
 
   const { pageSize } = session.setup;

@@ -70,6 +70,24 @@ export function bulkName(setup: Setup, decision: Decision, onlyTag?: number): st
   return BULK_NAMES[decision] + (isNarrowed ? ` for ${setup.classes[onlyTag]}` : "");
 }
 
+export function classNoun(setup: Setup): string {
+  return setup.tags ? "tag" : "class";
+}
+
+export const LIST_TITLES = {
+  queue: "To review",
+  suspected: "Suspected",
+  all: "All rows",
+  chosen: "Chosen in Python",
+  unflagged: "Not flagged",
+  uncounted: "In no cell",
+  unlabelled: "No label",
+  spot_check: "Spot check",
+  duplicates: "Copies",
+  leaks: "Leaks",
+  outliers: "Fit no class",
+};
+
 export function listTitle(classes: string[], query: Required<Query>, like: string | null): string {
   const name = (code: number | null) => classes[code ?? -1];
   switch (query.scope) {
@@ -77,21 +95,14 @@ export function listTitle(classes: string[], query: Required<Query>, like: strin
       if (query.likely === null) return `Given ${name(query.given)}, in any cell`;
       if (query.given === null) return `Likely ${name(query.likely)}`;
       return `Given ${name(query.given)}, likely ${name(query.likely)}`;
+    case "pair":
+      return `Between ${name(query.given)} and ${name(query.likely)}`;
     case "tag":
       if (query.given === null) return `Suspected for ${name(query.tag)}`;
       return `Probably ${query.given ? "extra" : "missing"}: ${name(query.tag)}`;
     case "similar":
       return `Like row ${like}`;
     default:
-      return {
-        queue: "To review",
-        suspected: "Suspected",
-        all: "All rows",
-        chosen: "Chosen in Python",
-        unflagged: "Not flagged",
-        uncounted: "In no cell",
-        unlabelled: "No label",
-        spot_check: "Spot check",
-      }[query.scope];
+      return LIST_TITLES[query.scope];
   }
 }

@@ -12,17 +12,24 @@ interface Props {
   hint?(index: number): string | undefined;
   /** Shows the matches over the page, and only once something is typed. */
   floating?: boolean;
+  /** Offers what was typed as a new name, after the matches unless it `isFirst`. */
+  novel?: { text(typed: string): string; isFirst?: boolean; onChoose(typed: string): void };
   onChoose(index: number): void;
 }
 
 const MOST_SHOWN = 200;
+const NOVEL = -1;
 
-export function Combobox({ label, names, favourites = [], hint, floating, onChoose }: Props) {
+export function Combobox(props: Props) {
+  const { label, names, favourites = [], hint, floating, novel, onChoose } = props;
   const [typed, setTyped] = useState("");
   const [active, setActive] = useState(0);
   const isOpen = !floating || typed !== "";
   const all = isOpen ? matches(names, typed, favourites) : [];
   const found = all.slice(0, MOST_SHOWN);
+  const name = typed.trim();
+  if (novel && name && !names.includes(name))
+    found.splice(novel.isFirst ? 0 : found.length, 0, NOVEL);
   const list = useRef<HTMLUListElement>(null);
   useLayoutEffect(() => scrollWithin(list.current, "[aria-selected=true]"), [active, typed]);
 
@@ -32,6 +39,7 @@ export function Combobox({ label, names, favourites = [], hint, floating, onChoo
   };
   const choose = (index: number | undefined) => {
     if (index === undefined) return;
+    if (index === NOVEL) return novel?.onChoose(name);
     type("");
     onChoose(index);
   };
@@ -74,13 +82,17 @@ export function Combobox({ label, names, favourites = [], hint, floating, onChoo
               aria-selected={place === active}
               onClick={() => choose(index)}
             >
-              <span>{names[index]}</span>
-              <span class="muted push">{hint?.(index)}</span>
+              {index === NOVEL ? (
+                <span class="changed">{novel?.text(name)}</span>
+              ) : (
+                <span>{names[index]}</span>
+              )}
+              <span class="muted push">{index !== NOVEL && hint?.(index)}</span>
             </li>
           ))}
-          {all.length > found.length && (
+          {all.length > MOST_SHOWN && (
             <li role="option" aria-disabled="true" class="muted">
-              {count(all.length - found.length)} more. Type to narrow them down.
+              {count(all.length - MOST_SHOWN)} more. Type to narrow them down.
             </li>
           )}
           {found.length === 0 && (

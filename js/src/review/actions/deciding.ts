@@ -1,10 +1,10 @@
 /** Making decisions: shown at once, and marked as pending until the kernel has saved them. */
 
 import { batch } from "@preact/signals";
-import { uniqueId } from "../../bridge";
+import { type Params, uniqueId } from "../../bridge";
 import { plural } from "../../format";
 import type { Decision, Label, Row, Step, Verdict } from "../../protocol";
-import type { Session, Target } from "../state/session";
+import type { Choosing, Session, Target } from "../state/session";
 import { UNKNOWN } from "../state/undoHistory";
 import { bulkName, verdictText } from "../wording";
 import { type Outcome, outcomeOf, toggled } from "./outcome";
@@ -22,6 +22,32 @@ export function sizeOf(target: Target): number {
   return "rows" in target ? target.rows.length : target.count;
 }
 
+type Deciding = "decide" | "decide_group";
+
+/** Saves a decision that the page shows at once, and can take back by itself. */
+export function send<M extends Deciding>(
+  session: Session,
+  item: {
+    method: M;
+    params: Omit<Params<M>, "seen" | "uid" | "rows" | "as_of" | "classes_key">;
+    description: string;
+    verdicts: Map<number, Verdict>;
+  },
+): void {
+  const { description, verdicts } = item;
+  const rows = [...verdicts.keys()];
+  const asOf = rows.map((at) => session.cache.verdicts.value.get(at)?.asOf ?? 0);
+  const params = { ...item.params, rows, as_of: asOf, classes_key: session.setup.classesKey };
+  const before = new Map(rows.map((at) => [at, session.verdictAt(at)]));
+  // A list that came in the middle of the work would put another row under the next key.
+  session.lists.awaited.value = null;
+  const uid = session.outbox.add({ ...item, params: params as Omit<Params<M>, "seen" | "uid"> });
+  const { version } = session.listing;
+  const offset = session.cache.firstOffset(verdicts) ?? session.cursor.value;
+  const after = { undo: before, redo: verdicts };
+  session.history.add({ uid, description, version, offset, after });
+}
+
 /** Sends the labels along, so that what is saved is what the page showed. */
 export function record(
   session: Session,
@@ -30,23 +56,10 @@ export function record(
 ): void {
   const [{ decision }] = [...verdicts.values()] as [Verdict];
   const labels = [...verdicts.values()].map(({ label }) => label);
-  const rows = [...verdicts.keys()];
-  const asOf = rows.map((at) => session.cache.verdicts.value.get(at)?.asOf ?? 0);
-  const params = {
-    rows,
-    decision,
-    labels,
-    note,
-    as_of: asOf,
-    bulk: isBulk,
-    classes_key: session.setup.classesKey,
-  };
-  const before = new Map(rows.map((at) => [at, session.verdictAt(at)]));
-  const uid = session.outbox.add({ method: "decide", params, description, verdicts });
-  const { version } = session.listing;
-  const offset = session.cache.firstOffset(verdicts) ?? session.cursor.value;
-  const after = { undo: before, redo: verdicts };
-  session.history.add({ uid, description, version, offset, after });
+  // Being a copy says nothing of a row's label, so it must not count as an error found.
+  const bulk = isBulk || (decision === "exclude" && session.showsCopies);
+  const params = { decision, labels, note, bulk };
+  send(session, { method: "decide", params, description, verdicts });
 }
 
 export function decideInBulk(session: Session, target: Target, choice: BulkChoice): void {
@@ -126,11 +139,15 @@ export async function offerBulk(session: Session): Promise<void> {
   if (!session.isReady || session.isSpotCheck) return;
   const rows = [...session.picked.value.values()];
   if (rows.length) return session.openDialog({ kind: "bulk", target: { rows } });
-  if (session.isQueue) return;
+  if (!session.isQueue) await offerList(session, {});
+}
+
+/** As `offerBulk`, for the list's undecided rows, or for just the `spare` copies among them. */
+export async function offerList(session: Session, choice: Omit<Choosing, "target">, spare = false) {
   const offer = uniqueId();
   try {
-    const count = await session.countOffer(offer);
-    if (count) session.openDialog({ kind: "bulk", target: { offer, count } });
+    const count = await session.countOffer(offer, spare);
+    if (count) session.openDialog({ kind: "bulk", target: { offer, count, spare }, ...choice });
   } catch (error) {
     session.fail(error as Error);
   }

@@ -8,6 +8,13 @@ import { NoteField } from "./NoteField";
 
 const LONGEST_AT_FULL_SIZE = 32;
 
+/** A long name that has to wrap does so at an underscore, and not in the middle of a word. */
+function withBreaks(name: string) {
+  return name
+    .split("_")
+    .flatMap((part, place) => (place ? ["_", <wbr key={place} />, part] : part));
+}
+
 /** Always there, and always the same size, so that no button moves from row to row. */
 export function Actions({ session }: { session: Session }) {
   const { setup, current: row } = session;
@@ -20,7 +27,7 @@ export function Actions({ session }: { session: Session }) {
       disabled={!session.isReady || !applies}
       onClick={onFirstClick(() => decide(session, decision))}
     >
-      {name}
+      {withBreaks(name)}
     </Button>
   );
   const verdict = session.verdict(row);

@@ -4,6 +4,7 @@ import type { Detail, Row } from "../../protocol";
 import { Link } from "../../ui/Link";
 import { Segmented } from "../../ui/Segmented";
 import type { AsideTab, Session } from "../state/session";
+import { Copies } from "./Copies";
 import { Evidence } from "./Evidence";
 import { Fields } from "./Item";
 import { SimilarRows } from "./SimilarRows";
@@ -13,7 +14,7 @@ export function Aside({ session, row, detail }: { session: Session; row: Row; de
   const { setup } = session;
   const hasX = setup.similarRows !== "none";
   const offered: [AsideTab, string, boolean][] = [
-    ["similar", "Similar", hasX && !session.isSpotCheck],
+    ["similar", session.showsCopies ? "Copies" : "Similar", hasX && !session.isSpotCheck],
     ["typical", "Typical", hasX || setup.hasPictures],
     ["model", "Model", !session.isSpotCheck],
     ["fields", "Fields", setup.hasPictures && setup.fields.length > 0],
@@ -25,6 +26,7 @@ export function Aside({ session, row, detail }: { session: Session; row: Row; de
     session.asideTab.value = chosen;
   };
   const found = tab === "similar" && session.similar.values.value.get(row.position)?.neighbours;
+  const Alike = session.showsCopies ? Copies : SimilarRows;
   const list = () => session.ask("list_similar", { row: row.position });
   return (
     <div class="aside small">
@@ -36,7 +38,7 @@ export function Aside({ session, row, detail }: { session: Session; row: Row; de
         )}
       </div>
       <div class="scrolls" tabIndex={0} role="group" aria-label="Evidence" key={row.position}>
-        {tab === "similar" && <SimilarRows session={session} row={row} />}
+        {tab === "similar" && <Alike session={session} row={row} detail={detail} />}
         {tab === "typical" && detail && <TrustedExamples session={session} detail={detail} />}
         {tab === "model" && detail && <Evidence setup={setup} row={row} bars={detail.evidence} />}
         {tab === "fields" && detail && <Fields setup={setup} values={detail.fields} />}

@@ -6,9 +6,10 @@ import { TagChips } from "../table/TagChips";
 import { VerdictMark } from "../table/VerdictMark";
 import { labelText, verdictText } from "../wording";
 import { Aside } from "./Aside";
+import { GroupActions } from "./Copies";
 import { EndOfList } from "./EndOfList";
-import { reason } from "./Evidence";
 import { Item } from "./Item";
+import { reason } from "./reason";
 
 function Labels({ setup, row }: { setup: Setup; row: Row }) {
   const suggested = suggestion(row);
@@ -42,12 +43,16 @@ export function DetailPane({ session }: { session: Session }) {
   if (session.isAtEnd) return <EndOfList session={session} />;
   if (!row) {
     return session.listing.total ? (
-      <div class="panel detail waiting empty">Waiting for the kernel…</div>
+      <div class="panel detail waiting empty">Waiting for the {session.answerer}…</div>
     ) : null;
   }
   const detail = session.cache.details.value.get(row.position);
   return (
-    <div class="panel detail" role="group" aria-label="Current row">
+    <div
+      class={`panel detail ${session.showsCopies ? "compared" : ""}`}
+      role="group"
+      aria-label="Current row"
+    >
       <div class="cluster heading">
         <h2 class="clip" aria-live="polite">
           Row {row.name}
@@ -62,7 +67,8 @@ export function DetailPane({ session }: { session: Session }) {
         <Item session={session} row={row} detail={detail} />
       </div>
       <Aside session={session} row={row} detail={detail} />
-      <p class="muted small reason">{detail && reason(setup, row, detail)}</p>
+      <p class="muted small reason">{detail && reason(setup, session.query.scope, row, detail)}</p>
+      {row.group !== undefined && <GroupActions session={session} row={row} />}
     </div>
   );
 }

@@ -1,6 +1,6 @@
 import { useMemo } from "preact/hooks";
 import { fitNames } from "../../names";
-import type { Neighbour, Row, Similar } from "../../protocol";
+import type { Neighbour, Row, Similar, Verdict } from "../../protocol";
 import { Button } from "../../ui/Button";
 import { Icon } from "../../ui/Icon";
 import { isSame } from "../actions/outcome";
@@ -11,14 +11,28 @@ import { RowPicture } from "./Picture";
 
 type Props = { session: Session; row: Row };
 
+/** The label that another row has now, which stands out where it is not this row's. */
+export function PresentLabel(
+  props: Props & { other: Pick<Row, "given">; verdict: Verdict | null; names: string[] },
+) {
+  const { session, row, other, verdict, names } = props;
+  const label = verdict?.label ?? other.given;
+  const [icon, tone] = verdict ? LOOKS[effectOf(other, verdict)] : [];
+  return (
+    <span class={`cluster ${tone ?? (isSame(label, row.given) ? "muted" : "suspect")}`}>
+      {icon && <Icon name={icon} />}
+      {verdict && <span class="offscreen">{effectOf(other, verdict)}: </span>}
+      <span class="clip">{labelText({ ...session.setup, classes: names }, label)}</span>
+    </span>
+  );
+}
+
 function Line(props: Props & { neighbour: Neighbour; similar: Similar; names: string[] }) {
   const { session, row, neighbour, similar, names } = props;
   const { setup } = session;
   const { position, name, text, given } = neighbour;
   const asFound = similar.verdicts.find(([at]) => at === position)?.[1] ?? null;
   const verdict = session.verdictAt(position, asFound);
-  const label = verdict?.label ?? given;
-  const [icon, tone] = verdict ? LOOKS[effectOf(neighbour, verdict)] : [];
   const outcome = verdict && verdictText(setup, neighbour, verdict);
   const title = [
     `Row ${name}`,
@@ -33,11 +47,7 @@ function Line(props: Props & { neighbour: Neighbour; similar: Similar; names: st
       ) : (
         <span class="clip">{text || `Row ${name}`}</span>
       )}
-      <span class={`cluster ${tone ?? (isSame(label, row.given) ? "muted" : "suspect")}`}>
-        {icon && <Icon name={icon} />}
-        {verdict && <span class="offscreen">{effectOf(neighbour, verdict)}: </span>}
-        <span class="clip">{labelText({ ...setup, classes: names }, label)}</span>
-      </span>
+      <PresentLabel {...{ session, row, verdict, names }} other={neighbour} />
     </li>
   );
 }

@@ -5,6 +5,7 @@ import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { onFirstClick } from "../actions/deciding";
 import { RowPicture } from "../detail/Picture";
+import { AllUnmatched } from "../header/Notices";
 import type { Session } from "../state/session";
 import { UNKNOWN } from "../state/undoHistory";
 import { labelText } from "../wording";
@@ -99,7 +100,7 @@ export function AdoptDialog({ session, close }: { session: Session; close(): voi
         </Button>
         {candidates && candidates.length < waiting && (
           <span class="push muted small">
-            The first {candidates.length} are shown; <code>review.unmatched</code> has all.
+            The first {candidates.length} are shown; <AllUnmatched session={session} /> has all.
           </span>
         )}
       </div>

@@ -27,9 +27,12 @@ export function BulkDialog({ session, close, target, decision, label, ...props }
     session.picked.value = new Map();
     close();
   };
-  const rows = plural(sizeOf(target), "rows" in target ? "picked row" : "undecided row");
+  const isSpare = "spare" in target && target.spare;
+  const noun = "rows" in target ? "picked row" : isSpare ? "spare row" : "undecided row";
+  const rows = plural(sizeOf(target), noun);
   return (
     <Dialog title={`Decide ${rows}`} onClose={close}>
+      {isSpare && <p>One row of each group stays. Groups whose labels differ are left to you.</p>}
       <p class="muted">One undo takes it all back. Bulk decisions do not teach the queue.</p>
       <input
         aria-label="Note"

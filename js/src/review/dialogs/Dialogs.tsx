@@ -1,4 +1,4 @@
-import { Fragment } from "preact";
+import { Fragment, type FunctionComponent } from "preact";
 import { useState } from "preact/hooks";
 import { uniqueId } from "../../bridge";
 import { percent, plural } from "../../format";
@@ -6,12 +6,14 @@ import { Button } from "../../ui/Button";
 import { Combobox } from "../../ui/Combobox";
 import { Dialog } from "../../ui/Dialog";
 import { Segmented } from "../../ui/Segmented";
-import { amend, decideCurrent, sizeOf, toggleTag } from "../actions/deciding";
+import { decideGroup } from "../actions/copies";
+import { amend, decideCurrent, offerList, sizeOf, toggleTag } from "../actions/deciding";
 import type { Outcome } from "../actions/outcome";
 import { KEY_HELP } from "../keys";
 import type { Choosing, Session } from "../state/session";
 import { AdoptDialog } from "./AdoptDialog";
 import { BulkDialog } from "./BulkDialog";
+import { CreateDialog, MergeDialog, RenameDialog } from "./ClassDialogs";
 import { ReviewerDialog } from "./ReviewerDialog";
 import { ZoomDialog } from "./ZoomDialog";
 
@@ -67,9 +69,10 @@ function SpotCheck({ session, close }: Props) {
   );
 }
 
-function ClassChoice({ session, close, target, note }: Props & Choosing) {
+function ClassChoice({ session, close, target, note, isForGroup }: Props & Choosing) {
   const { tags, classes } = session.setup;
-  const row = "rows" in target && !session.picked.value.size ? target.rows[0] : undefined;
+  const row =
+    "rows" in target && (isForGroup || !session.picked.value.size) ? target.rows[0] : undefined;
   const detail = row && session.cache.details.value.get(row.position);
   const evidence = detail?.evidence ?? [];
   const present = row ? (session.verdict(row)?.label ?? row.given) : [];
@@ -84,12 +87,20 @@ function ClassChoice({ session, close, target, note }: Props & Choosing) {
     close();
     const relabel: Outcome = { decision: "relabel", label: [code] };
     if (!row) session.openDialog({ kind: "bulk", target, note, ...relabel });
+    else if (isForGroup) decideGroup(session, row, [code], true);
     else if (tags) toggleTag(session, row, code);
     // The list can change under an open dialog, from Python or from another view.
     else if (row.position !== session.current?.position) amend(session, row, relabel);
     else decideCurrent(session, row.given.includes(code) ? "reject" : "relabel", [code]);
   };
-  const subject = row ? `row ${row.name}` : plural(sizeOf(target), "row");
+  // The kernel sets a list's rows aside for one set of classes only, so they are counted again.
+  const onCreated = (code: number) =>
+    "offer" in target
+      ? offerList(session, { decision: "relabel", label: [code], note })
+      : choose(code);
+  const create = (name: string) => session.openDialog({ kind: "create", name, onCreated });
+  const copies = isForGroup ? " and its copies" : "";
+  const subject = row ? `row ${row.name}${copies}` : plural(sizeOf(target), "row");
   return (
     <Dialog title={`${tags ? "Toggle a tag of" : "Another class for"} ${subject}`} onClose={close}>
       {detail?.prose[0] && <p class="clip">{detail.prose[0]}</p>}
@@ -98,18 +109,24 @@ function ClassChoice({ session, close, target, note }: Props & Choosing) {
         names={classes}
         favourites={[...evidence.map(({ code }) => code), ...present]}
         hint={hint}
+        novel={{ text: (typed) => `Create “${typed}”…`, onChoose: create }}
         onChoose={choose}
       />
     </Dialog>
   );
 }
 
-const PLAIN = {
+const DIALOGS = {
   help: Help,
   spot_check: SpotCheck,
   adopt: AdoptDialog,
   reviewer: ReviewerDialog,
   zoom: ZoomDialog,
+  class: ClassChoice,
+  bulk: BulkDialog,
+  create: CreateDialog,
+  rename: RenameDialog,
+  merge: MergeDialog,
 };
 
 export function Dialogs({ session }: { session: Session }) {
@@ -118,10 +135,6 @@ export function Dialogs({ session }: { session: Session }) {
     session.dialog.value = null;
   };
   if (!dialog) return null;
-  if ("target" in dialog) {
-    const Choice = { class: ClassChoice, bulk: BulkDialog }[dialog.kind];
-    return <Choice session={session} close={close} {...dialog} />;
-  }
-  const Plain = PLAIN[dialog.kind];
-  return <Plain session={session} close={close} />;
+  const Open = DIALOGS[dialog.kind] as FunctionComponent<Props>;
+  return <Open session={session} close={close} {...dialog} />;
 }

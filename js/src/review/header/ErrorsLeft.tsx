@@ -34,6 +34,13 @@ function Count({ low, high, sampleSize }: Figures) {
     );
   }
   if (high === 0) return <span>every row has been looked at</span>;
+  if (low === 0) {
+    return (
+      <span class="clip" title={WHY}>
+        errors left: not known yet
+      </span>
+    );
+  }
   return (
     <span class="clip" title={WHY}>
       at least about <b>{count(low)}</b> {low === 1 ? "error" : "errors"} left, and a model misses

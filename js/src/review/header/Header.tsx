@@ -49,7 +49,7 @@ export function Header({ session }: { session: Session }) {
         </p>
         <span>{count(status.decided)} reviewed</span>
         <SaveState session={session} />
-        {session.bridge.kind === "standalone" && <Downloads session={session} />}
+        {session.isStandalone && <Downloads session={session} />}
         <span class="buttons">
           {(["undo", "redo"] as const).map((kind) => (
             <Button

@@ -39,6 +39,11 @@ export function Trouble({ session }: { session: Session }) {
   return session.error.value ? <Notice tone="error">{session.error.value}</Notice> : null;
 }
 
+/** Where the whole list is. */
+export function AllUnmatched({ session }: { session: Session }) {
+  return session.isStandalone ? <>the Excel download</> : <code>review.unmatched</code>;
+}
+
 function Unmatched({ session }: { session: Session }) {
   const { total, waiting, files, cause } = session.status.unmatched;
   if (total === 0) return null;
@@ -54,7 +59,7 @@ function Unmatched({ session }: { session: Session }) {
         <Link name={`Look at ${plural(waiting, "likely pair")}`} onClick={look} />
       ) : (
         <>
-          Nothing is lost: see <code>review.unmatched</code>.
+          Nothing is lost: see <AllUnmatched session={session} />.
         </>
       )}
     </Notice>

@@ -29,8 +29,7 @@ export function MatrixPanel({ session, showsMap }: { session: Session; showsMap:
   };
   const find = (code: number) => {
     if (!isJointWhole) session.ask("around", { given: code, likely: code, select: false });
-    session.ask("select", { scope: "all" });
-    session.ask("change", { label: code });
+    session.listClass(code);
   };
 
   // A cell that was selected from Python or from another view may lie outside the window.

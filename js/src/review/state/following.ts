@@ -50,6 +50,7 @@ export class Follower {
       effect(() => this.#loadErrorsLeft()),
       effect(() => this.#loadCompanions()),
       effect(() => this.#keepSorted()),
+      effect(() => this.#showAwaitedList()),
     ];
     session.sync();
     return () => {
@@ -57,6 +58,7 @@ export class Follower {
       this.#stopLookingAhead?.();
       session.pictures.stop();
       session.similar.want([]);
+      session.lists.forget();
     };
   }
 
@@ -90,6 +92,19 @@ export class Follower {
     const wanted = isShown && session.findsSimilar ? coming.slice(0, SIMILAR_AHEAD) : [];
     similar.values.value;
     return after(PAINT_MS, () => similar.want(wanted).catch(fail));
+  }
+
+  #showAwaitedList(): void {
+    const session = this.#session;
+    const name = session.lists.awaited.value;
+    const found = name && session.lists.counted.value.get(name);
+    if (!found) return;
+    session.lists.awaited.value = null;
+    if (found.problem) session.error.value = found.problem;
+    else {
+      session.asideTab.value = "similar";
+      session.ask("select", { scope: name });
+    }
   }
 
   /** A list that is sorted by decision is sorted again when the reviewer pauses. */

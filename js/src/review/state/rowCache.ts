@@ -38,8 +38,11 @@ export class RowCache {
     if (positions.length) this.#shown.set(start, positions);
   }
 
+  /** Of the rows whose decisions may show: those listed, and the copies beside them. */
   get positions(): number[] {
-    return [...this.rows.peek().values()].map((row) => row.position);
+    const copies = [...this.details.peek().values()].flatMap(({ copies }) => copies?.others ?? []);
+    const inData = copies.filter((copy) => copy.trainingLabel === undefined);
+    return [...new Set([...this.rows.peek().values(), ...inData].map((row) => row.position))];
   }
 
   /** The least offset at which one of these positions is loaded. */
@@ -138,6 +141,7 @@ export class RowCache {
     const reply = await this.#bridge.request("details", { positions });
     if (reply.version !== version || version !== this.version) return;
     const added = reply.details.map((detail) => [detail.position, detail] as const);
+    this.addVerdicts(reply.verdicts);
     this.details.value = new Map([...this.details.peek(), ...added]);
     // A message holds only so many large items.
     await this.#loadDetails(start, size);

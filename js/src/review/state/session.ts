@@ -6,6 +6,7 @@ import type {
   ErrorsLeft,
   Query,
   Row,
+  ScreenedList,
   Seen,
   Setup,
   Similar,
@@ -13,6 +14,7 @@ import type {
   Verdict,
 } from "../../protocol";
 import type { Outcome } from "../actions/outcome";
+import { ScreenedLists } from "./lists";
 import { Outbox } from "./outbox";
 import { PictureCache } from "./pictureCache";
 import { Prefetch } from "./prefetch";
@@ -24,17 +26,25 @@ type Asking = { [M in Method]: Result<M> extends Snapshot ? M : never }[Method];
 type Asked<M extends Asking> = Omit<Params<M>, "seen">;
 
 /** The rows that a decision is for: some that are on screen, or those that the kernel counted. */
-export type Target = { rows: Row[] } | { offer: string; count: number };
+export type Target = { rows: Row[] } | { offer: string; count: number; spare: boolean };
 
 /** It has a decision where a key has already chosen, and only the count is left to confirm. */
 export interface Choosing extends Partial<Outcome> {
   target: Target;
   note?: string;
+  /** Whether the class is for the row's copies as well. */
+  isForGroup?: boolean;
 }
+
+export type ClassEdit =
+  | { kind: "create"; name: string; onCreated?(code: number): void }
+  | { kind: "rename"; code: number }
+  | { kind: "merge"; pair: [number, number] };
 
 type OpenDialog =
   | { kind: "help" | "spot_check" | "adopt" | "reviewer" | "zoom" }
-  | ({ kind: "class" | "bulk" } & Choosing);
+  | ({ kind: "class" | "bulk" } & Choosing)
+  | ClassEdit;
 
 export type AsideTab = "similar" | "typical" | "model" | "fields";
 
@@ -50,6 +60,7 @@ export class Session {
   readonly bridge: Bridge;
   readonly cache: RowCache;
   readonly pictures: PictureCache;
+  readonly lists: ScreenedLists;
   readonly similar = new Prefetch<number, Similar>(async (positions) => {
     const found = await this.bridge.request("similar", { positions });
     return found.map((each) => [each.position, each]);
@@ -88,6 +99,7 @@ export class Session {
     this.#setup = signal(first.setup as Setup);
     this.cache = new RowCache(bridge, () => this.#seen());
     this.pictures = new PictureCache(bridge);
+    this.lists = new ScreenedLists(bridge);
     this.snapshot = signal(first);
     this.#show(first);
   }
@@ -112,6 +124,16 @@ export class Session {
     return this.cache.rows.value.get(this.cursor.value);
   }
 
+  /** Whether this is the page of the command, whose reviewer has no notebook. */
+  get isStandalone(): boolean {
+    return this.bridge.kind === "standalone";
+  }
+
+  /** What answers the page, as the reviewer knows it. */
+  get answerer(): string {
+    return this.isStandalone ? "server" : "kernel";
+  }
+
   get isSpotCheck(): boolean {
     return this.query.scope === "spot_check";
   }
@@ -126,13 +148,14 @@ export class Session {
     return this.isQueue && label === null && !decision && !search && !this.listing.where.length;
   }
 
-  /** Whether the list has an order of its own, which no column can replace. */
-  get hasOwnOrder(): boolean {
-    return this.isSpotCheck || this.query.scope === "similar";
+  /** Whether each listed row has its copies beside it, in place of the similar rows. */
+  get showsCopies(): boolean {
+    return this.query.scope === "duplicates" || this.query.scope === "leaks";
   }
 
   get findsSimilar(): boolean {
-    return !this.isSpotCheck && (this.setup.similarRows === "shown" || this.wantsSimilar.value);
+    if (this.isSpotCheck || this.showsCopies) return false;
+    return this.setup.similarRows === "shown" || this.wantsSimilar.value;
   }
 
   get isAtEnd(): boolean {
@@ -189,14 +212,31 @@ export class Session {
 
   /** Asks for something that the kernel answers with a snapshot. Deciding waits for it. */
   ask<M extends Asking>(method: M, params: Asked<M>): void {
+    this.settle(method, params).catch(this.fail);
+  }
+
+  /** As `ask`, for a caller that goes on afterwards, or shows the failure itself. */
+  settle<M extends Asking>(method: M, params: Asked<M>): Promise<void> {
     this.error.value = null;
-    this.#awaiting(this.#request(method, params)).catch(this.fail);
+    this.lists.awaited.value = null;
+    return this.#awaiting(this.#request(method, params));
+  }
+
+  /** Shows the list once the kernel has found it. Until then the present one can be worked on. */
+  openList(name: ScreenedList): void {
+    this.lists.awaited.value = name;
+    this.lists.count([name]).catch(this.fail);
+  }
+
+  listClass(code: number): void {
+    this.ask("select", { scope: "all" });
+    this.ask("change", { label: code });
   }
 
   /** Has the kernel set the list's undecided rows aside under this name, and count them. */
-  countOffer(offer: string): Promise<number> {
+  countOffer(offer: string, spare = false): Promise<number> {
     const { version } = this.listing;
-    return this.#awaiting(this.bridge.request("offer", { offer, version }));
+    return this.#awaiting(this.bridge.request("offer", { offer, version, spare }));
   }
 
   moveTo(offset: number): void {
@@ -237,12 +277,14 @@ export class Session {
   }
 
   #seen(): Seen {
+    const row = this.cache.rows.peek().get(this.cursor.peek());
     return {
       reportVersion: this.#setup.peek().reportVersion,
       listingVersion: this.cache.version,
       positions: this.cache.positions,
       shown: this.cache.shown,
       window: this.snapshot.peek().joint?.given ?? null,
+      cursor: row && [this.cursor.peek(), row.position],
     };
   }
 
@@ -259,7 +301,10 @@ export class Session {
       // Somebody else may have decided a neighbour.
       if (method === "sync" && snapshot.status.revision !== this.status.revision)
         this.similar.clear();
-      this.#show(isStale && !isNewReport ? { ...snapshot, joint: moved } : snapshot);
+      if (isStale && !isNewReport) snapshot.joint = moved;
+      // An earlier reply has brought this report, and the cursor may have moved on since.
+      if (setup && !isNewReport) snapshot.cursor = null;
+      this.#show(snapshot);
       onReply?.();
     });
   }
@@ -270,7 +315,9 @@ export class Session {
     this.cache.reset(-1);
     this.history.forget();
     this.errorsLeft.value = null;
-    if ("target" in (this.dialog.peek() ?? {})) this.dialog.value = null;
+    this.lists.forget();
+    if (["target", "code", "pair"].some((key) => key in (this.dialog.peek() ?? {})))
+      this.dialog.value = null;
   }
 
   #show(snapshot: Snapshot): void {

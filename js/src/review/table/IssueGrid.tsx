@@ -16,7 +16,7 @@ import {
 
 function Heading({ session, column }: { session: Session; column: TableColumn }) {
   const { sort: sortedBy, descending } = session.query;
-  const sort = session.hasOwnOrder ? undefined : column.sort;
+  const sort = session.isSpotCheck ? undefined : column.sort;
   const isSorted = sort === sortedBy;
   const sortBy = (by: Sort) =>
     session.ask("change", {
@@ -68,7 +68,8 @@ export function IssueGrid({ session, width }: { session: Session; width: number 
   const columns = tableColumns(session, { width, nameWidth, names });
 
   const line = (offset: number) => {
-    const row = session.cache.rows.value.get(offset);
+    const rows = session.cache.rows.value;
+    const row = rows.get(offset);
     const click = (event: MouseEvent) => {
       if (event.shiftKey) extendRun(session, offset);
       else session.moveTo(offset);
@@ -78,6 +79,9 @@ export function IssueGrid({ session, width }: { session: Session; width: number 
         key={offset - start}
         id={`row-${offset}`}
         class={offset === session.cursor.value ? "current" : undefined}
+        data-starts-group={
+          (offset > start && row?.group !== rows.get(offset - 1)?.group) || undefined
+        }
         aria-rowindex={offset + 2}
         aria-selected={row && session.picked.value.has(row.position)}
         onClick={click}

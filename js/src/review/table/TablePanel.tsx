@@ -4,16 +4,19 @@ import { scrollWithin } from "../../sight";
 import { Button } from "../../ui/Button";
 import { useWidth } from "../../ui/behaviour/useWidth";
 import { Link } from "../../ui/Link";
-import { offerBulk } from "../actions/deciding";
+import { offerBulk, offerList } from "../actions/deciding";
 import { firstUndecided, nextList, spotCheck } from "../actions/nextStep";
 import { Gallery, RestOfPage } from "../gallery/Gallery";
+import { isScreened } from "../state/lists";
 import type { Session } from "../state/session";
+import { LIST_TITLES } from "../wording";
 import { IssueGrid } from "./IssueGrid";
 import { Toolbar } from "./Toolbar";
 
 function busyText(session: Session, unsaved: number): string {
-  if (session.isUnsettled) return "The kernel is busy. Deciding resumes when it answers.";
-  return `The kernel is busy.${unsaved ? ` ${plural(unsaved, "decision")} pending.` : ""}`;
+  const busy = `The ${session.answerer} is busy.`;
+  if (session.isUnsettled) return `${busy} Deciding resumes when it answers.`;
+  return `${busy}${unsaved ? ` ${plural(unsaved, "decision")} pending.` : ""}`;
 }
 
 /** The one thing most worth saying about what to do next. */
@@ -23,6 +26,8 @@ function Advice({ session }: { session: Session }) {
   const unsaved = session.outbox.items.value.length;
   if (session.bridge.connection.value === "slow")
     return <span class="busy">{busyText(session, unsaved)}</span>;
+  const awaited = session.lists.awaited.value;
+  if (awaited) return <span class="busy">Looking for the list “{LIST_TITLES[awaited]}”…</span>;
   if (session.isAtEnd || !session.canDecide) return null;
   const next = nextList(session);
   if (waiting === 0 && (total > 0 || query.scope === "suspected")) {
@@ -42,7 +47,8 @@ function Advice({ session }: { session: Session }) {
     );
   }
   if (row && session.verdict(row) && !unsaved) return <Link {...firstUndecided(session)} />;
-  return total > 0 && session.status.decided === 0 && !session.showsGallery.value ? (
+  const isFirstLook = total > 0 && session.status.decided === 0;
+  return isFirstLook && !session.showsGallery.value && !isScreened(session.query.scope) ? (
     <span class="muted">
       Is the given label right? Click a row, then <kbd>A</kbd> to change it or <kbd>R</kbd> to keep
       it
@@ -65,6 +71,14 @@ function Footer({ session }: { session: Session }) {
           onClick={() => offerBulk(session)}
         >
           {picked ? `Decide ${count(picked)} picked…` : `Decide all ${count(waiting)}…`}
+        </Button>
+      )}
+      {session.query.scope === "duplicates" && waiting > 0 && !picked && !isGallery && (
+        <Button
+          disabled={!session.isReady}
+          onClick={() => offerList(session, { decision: "exclude" }, true)}
+        >
+          Keep one of each…
         </Button>
       )}
       <span class="clip advice">
@@ -109,7 +123,7 @@ export function TablePanel({ session }: { session: Session }) {
   const advice =
     query.scope === "suspected" && totals.suspected === 0
       ? "No row is flagged. Go on with the queue, or run a spot check."
-      : "No rows here. Choose another cell, or widen the filters.";
+      : "No rows here. Choose another cell or list, or widen the filters.";
   return (
     <div class="panel issues">
       <Toolbar session={session} />

@@ -6,6 +6,7 @@ import { Button } from "../../ui/Button";
 import { Icon } from "../../ui/Icon";
 import { Segmented } from "../../ui/Segmented";
 import { Select } from "../../ui/Select";
+import { isScreened } from "../state/lists";
 import type { Session } from "../state/session";
 import { listTitle } from "../wording";
 
@@ -94,6 +95,12 @@ function Title({ session }: { session: Session }) {
   const names = useMemo(() => fitNames(setup.classes, 80), [setup]);
   const scopes: Scope[] = ["queue", "suspected", "unflagged", "all"];
   if (setup.totals.unlabelled) scopes.push("unlabelled");
+  if (setup.similarRows !== "none") scopes.push("duplicates", "outliers");
+  if (setup.hasTrain) scopes.push("leaks");
+  const choose = (scope: Scope) =>
+    isScreened(scope)
+      ? session.openList(scope)
+      : session.ask("change", { scope, given: null, likely: null, tag: null });
   const title = (scope: Scope, classes = setup.classes) =>
     listTitle(classes, { ...query, scope }, session.listing.like);
   return (
@@ -104,7 +111,7 @@ function Title({ session }: { session: Session }) {
         label="Rows"
         options={[...new Set([...scopes, query.scope])].map((scope) => [scope, title(scope)])}
         value={query.scope}
-        onChange={(scope) => session.ask("change", { scope, given: null, likely: null, tag: null })}
+        onChange={choose}
       />
     </span>
   );
@@ -124,7 +131,7 @@ function Conditions({ session }: { session: Session }) {
           label={`Stop filtering by ${name(column)}`}
           onClick={() => session.ask("where", { column, row: null })}
         >
-          {name(column)}: {text || "(empty)"}
+          {name(column)}: {text}
         </Button>
       ))}
     </div>

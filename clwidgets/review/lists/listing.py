@@ -15,25 +15,28 @@ from clwidgets.issues.report import Report
 from clwidgets.review.columns import own_columns, sort_order
 from clwidgets.review.decisions.store import DecisionStore
 from clwidgets.review.errors_left import ErrorsLeft
-from clwidgets.review.filters import LABEL_COLUMN, Condition, Filters
 from clwidgets.review.learner import Forecast
+from clwidgets.review.lists.filters import LABEL_COLUMN, Condition, Filters
+from clwidgets.review.lists.screened import ScreenedList, lies_between, screened_positions
 from clwidgets.review.queue import ReviewQueue
 from clwidgets.review.storage.records import DECISIONS
 
 NamedScope = Literal[
-    "queue", "suspected", "unflagged", "all", "uncounted", "unlabelled", "spot_check"
+    "queue", "suspected", "unflagged", "all", "uncounted", "unlabelled", "spot_check", ScreenedList
 ]
 NamedSort = Literal[
     "row", "given_label", "suggested_label", "label_quality", "error_probability", "decision"
 ]
 SCOPES, SORTS = get_args(NamedScope), get_args(NamedSort)
+_IN_OWN_ORDER = ("similar", *get_args(ScreenedList))
 
 
 @dataclass(frozen=True)
 class Query:
     scope: str = "queue"
-    """One of `SCOPES`; "cell", with `given` or `likely`; "tag", with `tag` and maybe `given`;
-    "chosen"; or "similar", with the row that the others are `like`."""
+    """One of `SCOPES`; "cell", with `given` or `likely`; "pair", for that cell and its mirror;
+    "tag", with `tag` and maybe `given`; "chosen"; or "similar", with the row that the others are
+    `like`."""
     given: int | None = None
     likely: int | None = None
     tag: int | None = None
@@ -42,8 +45,8 @@ class Query:
     decision: str | None = None
     where: tuple[Condition, ...] = ()
     search: str = ""
-    sort: str | int = "error_probability"
-    """One of `SORTS`, or the number of one of the user's columns."""
+    sort: str | int | None = "error_probability"
+    """One of `SORTS`, the number of one of the user's columns, or None for the list's own order."""
     descending: bool = True
 
 
@@ -77,8 +80,7 @@ class Listing:
         if self.query.scope == "spot_check":
             return self._errors_left.latest_sample()
         query = self.query
-        is_similar = query.scope == "similar"
-        positions = self._chosen if is_similar else self._order.compress(self._in_scope())
+        positions = self._members if query.sort is None else self._order.compress(self._in_scope())
         for mask in self.filters.masks(query.label, query.decision, query.where, query.search):
             positions = positions[mask[positions]]
         if query.scope == "queue" and self._is_by_probability:
@@ -109,7 +111,8 @@ class Listing:
 
     def select(self, scope: str, **cell: int | None) -> None:
         """List exactly these rows, with no filter."""
-        self._set(Query(scope, sort=self.query.sort, descending=self.query.descending), **cell)
+        unfiltered = Query(self.query.scope, sort=self.query.sort, descending=self.query.descending)
+        self._set(unfiltered, scope=scope, **cell)
 
     def choose(self, positions: Ints, like: int | None = None) -> None:
         """List these rows. Those that are `like` a row keep this order."""
@@ -137,12 +140,21 @@ class Listing:
         self._set(self.query, **changes)
 
     def take_over(self, old: "Listing") -> None:
-        """Keep to its query, unless that names classes by codes that have since changed."""
-        named = {old.query.given, old.query.likely, old.query.tag, old.query.label} - {None}
-        named |= {LABEL_COLUMN} & {condition.column for condition in old.query.where}
-        has_same_codes = self.report.classes[: len(old.report.classes)] == old.report.classes
+        """Keep to its query, unless that names a class that now stands for other rows."""
+        query, before, now = old.query, old.report.labels, self.report.labels
+        sides = (query.given, query.likely) if query.tag is None else (query.tag,)
+        codes = [code for code in (*sides, query.label) if code is not None]
+        names = [v for c in query.where if c.column == LABEL_COLUMN for v in c.values]
+        holds = all(name is None or name in now.classes for name in names) and all(
+            code < len(now.classes) and np.array_equal(now.has_any([code]), before.has_any([code]))
+            for code in codes
+        )
         self.version, self._chosen = old.version, old._chosen
-        self._set(old.query if has_same_codes or not named else self.query)
+        self._set(query if holds else self.query)
+        # After a merge, the rows on screen may be the very ones that it has settled.
+        if holds and old._shown and len(now.classes) >= len(before.classes):
+            last = np.flatnonzero(np.isin(old.positions, list(old._shown))).max(initial=-1)
+            self.keep_on_screen(0, old.positions[: last + 1])
 
     def keep_on_screen(self, start: int, rows: Ints) -> None:
         """A view shows these rows at this offset, perhaps from an order that has since changed."""
@@ -161,7 +173,7 @@ class Listing:
         self.opinions = Opinions(self._forecast.probability.copy(), self._forecast.suggested.copy())
         for values, old_values in zip(self.opinions, old, strict=True):
             values[shown] = old_values[shown]
-        if self._is_by_probability and self.query.scope not in ("spot_check", "similar"):
+        if self._is_by_probability and self.query.scope != "spot_check":
             may_move = np.zeros(len(old.probability), bool)
             may_move[positions] = self.is_waiting(positions)
             may_move[shown] = False
@@ -192,18 +204,34 @@ class Listing:
         return (self.query.sort, self.query.descending) == ("error_probability", True)
 
     def _set(self, query: Query, **changes: Any) -> None:
-        self.query = replace(query, **changes)
+        """A new scope that has an order of its own starts in that order."""
+        if changes.get("scope") in _IN_OWN_ORDER:
+            query = replace(query, sort=None)
+        elif "scope" in changes and query.sort is None:
+            query = replace(query, sort=Query.sort, descending=Query.descending)
+        query = replace(query, **changes)
+        if query.scope in get_args(ScreenedList):
+            screened_positions(self.report, query.scope)  # If it fails, the list stays as it was.
+        is_resorted = query.sort != self.query.sort
+        self.query = query
         self.version += 1
         self._shown = set()
         self._forget("positions", "opinions")
         if self.is_behind:
             self._forget("_forecast", "_order", "_cells_in_order")
-        elif self.query.sort == "decision":
+        elif is_resorted or query.sort == "decision":
             self._forget("_order", "_cells_in_order")
 
     def _forget(self, *names: str) -> None:
         for name in names:
             vars(self).pop(name, None)
+
+    @property
+    def _members(self) -> Ints:
+        """The rows of a scope that has an order of its own."""
+        scope = self.query.scope
+        is_screened = scope in get_args(ScreenedList)
+        return screened_positions(self.report, scope) if is_screened else self._chosen
 
     def _in_scope(self) -> Mask:
         """For each row of `_order`."""
@@ -226,8 +254,10 @@ class Listing:
         match query.scope:
             case "queue":
                 return labels.labelled
-            case "chosen":
-                return np.isin(np.arange(len(labels.codes)), self._chosen)
+            case scope if scope in ("chosen", *_IN_OWN_ORDER):
+                return np.isin(np.arange(len(labels.codes)), self._members)
+            case "pair" if query.given is not None and query.likely is not None:
+                return lies_between(self.report, query.given, query.likely)
             case "suspected":
                 return findings.is_issue
             case "unflagged":
@@ -247,7 +277,7 @@ class Listing:
             return self._forecast.order
         return sort_order(self._sort_values(self.query.sort), self.query.descending)
 
-    def _sort_values(self, sort: str | int) -> Any:
+    def _sort_values(self, sort: str | int | None) -> Any:
         report = self.report
         match sort:
             case int():
@@ -256,7 +286,7 @@ class Listing:
                 return report.data.index.to_flat_index()
             case "label_quality":
                 return report.findings.quality
-            case "error_probability":
+            case "error_probability" | None:
                 return self._forecast.probability
             case "decision":
                 return pd.Categorical.from_codes(self._store.state.decision, DECISIONS)

@@ -12,6 +12,7 @@ from clwidgets.inputs.wording import did_you_mean
 from clwidgets.issues.report import Report
 from clwidgets.review.columns import contains, equals, has_words
 from clwidgets.review.decisions.store import DecisionStore
+from clwidgets.review.lists.slices import in_range
 from clwidgets.review.storage.records import DECISIONS
 
 DECISION_FILTERS = ("undecided", "decided", *DECISIONS, "conflict")
@@ -22,7 +23,7 @@ class Condition(NamedTuple):
     column: int
     """Its number among the user's columns, or `LABEL_COLUMN`."""
     values: tuple[Any, ...]
-    """The row must have one of them. None stands for a gap."""
+    """The row must have one of them. None stands for a gap, an Interval or a Period for a range."""
 
 
 class Filters:
@@ -61,7 +62,7 @@ class Filters:
     def _meeting(self, condition: Condition) -> Mask:
         column, values = condition
         if column != LABEL_COLUMN:
-            return equals(self._columns.iloc[:, column], values)
+            return _has_any(self._columns.iloc[:, column], values)
         labels = self._report.labels
         has_one = labels.has_any([labels.code_of(v) for v in values if v is not None])
         return has_one | ~labels.labelled if None in values else has_one
@@ -87,3 +88,12 @@ class Filters:
     def _search_notes(self, term: str) -> Mask:
         notes = [action.note or "" for action in self._store.log.actions]
         return has_words(pd.Series([*notes, ""], dtype=object), term)[self._store.state.noted]
+
+
+def _has_any(column: pd.Series, values: tuple[Any, ...]) -> Mask:
+    found = equals(column, values)
+    for value in values:
+        # A column may itself hold ranges, as after pd.cut.
+        if isinstance(value, pd.Interval | pd.Period) and not equals(column, (value,)).any():
+            found |= in_range(column, value)
+    return found

@@ -1,0 +1,32 @@
+"""The rows of the lists that a report has to search for."""
+
+from typing import Literal
+
+import numpy as np
+
+from clwidgets.core.arrays import Ints, Mask
+from clwidgets.core.findings import TagFindings
+from clwidgets.issues.report import Report
+from clwidgets.issues.screening.tables import duplicate_positions, outlier_positions
+
+ScreenedList = Literal["duplicates", "leaks", "outliers"]
+
+
+def screened_positions(report: Report, name: str) -> Ints:
+    """In the order of the report's table of that name."""
+    screening = report.screening
+    if name == "duplicates":
+        return duplicate_positions(screening.copy_groups, report.labels)
+    if name == "outliers":
+        return outlier_positions(screening.outliers)
+    return np.flatnonzero(screening.train_copies >= 0)
+
+
+def lies_between(report: Report, first: int, second: int) -> Mask:
+    """The rows that `class_overlap` counts for a pair: each has one, and is like the other."""
+    codes, findings = report.labels.codes, report.findings
+    if isinstance(findings, TagFindings):
+        are_flagged = findings.flagged[:, [first, second]].all(axis=1)
+        return are_flagged & (codes[:, first] != codes[:, second])
+    one_way = (codes == first) & (findings.likely == second)
+    return one_way | ((codes == second) & (findings.likely == first))

@@ -1,0 +1,99 @@
+/** A row's copies beside it, with what differs marked, and the decisions on them all. */
+
+import { count } from "../../format";
+import type { Copy, Detail, Row } from "../../protocol";
+import { Button } from "../../ui/Button";
+import { chooseForGroup, decideCurrentGroup, labelOf } from "../actions/copies";
+import { onFirstClick } from "../actions/deciding";
+import type { Session } from "../state/session";
+import { labelText } from "../wording";
+import { RowPicture } from "./Picture";
+import { PresentLabel } from "./SimilarRows";
+
+type Props = { session: Session; row: Row; detail?: Detail };
+
+const WORDS = /([\p{L}\p{N}]+)/u;
+
+/** The text, with the words that the other lacks marked. */
+function Marked({ text, other = "" }: { text: string; other?: string }) {
+  const known = new Set(other.toLowerCase().split(WORDS));
+  const isNew = (part: string, place: number) => place % 2 === 1 && !known.has(part.toLowerCase());
+  return (
+    <p class="prose">
+      {text
+        .split(WORDS)
+        .map((part, place) => (isNew(part, place) ? <mark key={place}>{part}</mark> : part))}
+    </p>
+  );
+}
+
+function Card({ session, row, detail, copy }: Props & { copy: Copy }) {
+  const { hasPictures, classes } = session.setup;
+  const { position, text, differences, trainingLabel } = copy;
+  const name = `${trainingLabel === undefined ? "Row" : "Training row"} ${copy.name}`;
+  return (
+    <li>
+      <p class="cluster">
+        <b class="clip">{name}</b>
+        {trainingLabel === undefined ? (
+          <PresentLabel
+            session={session}
+            row={row}
+            other={copy}
+            verdict={session.verdictAt(position)}
+            names={classes}
+          />
+        ) : (
+          <span
+            class={`clip ${detail?.copies?.labelsDiffer ? "suspect" : "muted"}`}
+            title={trainingLabel}
+          >
+            {trainingLabel || "no label"}
+          </span>
+        )}
+      </p>
+      {hasPictures && <RowPicture session={session} position={position} alt={name} look="tile" />}
+      {text && <Marked text={text} other={detail?.prose[0]} />}
+      {!hasPictures && (
+        <p class="muted">
+          {differences.map(([field, value], place) => (
+            <span key={place}>
+              {place > 0 && " · "}
+              {field} <mark>{value || "(empty)"}</mark>
+            </span>
+          ))}
+          {!text && differences.length === 0 && "The same in every column"}
+        </p>
+      )}
+    </li>
+  );
+}
+
+export function Copies(props: Props) {
+  const { size = 0, others = [] } = props.detail?.copies ?? {};
+  const more = size - 1 - others.length;
+  return (
+    <ul class={props.session.setup.hasPictures ? "copies pictures" : "copies"} aria-label="Copies">
+      {others.map((copy) => (
+        <Card key={copy.position} {...props} copy={copy} />
+      ))}
+      {more > 0 && <li class="muted">and {count(more)} more</li>}
+    </ul>
+  );
+}
+
+export function GroupActions({ session, row }: Props) {
+  const button = (shortcut: string, name: string, action: () => void) => (
+    <Button shortcut={shortcut} disabled={!session.isReady} onClick={onFirstClick(action)}>
+      {name}
+    </Button>
+  );
+  const label = labelText(session.setup, labelOf(session, row));
+  return (
+    <div class="cluster small group-actions" role="group" aria-label="The whole group">
+      {button("S", `Label all ${label}`, () => decideCurrentGroup(session, true))}
+      {!session.setup.tags && button("Shift+L", "Label all as…", () => chooseForGroup(session))}
+      {button("O", "Keep only this row", () => decideCurrentGroup(session, false))}
+    </div>
+  );
+}

@@ -1,0 +1,51 @@
+/** Why the row is in this list, in a sentence. */
+
+import { count, percent } from "../../format";
+import type { Copies, Detail, Row, Scope, Setup } from "../../protocol";
+import { suggestion } from "../actions/outcome";
+
+const LONGEST_REPEATED = 24;
+
+function asSuspect({ classes, tags }: Setup, row: Row, detail: Detail): string {
+  const [{ opinion, given }, { evidence: bars, unscored }] = [row, detail];
+  if (!opinion) return "";
+  if (unscored) return unscored;
+  const subject = tags ? opinion?.driver : (suggestion(row) ?? given)[0];
+  const bar = bars.find(({ code }) => code === subject);
+  if (!bar) return "";
+  const { code, probability, threshold } = bar;
+  const side = probability >= (threshold ?? 0) - 1e-6 ? "passing" : "short of";
+  const against = threshold === null ? "" : `, ${side} the threshold of ${percent(threshold)}`;
+  const own = bars.find((each) => each !== bar && each.code === given[0]);
+  const ending = tags
+    ? `; the row ${given.includes(code) ? "has" : "lacks"} this tag`
+    : own && `, and the given label at ${percent(own.probability)}`;
+  const unflagged = opinion.isLearnt
+    ? "Not flagged, but it fits a pattern of errors. "
+    : "Not flagged. ";
+  const isLong = !tags && suggestion(row) && String(classes[code]).length > LONGEST_REPEATED;
+  const named = isLong ? "the suggestion" : `“${classes[code]}”`;
+  const lead = opinion.isIssue ? "" : unflagged;
+  return `${lead}The model puts ${named} at ${percent(probability)}${against}${ending ?? ""}.`;
+}
+
+function asCopy({ size, labelsDiffer }: Copies): string {
+  const labels = labelsDiffer ? "their labels differ" : "they have one label";
+  return `${count(size)} rows are the same or nearly, and ${labels}.`;
+}
+
+function asLeak({ labelsDiffer }: Copies): string {
+  const label = labelsDiffer ? "another label" : "the same label";
+  return `The training set has this row, or nearly, with ${label}. Exclude it for a fair test.`;
+}
+
+function asOutlier({ classes }: Setup, { evidence: [best] }: Detail): string {
+  const guess =
+    best && ` The model's best guess is “${classes[best.code]}”, at ${percent(best.probability)}.`;
+  return `It is unlike the rows of every class, so no label may be right.${guess ?? ""}`;
+}
+
+export function reason(setup: Setup, scope: Scope, row: Row, detail: Detail): string {
+  if (detail.copies) return (scope === "leaks" ? asLeak : asCopy)(detail.copies);
+  return scope === "outliers" ? asOutlier(setup, detail) : asSuspect(setup, row, detail);
+}
