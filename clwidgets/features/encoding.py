@@ -5,8 +5,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from clwidgets.core.arrays import Mask
 from clwidgets.errors import InputError
+from clwidgets.inputs.tables.containers import is_sparse
 from clwidgets.inputs.tables.data import Data
 
 if TYPE_CHECKING:
@@ -21,6 +24,23 @@ class Features:
     """Float32 (N, D): an array, or a CSR matrix where X has text or is wide and sparse."""
     unreadable: dict[int, str] = field(default_factory=dict)
     """For the position of each row whose image did not open, the reason."""
+
+    def image_vectors(self) -> Any:
+        """The dense embeddings of the photographs, or None if the matrix has none."""
+        blocks, start = [], 0
+        for name, mean in getattr(self.transformer, "means_", {}).items():
+            if isinstance(mean, np.ndarray):
+                if getattr(self.transformer, "kinds_", {})[name] == "image":
+                    blocks.append(self.matrix[:, start : start + mean.shape[1]])
+                start += mean.shape[1]
+        blocks = [block.toarray() if is_sparse(block) else block for block in blocks]
+        return np.hstack(blocks) if blocks else None
+
+    def first_rows(self, n_rows: int) -> "Features":
+        if n_rows == self.matrix.shape[0]:
+            return self
+        unreadable = {row: reason for row, reason in self.unreadable.items() if row < n_rows}
+        return Features(self.transformer, self.matrix[:n_rows], unreadable)
 
 
 def read_encoder(encoder: Any, data: Data) -> Any:

@@ -10,6 +10,7 @@ from clwidgets.inputs.tables.ids import is_id
 Role: TypeAlias = Literal["number", "date", "category", "text", "image", "id", "empty"]
 
 MAX_CATEGORIES = 40
+LEAST_DISTINCT_SHARE = 0.25
 
 
 def column_roles(table: pd.DataFrame, are_named: bool) -> dict[str, Role]:
@@ -32,6 +33,14 @@ def could_be_id(column: pd.Series) -> bool:
     if column.dtype.kind == "f":
         return bool((column % 1 == 0).all())
     return not is_wordy(column)
+
+
+def holds_items(column: pd.Series, is_alone: bool = False) -> bool:
+    """Whether the rows are its texts, rather than having names, categories or remarks in it."""
+    if pd.api.types.infer_dtype(column) != "string":
+        return False
+    is_varied = column.nunique() >= LEAST_DISTINCT_SHARE * len(column)
+    return (is_varied or is_wordy(column)) if is_alone else (is_varied and is_wordy(column))
 
 
 def role_of(column: pd.Series) -> Role:

@@ -9,6 +9,7 @@ MAX_CHARACTERS = 2000
 _UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f"
 # Each character of those scripts counts as a word.
 WORD = rf"[{_UNSPACED}]|[^\W{_UNSPACED}]{{2,}}"
+ANY_WORD = rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+"
 _WORD_BREAK = rf" |[{_UNSPACED}]{{2}}"
 _IDLE_SPACE = re.compile(rf"(?<=[{_UNSPACED}])\s+|\s+(?=[{_UNSPACED}])")
 

@@ -21,7 +21,7 @@ from clwidgets.inputs.tables.columns import (
     resolve,
 )
 from clwidgets.inputs.tables.containers import as_pandas
-from clwidgets.inputs.tables.data import Data, read_data
+from clwidgets.inputs.tables.data import Data, read_data, rows_of
 from clwidgets.inputs.tables.hugging_face import class_names
 from clwidgets.inputs.tables.photographs import choose_photographs
 from clwidgets.inputs.targets.class_order import check_enough
@@ -58,24 +58,30 @@ def read_task(
     features: Any = None,
 ) -> Task:
     """Check the arguments of `find_issues` that hold data."""
-    _check_presence(X, y, y_proba)
+    check_presence(X, y, y_proba)
     data = None if X is None else read_data(X)
     y, label_columns = resolve(data, y, "y")
     groups, group_columns = resolve(data, groups, "groups")
     table = None if y_proba is None else read_table(y_proba).with_class_names(class_names(y))
-    index = shared_index(X=_rows_of(data), y=y, y_proba=table and table.rows, groups=groups)
+    index = shared_index(X=data and rows_of(data), y=y, y_proba=table and table.rows, groups=groups)
     groups = None if groups is None else read_groups(groups)
-    labels = _read_labels_or_tags(y, classes, table)
+    labels = read_labels_or_tags(y, classes, table)
     data = replace(data, index=index, group_columns=group_columns) if data else Data(index)
     data, repeats = assign_columns(data, y, label_columns, [] if table else group_columns, features)
-    data, warnings = hide_label(data, repeats + find_recodings(data, labels))
-    data, unread = choose_photographs(data) if features is None else (data, [])
+    data, warnings = choose_features(data, labels, repeats)
     if table is None:
         check_features_remain(data)
-        return Task(data, labels, None, groups, False, (*labels.warnings, *warnings, *unread))
+        return Task(data, labels, None, groups, False, (*labels.warnings, *warnings))
     probabilities = read_probabilities(table, labels.classes, index, type(labels))
     is_order_assumed = classes is None and table.order_by_name(labels.classes) is None
     return Task(data, labels, probabilities, groups, is_order_assumed, labels.warnings)
+
+
+def choose_features(data: Data, labels: Target, repeats: list[Any]) -> tuple[Data, list[str]]:
+    """Hide the `repeats` of the label, its recodings, and images beside better columns."""
+    data, warnings = hide_label(data, repeats + find_recodings(data, labels))
+    data, unread = (data, []) if data.are_features_named else choose_photographs(data)
+    return data, warnings + unread
 
 
 def read_groups(groups: Any) -> Ints:
@@ -92,7 +98,7 @@ def check_seed(random_state: Any) -> None:
         raise InputError(f"random_state must be a whole number or None, not {random_state!r}.")
 
 
-def _read_labels_or_tags(y: Any, classes: Any, table: ProbabilityTable | None) -> Target:
+def read_labels_or_tags(y: Any, classes: Any, table: ProbabilityTable | None) -> Target:
     if holds_tags(y):
         # Probabilities that do not sum to 1 are those of tags, however few each row has.
         if (table is None or table.sums_to_one()) and (one_hot := read_one_hot(y, classes)):
@@ -108,7 +114,7 @@ def _read_labels_or_tags(y: Any, classes: Any, table: ProbabilityTable | None) -
     return labels
 
 
-def _check_presence(X: Any, y: Any, y_proba: Any) -> None:
+def check_presence(X: Any, y: Any, y_proba: Any) -> None:
     if y is None:
         raise InputError(
             "There are no labels. Pass y: the name of a column of X, or one label for each row."
@@ -118,10 +124,3 @@ def _check_presence(X: Any, y: Any, y_proba: Any) -> None:
             "Pass X, to cross-validate a model on it, or y_proba, your own model's out-of-sample "
             "probabilities."
         )
-
-
-def _rows_of(data: Data | None) -> Any:
-    if data is None:
-        return None
-    has_index = isinstance(data.original, pd.Series | pd.DataFrame)
-    return data.original if has_index else range(len(data.index))

@@ -11,13 +11,15 @@ from clwidgets.core.findings import Findings
 from clwidgets.core.scores import SCORES
 from clwidgets.errors import InputError, LabelWarning
 from clwidgets.features.encoding import read_encoder
+from clwidgets.inputs.split import Split, read_split
 from clwidgets.inputs.targets.tags import Tags
 from clwidgets.inputs.task import Task, check_seed, read_task
 from clwidgets.inputs.wording import check_choice
 from clwidgets.issues.column_order import check_column_order, check_tag_order
-from clwidgets.issues.labels.diagnostics import diagnose
+from clwidgets.issues.labels.diagnostics import diagnose, diagnose_test_set
 from clwidgets.issues.labels.flagging import PAPER_METHODS, compute_findings, with_flags
-from clwidgets.issues.labels.settling import settle_labels
+from clwidgets.issues.labels.settling import has_doubts, settle_labels
+from clwidgets.issues.pooling import own_findings, pool_rows
 from clwidgets.issues.report import Report
 from clwidgets.issues.screening.content import Content
 from clwidgets.issues.tags.diagnostics import diagnose_tags, warn_of_softmax
@@ -25,6 +27,7 @@ from clwidgets.issues.tags.flagging import compute_tag_findings, tag_histogram, 
 from clwidgets.issues.tags.report import MultilabelReport
 from clwidgets.issues.tags.scoring import MultilabelScorer, read_scorer
 from clwidgets.models.class_balance import at_label_shares
+from clwidgets.models.from_train import for_test_rows, predict_from_train
 from clwidgets.models.frozen import frozen_probabilities, gives_frozen_probabilities
 from clwidgets.models.predicting import Predictions, predict
 from clwidgets.progress import progress_bar
@@ -40,6 +43,7 @@ def find_issues(
     y: Any = None,
     *,
     y_proba: Any = None,
+    train: Any = None,
     classes: Any = None,
     estimator: Any = None,
     encoder: Any = None,
@@ -67,6 +71,9 @@ def find_issues(
     y_proba : array, DataFrame, memory map or Dask array (N, K); for two classes also (N,)
         Out-of-sample probabilities. With these, nothing is fitted. Columns are matched to classes
         by name, else follow `classes`, else are in sorted order.
+    train : DataFrame with the label column, or a pair (X, y)
+        A training set, for which X is the test set. The model is fitted there, unless `y_proba` is
+        given, and `report.leaks` lists the rows of X that have a copy there.
     classes : list
         The classes, in the order of the columns of `y_proba`. They also settle whether a mark such
         as -1, another spelling, or a name with a comma is a class.
@@ -107,15 +114,26 @@ def find_issues(
     """
     _refuse_keywords(unknown)
     read = partial(read_task, X, y, classes=classes, groups=groups, features=features)
-    task = read(y_proba=y_proba)
+    split = None if train is None else read_split(X, y, train, classes, groups, features)
+    task = split.sides(split.both.labels)[0] if split and y_proba is None else read(y_proba=y_proba)
     if y_proba is None and encoder is None and gives_frozen_probabilities(estimator):
         task, estimator = read(y_proba=frozen_probabilities(estimator, task)), None
     conclude = _choose_conclusion(task, method, score, aggregator)
     check_seed(random_state)
     encoder = read_encoder(encoder, task.data)
     options = {"encoder": encoder, "cv": cv, "n_jobs": n_jobs, "random_state": random_state}
-    task, predictions = settle_labels(task, partial(_predictions, estimator=estimator, **options))
+    if split and task.probabilities is None:
+        both, predictions = _predict_from_train(split, estimator, **options)
+        task = split.sides(both.labels)[0]
+    else:
+        task, predictions = settle_labels(
+            task, partial(_predictions, estimator=estimator, **options)
+        )
+        both = split.both if split else task
     report = conclude(task, replace(predictions, encoder=encoder))
+    if split:
+        content = Content(both, len(task.data.index), encoder, predictions.features)
+        report = replace(report, train=split.sides(both.labels)[1], _content=content)
     for message in report.warnings:
         warnings.warn(message, LabelWarning, stacklevel=2)
     return report
@@ -130,13 +148,28 @@ def _predictions(task: Task, estimator: Any, **options: Any) -> Predictions:
     return Predictions(probabilities, task.groups, warnings=unused + rescaled)
 
 
+def _predict_from_train(split: Split, estimator: Any, **options: Any) -> tuple[Task, Predictions]:
+    """The rows of both sets under the settled labels, and the predictions for those of X."""
+
+    def predict_both(both: Task) -> Predictions:
+        # Only the training rows' own probabilities can settle whether a value is a class.
+        checks_train = has_doubts(split.both)
+        with progress_bar("Fitting") as progress:
+            return predict_from_train(
+                split, both, estimator, checks_train=checks_train, progress=progress, **options
+            )
+
+    both, predictions = settle_labels(split.both, predict_both)
+    return both, for_test_rows(predictions, split, both.labels)
+
+
 def _choose_conclusion(
     task: Task, method: str, score: Any, aggregator: Any
 ) -> Callable[[Task, Predictions], Report]:
     """Check the options before any model is fitted."""
     if isinstance(task.labels, Tags):
         check_choice("method for tags", method, TAG_METHODS)
-        return partial(_report_on_tags, task.labels, method, read_scorer(score, aggregator))
+        return partial(_report_on_tags, method, read_scorer(score, aggregator))
     check_choice("method", method, METHODS)
     check_choice("score", score, SCORES)
     if aggregator is not None:
@@ -150,7 +183,11 @@ def _choose_conclusion(
 def report_on_labels(task: Task, predictions: Predictions, method: str, score: str) -> Report:
     labels, probabilities = task.labels, predictions.probabilities
     flagging = method if method in PAPER_METHODS else "confident_joint"
-    findings = compute_findings(probabilities, labels.codes, flagging, score, predictions.checkable)
+    pool = pool_rows(labels, predictions)
+    pooled = compute_findings(
+        pool.probabilities, pool.labels.codes, flagging, score, pool.checkable
+    )
+    findings = own_findings(pooled, labels)
     if task.is_order_assumed:
         check_column_order(findings, labels.codes, labels.classes)
     report = _new_report(Report, task, predictions, findings, method=method, score=score)
@@ -158,26 +195,29 @@ def report_on_labels(task: Task, predictions: Predictions, method: str, score: s
         model = report.error_model
         flags = model.flags() if method == "posterior" else model.rows.noise > LIKELY_NOISE
         findings = with_flags(findings, flags, probabilities, labels.codes)
-    return report.revised(findings, diagnose(findings, labels, predictions.too_small))
+    warn = diagnose if predictions.training_rows is None else diagnose_test_set
+    return report.revised(findings, warn(findings, labels, predictions.too_small))
 
 
 def _report_on_tags(
-    tags: Tags, method: str, scorer: MultilabelScorer, task: Task, predictions: Predictions
+    method: str, scorer: MultilabelScorer, task: Task, predictions: Predictions
 ) -> Report:
-    probabilities = predictions.probabilities
-    checkable = tags.labelled if predictions.checkable is None else predictions.checkable
+    probabilities, tags, checkable = pool_rows(task.labels, predictions)
+    assert isinstance(tags, Tags) and isinstance(task.labels, Tags)
+    checkable = tags.labelled if checkable is None else checkable
     histogram = tag_histogram(probabilities, tags.codes, checkable)
     if task.is_order_assumed and not tags.is_matrix:
         check_tag_order(probabilities, tags, histogram)
-    findings = compute_tag_findings(
+    pooled = compute_tag_findings(
         probabilities, tags, scorer, histogram, checkable, predictions.too_small
     )
+    findings = own_findings(pooled, task.labels)
     settings = {"method": method, "score": scorer.base_scorer.value, "scorer": scorer}
     report = _new_report(MultilabelReport, task, predictions, findings, **settings)
     if method == "posterior":
-        findings = with_flagged_rows(findings, report.error_model.flags(), tags)
+        findings = with_flagged_rows(findings, report.error_model.flags(), task.labels)
     found = [] if task.probabilities is None else warn_of_softmax(probabilities)
-    return report.revised(findings, found + diagnose_tags(findings, tags, histogram))
+    return report.revised(findings, found + diagnose_tags(pooled, tags, histogram))
 
 
 def _new_report(
@@ -190,9 +230,7 @@ def _new_report(
         findings,
         groups=predictions.groups,
         encoder=predictions.encoder,
-        _content=Content(
-            task.data, task.labels.labelled, predictions.encoder, predictions.features, None
-        ),
+        _content=Content(task, len(task.data.index), predictions.encoder, predictions.features),
         _features=predictions.features,
         _has_model=task.probabilities is None,
         _warnings=(*task.warnings, *predictions.warnings),

@@ -1,5 +1,6 @@
 """The result of `find_issues`."""
 
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -12,7 +13,7 @@ from clwidgets.core import joint
 from clwidgets.core.arrays import Ints, Mask
 from clwidgets.core.findings import Findings
 from clwidgets.core.scores import worst_first
-from clwidgets.errors import InputError
+from clwidgets.errors import InputError, LabelWarning
 from clwidgets.features.description import describe_columns, summarise_columns
 from clwidgets.features.encoding import Features
 from clwidgets.inputs.predictions.probabilities import Probabilities
@@ -203,6 +204,7 @@ class Report:
     @property
     def duplicates(self) -> pd.DataFrame:
         """The rows with a copy or near copy, by `group`, and first those whose `labels_differ`."""
+        self._warn_if_only_exact()
         return tables.duplicates_table(self.data.index, self.labels, self.screening.copy_groups)
 
     @property
@@ -210,6 +212,7 @@ class Report:
         """The rows with a copy or near copy in `train`. `train_row` is its index label there."""
         copies = self.screening.train_copies
         assert self.train
+        self._warn_if_only_exact()
         return tables.leaks_table(self.data.index, self.labels, copies, self.train)
 
     @property
@@ -288,6 +291,10 @@ class Report:
         from clwidgets.widgets.summary import report_html
 
         return report_html(self)
+
+    def _warn_if_only_exact(self) -> None:
+        if self._content.lacks_embeddings:
+            warnings.warn(tables.ONLY_EXACT_COPIES, LabelWarning, stacklevel=3)
 
     def _label_columns(self, positions: Any, suggested: Codes) -> dict[str, Any]:
         return {

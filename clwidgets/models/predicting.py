@@ -1,25 +1,25 @@
 """Probabilities for a task that came without them."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from clwidgets.core.arrays import Ints, Mask
+from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.errors import InputError
 from clwidgets.features.copies import group_near_copies
 from clwidgets.features.encoding import Features
 from clwidgets.features.label_leakage import warn_of_label_leakage
 from clwidgets.inputs.images.decoding import describe_unreadable
 from clwidgets.inputs.predictions.probabilities import Probabilities
-from clwidgets.inputs.tables.containers import is_sparse
+from clwidgets.inputs.tables.tidy import blank_rows
 from clwidgets.inputs.targets.tags import Tags
-from clwidgets.inputs.targets.target import Target
+from clwidgets.inputs.targets.target import Codes, Target
 from clwidgets.inputs.task import Task
 from clwidgets.inputs.wording import counted, listed
 from clwidgets.models.class_balance import at_label_shares
-from clwidgets.models.cross_validation import cross_validate
+from clwidgets.models.cross_validation import OutOfSample, cross_validate
 from clwidgets.models.estimators import (
     PreparedModel,
     explaining_failure,
@@ -27,6 +27,13 @@ from clwidgets.models.estimators import (
 )
 from clwidgets.models.frozen import warn_of_refitting
 from clwidgets.models.tag_cross_validation import cross_validate_tags
+
+
+class TrainingRows(NamedTuple):
+    """Cross-validated rows of `train`, which speak for the classes that X has too few rows of."""
+
+    probabilities: Floats
+    codes: Codes
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +48,8 @@ class Predictions:
     features: Features | None = None
     """What the model read, unless it was the user's and took X as it is."""
     encoder: Any = None
+    training_rows: TrainingRows | None = None
+    """None unless the model was fitted to `train`. Then there may be none of them."""
 
 
 def predict(
@@ -52,72 +61,74 @@ def predict(
         # Encoding the features can take as long as the folds do. Embedding has a bar of its own.
         options["progress"](0, options["cv"])
     labels, tidy = task.labels, task.data.features()
-    is_blank = _blank_rows(tidy)
-    if is_blank.all():
-        raise InputError("Every feature of X is empty, so a model has nothing to learn from.")
-    groups = group_near_copies(tidy, labels) if task.groups is None else task.groups
-    model = prepare_model(estimator, task.data, labels, random_state, labels.labelled, encoder)
-    if estimator is None and groups is not None:
-        from clwidgets.models.default_model import GroupedRows
-
-        model = model._replace(X=GroupedRows(model.X, groups))
+    is_blank = blank_rows(tidy)
+    model, groups = prepare_task(task, estimator, labels.labelled, encoder, random_state)
     with explaining_failure(estimator):
         predictions = cross_predict(model, labels, groups, random_state=random_state, **options)
     unreadable = model.features.unreadable if model.features else {}
     warnings = describe_unreadable(task.data.index, unreadable, "left unflagged and unscored")
-    expected = _usable_rows(model, labels)
+    expected = usable_rows(model, labels)
     if not isinstance(labels, Tags):
-        warnings += warn_of_label_leakage(_seen(tidy, model), labels.codes, labels.classes)
+        warnings += warn_of_label_leakage(seen_features(tidy, model), labels.codes, labels.classes)
         expected = expected & ~np.isin(labels.codes, predictions.too_small)
     checkable = np.where(is_blank, False, np.asarray(predictions.checkable))
-    warnings += _warn_of_unchecked(task.data.index, expected, checkable, is_blank)
+    warnings += warn_of_unchecked(task.data.index, expected, checkable, is_blank)
     warnings += [*warn_of_refitting(estimator), *predictions.warnings]
     return replace(predictions, checkable=checkable, warnings=tuple(warnings))
+
+
+def prepare_task(
+    task: Task, estimator: Any, typical: Mask, encoder: Any, random_state: int | None
+) -> tuple[PreparedModel, Ints | None]:
+    """The model, whose encoding is learnt from the `typical` rows, and the groups for its folds."""
+    tidy = task.data.features()
+    if blank_rows(tidy).all():
+        raise InputError("Every feature of X is empty, so a model has nothing to learn from.")
+    groups = group_near_copies(tidy, task.labels) if task.groups is None else task.groups
+    model = prepare_model(estimator, task.data, task.labels, random_state, typical, encoder)
+    if estimator is None and groups is not None:
+        from clwidgets.models.default_model import GroupedRows
+
+        model = model._replace(X=GroupedRows(model.X, groups))
+    return model, groups
 
 
 def cross_predict(
     model: PreparedModel, labels: Target, groups: Ints | None, **options: Any
 ) -> Predictions:
     """Out-of-sample probabilities, with the options of `cross_validate`."""
-    estimator, X, features, classes = model
-    options["groups"] = groups
-    usable = _usable_rows(model, labels)
-    if isinstance(labels, Tags):
-        result = cross_validate_tags(estimator, X, labels.codes, usable, **options)
-    else:
-        codes = np.where(usable, labels.codes, -1)
-        result = cross_validate(
-            estimator, X, codes, len(labels.classes), classes=classes, **options
-        )
-    values, checkable, too_small = result
+    usable = usable_rows(model, labels)
+    values, checkable, too_small = out_of_sample(model, labels, usable, groups=groups, **options)
     probabilities, warnings = at_label_shares(Probabilities(values), labels, checkable)
-    return Predictions(probabilities, groups, checkable, too_small, warnings, features)
+    return Predictions(probabilities, groups, checkable, too_small, warnings, model.features)
 
 
-def _seen(tidy: Any, model: PreparedModel) -> Any:
+def out_of_sample(
+    model: PreparedModel, labels: Target, usable: Mask, **options: Any
+) -> OutOfSample:
+    """Only the `usable` rows are trained on, or count as checked."""
+    estimator, X, _, classes = model
+    if isinstance(labels, Tags):
+        return cross_validate_tags(estimator, X, labels.codes, usable, **options)
+    codes = np.where(usable, labels.codes, -1)
+    return cross_validate(estimator, X, codes, len(labels.classes), classes=classes, **options)
+
+
+def seen_features(tidy: Any, model: PreparedModel) -> Any:
     """The features less the ids, if those were left out of the matrix."""
     roles = model.features.transformer.roles_ if model.features else {}
     ids = [name for name, role in roles.items() if role == "id"]
     return tidy.drop(columns=ids, errors="ignore") if ids else tidy
 
 
-def _usable_rows(model: PreparedModel, labels: Target) -> Mask:
+def usable_rows(model: PreparedModel, labels: Target) -> Mask:
     """Those with a label, less those whose image did not open."""
     usable = labels.labelled.copy()
     usable[list(model.features.unreadable if model.features else ())] = False
     return usable
 
 
-def _blank_rows(features: Any) -> Mask:
-    if isinstance(features, list):
-        return np.array([not text.strip() for text in features])
-    if is_sparse(features):
-        return np.zeros(features.shape[0], dtype=bool)
-    gaps: Any = np.asarray(pd.isna(features))
-    return gaps.all(axis=tuple(range(1, gaps.ndim)))
-
-
-def _warn_of_unchecked(
+def warn_of_unchecked(
     index: pd.Index, expected: Mask, checkable: Mask, is_blank: Mask
 ) -> list[str]:
     if not checkable.any():

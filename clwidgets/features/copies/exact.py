@@ -31,7 +31,7 @@ def group_copies(features: Any, n_numbered: int | None = None) -> Ints | None:
     elif isinstance(features, pd.DataFrame):
         numbered = features.iloc[:n_numbered]
         features = features.loc[:, [not could_be_id(column) for _, column in numbered.items()]]
-    groups = _number_rows(features)
+    groups = number_rows(features)
     _, firsts, sizes = np.unique(groups, return_index=True, return_counts=True)
     if len(firsts) == len(groups) or not _identify_items(features, firsts, sizes):
         return None
@@ -47,7 +47,7 @@ def _photographs(table: pd.DataFrame) -> list[str]:
     return [b"".join(filter(None, row)).hex() or str(number) for number, row in enumerate(rows)]
 
 
-def _number_rows(features: Any) -> Ints:
+def number_rows(features: Any) -> Ints:
     """Equal numbers for identical rows, from 0 up."""
     if isinstance(features, pd.DataFrame):
         is_empty = features.columns.empty

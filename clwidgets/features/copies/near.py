@@ -38,8 +38,8 @@ def link_near_copies(features: Any, codes: Ints, copies: Ints) -> Ints:
     for points in as_points(features) if len(firsts) >= 2 * MIN_PROBES else ():
         if radius := _copy_radius(points, codes):
             pairs = pairs_within(points, radius)
-            links.append(pairs[:, _are_items(_components(pairs, len(codes)), codes)[pairs[0]]])
-    return _components(np.hstack(links), len(codes))[groups]
+            links.append(pairs[:, _are_items(components(pairs, len(codes)), codes)[pairs[0]]])
+    return components(np.hstack(links), len(codes))[groups]
 
 
 def _copy_radius(points: Any, codes: Ints) -> float | None:
@@ -96,12 +96,17 @@ def _vouch(agrees: Mask, n_within: Ints, chance: float, n_rows: int) -> bool:
 
 def _are_items(groups: Ints, codes: Ints) -> Mask:
     """For each row. Were most of a class one group, no model could both learn it and check it."""
+    n_in_classes = np.bincount(groups, fill_a_class(groups, codes))
+    return ((np.bincount(groups) <= MAX_COPIES) & (n_in_classes == 0))[groups]
+
+
+def fill_a_class(groups: Ints, codes: Ints) -> Mask:
+    """For each row, whether its group holds most of its class, and more than the row itself."""
     cell = pd.factorize(groups * (codes.max() + 1).astype(np.int64) + codes)[0]
-    sizes, n_alike = np.bincount(groups), np.bincount(cell)[cell]
-    is_class = (n_alike > np.bincount(codes)[codes] / 2) & (n_alike > 1)
-    return ((sizes <= MAX_COPIES) & (np.bincount(groups, is_class) == 0))[groups]
+    n_alike = np.bincount(cell)[cell]
+    return (n_alike > np.bincount(codes)[codes] / 2) & (n_alike > 1)
 
 
-def _components(pairs: Ints, n_rows: int) -> Ints:
+def components(pairs: Ints, n_rows: int) -> Ints:
     graph = sparse.coo_matrix((np.ones(pairs.shape[1], bool), tuple(pairs)), (n_rows, n_rows))
     return connected_components(graph, directed=False)[1]

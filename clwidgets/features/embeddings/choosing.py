@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
+from clwidgets.core.arrays import Mask
 from clwidgets.errors import InputError
 from clwidgets.features.embeddings.checkpoints import DEFAULTS, Kind, find_checkpoint, require_extra
 from clwidgets.features.embeddings.custom import CustomEmbedder
@@ -63,10 +64,13 @@ def choose_embedders(columns: dict[Any, Kind], encoder: Any) -> dict[Any, Embedd
     return chosen | {name: _default("image") for name in rest}
 
 
-def id_columns(data: Data) -> list[Any]:
+def id_columns(data: Data, typical: Mask | None = None) -> list[Any]:
+    """Judged by the `typical` rows, since a test set may number its own afresh."""
     if data.frame is None or data.is_texts or data.are_features_named:
         return []
-    return _columns_where(data, is_id)
+    return _columns_where(
+        data, lambda column: is_id(column if typical is None else column[typical])
+    )
 
 
 def _is_pretrained(encoder: Any) -> bool:

@@ -74,7 +74,7 @@ class EmbeddingEncoder(DataEncoder, auto_wrap_output_keys=None):  # type: ignore
     def _fit_rest(self, data: Data, typical: Mask | None) -> list[Any]:
         """The columns that are not embedded, and the words of those texts that keep them."""
         # Left alone, an id would be read for want of anything better.
-        ids = id_columns(data)
+        ids = id_columns(data, typical)
         done = ids + [
             name
             for name, embedder in self.embedders_.items()

@@ -117,6 +117,12 @@ def select_columns(frame: pd.DataFrame, names: Sequence[Any]) -> pd.DataFrame:
     return frame.iloc[:, [number for name in dict.fromkeys(names) for number in numbers[name]]]
 
 
+def rows_of(data: Data) -> Any:
+    """What stands for X where arguments are aligned: it has an index only if X had one."""
+    has_index = isinstance(data.original, pd.Series | pd.DataFrame)
+    return data.original if has_index else range(len(data.index))
+
+
 def read_data(X: Any) -> Data:
     """Take a copy of X. Every column of a table counts as a feature."""
     if containers.is_dask(X):

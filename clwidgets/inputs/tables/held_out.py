@@ -1,4 +1,4 @@
-"""A test set, read to match the data that it tests."""
+"""A test set or a training set, read to match the data beside it."""
 
 from dataclasses import replace
 from typing import Any
@@ -8,8 +8,10 @@ import pandas as pd
 
 from clwidgets.errors import InputError
 from clwidgets.inputs.alignment import shared_index
-from clwidgets.inputs.tables.containers import as_pandas, is_sparse
-from clwidgets.inputs.tables.data import Data, read_data, select_columns
+from clwidgets.inputs.tables.columns import resolve
+from clwidgets.inputs.tables.containers import as_pandas, is_foreign_table, is_sparse
+from clwidgets.inputs.tables.data import Data, read_data, rows_of, select_columns
+from clwidgets.inputs.tables.hugging_face import refuse_splits_and_streams
 from clwidgets.inputs.targets.target import Target
 from clwidgets.inputs.wording import listed
 
@@ -19,13 +21,39 @@ def read_held_out(test: Any, data: Data, labels: Target) -> tuple[Data, Target]:
 
     `test` is a frame that holds the label, or a pair (X, y).
     """
-    label_columns = data.label_columns or [labels.name]
-    X, y = test if _is_pair(test) else _split_frame(as_pandas(test), label_columns)
-    shared_index(**{"the test X": X, "the test y": y})
-    held_out = read_data(X)
-    joined = _join_arrays(data, held_out) if data.frame is None else _join_frames(data, held_out)
+    other, y = read_other_set(test, data.label_columns or [labels.name], "test")
+    return join_features(data, other, "test"), labels.read_alike(y)
+
+
+def read_other_set(rows: Any, label_columns: list[Any], argument: str) -> tuple[Data, Any]:
+    """The data and the labels in an argument that is a table with the label, or a pair (X, y)."""
+    X, y = rows if _is_pair(rows) else (rows, None)
+    is_table = isinstance(X, pd.DataFrame) or is_foreign_table(X)
+    if y is None and not is_table:
+        refuse_splits_and_streams(X)
+        raise InputError(
+            f"{argument} must be a DataFrame with the label column, or a pair (X, y), but it is a "
+            f"{type(X).__name__}."
+        )
+    data = read_data(X)
+    if y is None:
+        columns = [] if data.frame is None else list(data.frame.columns)
+        if absent := [name for name in label_columns if name not in columns]:
+            named = "" if absent == [None] else f" {listed(absent)}"
+            raise InputError(
+                f"{argument} has no label column{named}. Add it, or pass {argument}=(X, y)."
+            )
+        y = label_columns if len(label_columns) > 1 else label_columns[0]
+    y, label_columns = resolve(data, y, f"{argument}'s y")
+    index = shared_index(**{f"the {argument} X": rows_of(data), f"the {argument} y": y})
+    return replace(data, index=index, label_columns=label_columns), y
+
+
+def join_features(data: Data, other: Data, argument: str) -> Data:
+    """The features of `data`, followed by the same of the rows that came as `argument`."""
+    join = _join_arrays if data.frame is None else _join_frames
     settled = {name: getattr(data, name) for name in ("folder", "hidden", "are_features_named")}
-    return replace(read_data(joined), **settled), labels.read_alike(y)
+    return replace(read_data(join(data, other, argument)), **settled)
 
 
 def held_out_groups(test: Any, data: Data) -> Any:
@@ -40,31 +68,20 @@ def _is_pair(test: Any) -> bool:
     return isinstance(test, tuple | list) and len(test) == 2
 
 
-def _split_frame(test: Any, label_columns: list[Any]) -> tuple[Any, Any]:
-    if not isinstance(test, pd.DataFrame):
+def _join_frames(data: Data, other: Data, argument: str) -> Any:
+    if other.frame is None:
         raise InputError(
-            f"test must be a DataFrame with the label column, or a pair (X, y), but it is a "
-            f"{type(test).__name__}."
+            f"The {argument} X is an array. Pass a table or texts, as the reviewed X was."
         )
-    if absent := [name for name in label_columns if name not in test.columns]:
-        named = "" if absent == [None] else f" {listed(absent)}"
-        raise InputError(f"test has no label column{named}. Add it, or pass test=(X, y).")
-    y = test[label_columns] if len(label_columns) > 1 else test[label_columns[0]]
-    return test.drop(columns=label_columns), y
-
-
-def _join_frames(data: Data, held_out: Data) -> Any:
-    table = held_out.frame
-    if table is None:
-        raise InputError("The test X is an array. Pass a table or texts, as the reviewed X was.")
+    table = other.frame.drop(columns=other.label_columns)
     features = data.features(tidy=False)
-    is_one_column = data.is_texts or held_out.is_texts
+    is_one_column = data.is_texts or other.is_texts
     if is_one_column and table.shape[1] == len(data.feature_columns) == 1:
         table = table.set_axis(data.feature_columns, axis=1)
     if absent := [name for name in data.feature_columns if name not in table.columns]:
         raise InputError(
-            f"test lacks the column {listed(absent)}, which the model is trained on. Add it, or "
-            "leave it out with features= in find_issues."
+            f"{argument} lacks the column {listed(absent)}, which the model is trained on. Add it, "
+            "or leave it out with features= in find_issues."
         )
     table = select_columns(table, data.feature_columns)
     if data.is_texts:
@@ -74,12 +91,13 @@ def _join_frames(data: Data, held_out: Data) -> Any:
     return pd.concat([features, table]).astype(dict.fromkeys(categories, "category"))
 
 
-def _join_arrays(data: Data, held_out: Data) -> Any:
-    first, second = data.array, held_out.features(tidy=False)
+def _join_arrays(data: Data, other: Data, argument: str) -> Any:
+    first = data.array
+    second = other.array if other.frame is None else other.frame.drop(columns=other.label_columns)
     if np.shape(second)[1:] != first.shape[1:]:
         raise InputError(
-            f"The rows of the test X have shape {np.shape(second)[1:]}, but those of the reviewed "
-            f"X have {first.shape[1:]}. Prepare both in the same way."
+            f"The rows of the {argument} X have shape {np.shape(second)[1:]}, but those of the "
+            f"reviewed X have {first.shape[1:]}. Prepare both in the same way."
         )
     if is_sparse(first) or is_sparse(second):
         from scipy import sparse

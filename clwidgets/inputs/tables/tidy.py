@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from clwidgets.core.arrays import Mask
 from clwidgets.inputs.tables.containers import is_sparse
 from clwidgets.inputs.tables.ids import has_words, is_key
 
@@ -56,6 +57,16 @@ def tidy_table(table: pd.DataFrame) -> pd.DataFrame:
     tidy = {name: infer_parser(column).read(column) for name, column in flat_columns(table).items()}
     filled = {name: column for name, column in tidy.items() if column.notna().any()}
     return pd.DataFrame(filled, index=pd.RangeIndex(len(table)))
+
+
+def blank_rows(features: Any) -> Mask:
+    """Those of tidy features that hold nothing."""
+    if isinstance(features, list):
+        return np.array([not text.strip() for text in features])
+    if is_sparse(features):
+        return np.zeros(features.shape[0], dtype=bool)
+    gaps: Any = np.asarray(pd.isna(features))
+    return gaps.all(axis=tuple(range(1, gaps.ndim)))
 
 
 def flat_columns(table: pd.DataFrame) -> dict[str, pd.Series]:

@@ -9,7 +9,9 @@ from clwidgets.core.findings import Findings
 from clwidgets.core.joint import class_sizes
 from clwidgets.inputs.targets.target import Target
 from clwidgets.inputs.wording import joined, listed
+from clwidgets.issues.labels.flagging import ROWS_TO_JUDGE_A_CLASS, ROWS_TO_JUDGE_A_MODEL
 
+MOSTLY_ONE_CLASS = 0.9
 AGREES_WITH_EVERY_LABEL = (
     "The model agrees with every label. The labels may be clean; but this also happens when the "
     "probabilities are in-sample (the model was trained on these rows), when the labels are the "
@@ -24,6 +26,24 @@ def diagnose(findings: Findings, labels: Target, too_small: Ints) -> list[str]:
     of_losses = [] if of_the_model else _warn_of_losses(findings, labels)
     of_classes = _warn_of_unknown(findings, labels, predicted, too_small)
     return of_the_model + of_classes + _warn_of_unused(findings, labels) + of_losses
+
+
+def diagnose_test_set(findings: Findings, labels: Target, too_small: Ints) -> list[str]:
+    """A test set may lack classes, be all right, and be too small to judge the model by.
+
+    The classes that are `too_small` in the training set have a warning of their own.
+    """
+    predicted = class_sizes(findings.top, len(labels.classes))
+    can_judge = predicted.sum() >= ROWS_TO_JUDGE_A_MODEL and findings.agreement < 1
+    # Among the rows of one class, agreeing with every label is no better than chance.
+    is_varied = findings.sizes.max() < MOSTLY_ONE_CLASS * findings.sizes.sum()
+    of_the_model = _warn_of_model(findings, labels, predicted) if can_judge and is_varied else []
+    of_losses = [] if of_the_model else _warn_of_losses(findings, labels)
+    is_scored = np.isin(np.arange(len(predicted)), labels.codes[~np.isnan(findings.quality)])
+    is_excused = is_scored & (findings.sizes < ROWS_TO_JUDGE_A_CLASS)
+    is_excused[too_small] = True
+    of_classes = _warn_of_unknown(findings, labels, predicted + is_excused, too_small[:0])
+    return of_the_model + of_classes + of_losses
 
 
 def symptoms_of_noise(findings: Findings, labels: Target) -> list[str]:

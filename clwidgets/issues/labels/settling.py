@@ -40,6 +40,10 @@ def settle_labels(task: Task, predict: Callable[[Task], Predictions]) -> tuple[T
     return task, predict(task)
 
 
+def has_doubts(task: Task) -> bool:
+    return isinstance(task.labels, Labels) and bool(_doubts(task.labels, task))
+
+
 def _doubts(labels: Labels, task: Task) -> dict[Any, Any]:
     """What each doubtful value is if it is no class: another class's spelling, or None."""
     counts = {value: n_rows for value, n_rows in labels.counts.items() if value not in labels.joins}

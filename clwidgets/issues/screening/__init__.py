@@ -1,6 +1,6 @@
 """What is amiss besides the labels: copies, leaks from a training set, and outliers."""
 
-from clwidgets.issues.screening.outliers import Outliers
+from clwidgets.core.outliers import Outliers
 from clwidgets.issues.screening.results import Screening
 
 __all__ = ["Outliers", "Screening"]

@@ -1,71 +1,110 @@
-"""What follows from X alone. Reports that differ only in their labels share it."""
+"""What follows from the rows' content. Reports that differ only in their labels share it."""
 
 import warnings
 from typing import Any
 
 import numpy as np
 
-from clwidgets.core.arrays import Ints, Mask, freeze
+from clwidgets.core.arrays import Ints, freeze
 from clwidgets.errors import InputError, LabelWarning
-from clwidgets.features.copies import group_copies
+from clwidgets.features.duplicates.groups import copy_groups, later_copies
 from clwidgets.features.encoding import Features, fit_features, fit_without_embeddings
 from clwidgets.inputs.images.decoding import describe_unreadable
-from clwidgets.inputs.tables.data import Data
 from clwidgets.inputs.task import Task
 from clwidgets.issues.screening.lazy import Lazy
 
+# The search takes a few minutes and 3 GB here, and grows faster than the rows beyond.
+MAX_ROWS = 500_000
+
 
 class Content:
-    def __init__(
-        self, data: Data, typical: Mask, encoder: Any, features: Features | None, train: Task | None
-    ) -> None:
-        self._data, self._typical, self._encoder, self._train = data, typical, encoder, train
+    """The rows of X, followed by those of `train` if there is one. All is computed on first use."""
+
+    def __init__(self, task: Task, n_rows: int, encoder: Any, features: Features | None) -> None:
+        """The first `n_rows` of the task are those of X."""
+        self.data, self.labels, self._n_rows, self._encoder = (
+            task.data,
+            task.labels,
+            n_rows,
+            encoder,
+        )
+        self._with_train: Lazy[Features] = Lazy()
         self._features: Lazy[Features] = Lazy()
-        self._groups: Lazy[Ints] = Lazy()
+        self._copies: Lazy[tuple[Ints, Ints]] = Lazy()
         if features:
-            self._features.get(lambda: features)
+            self._with_train.get(lambda: features)
+
+    @property
+    def has_train(self) -> bool:
+        return self._n_rows < len(self.data.index)
 
     @property
     def is_encoded(self) -> bool:
-        return self._features.is_ready
+        return self._with_train.is_ready
 
     @property
-    def has_copy_groups(self) -> bool:
-        return self._groups.is_ready
+    def has_copies(self) -> bool:
+        return self._copies.is_ready
 
     @property
-    def has_train_copies(self) -> bool:
-        return False
+    def lacks_embeddings(self) -> bool:
+        """Whether there are photographs that no encoder has read."""
+        return bool(self.data.photographs) and self.features_with_train.image_vectors() is None
 
     @property
     def features(self) -> Features:
-        return self._features.get(self._encode)
+        """Those of X alone."""
+        return self._features.get(lambda: self.features_with_train.first_rows(self._n_rows))
+
+    @property
+    def features_with_train(self) -> Features:
+        return self._with_train.get(self._encode)
 
     @property
     def copy_groups(self) -> Ints:
-        return self._groups.get(self._group)
+        return self._copies.get(self._find_copies)[0]
 
     @property
     def train_copies(self) -> Ints:
-        raise InputError(
-            "Leaks are rows with a copy in a training set. Pass train= to find_issues."
-        )
+        self._require_x()
+        if not self.has_train:
+            raise InputError(
+                "Leaks are the rows of X that have a copy in a training set, and this report has "
+                "none. Pass train= to find_issues, with the test set as X."
+            )
+        return self._copies.get(self._find_copies)[1]
+
+    def _require_x(self) -> None:
+        if self.data.original is None:
+            raise InputError("This report has no X. Pass X to find_issues as well as y_proba.")
 
     def _encode(self) -> Features:
-        if self._data.original is None:
-            raise InputError("This report has no X. Pass X to find_issues as well as y_proba.")
+        self._require_x()
+        typical = self.labels.labelled.copy()
+        if typical[self._n_rows :].any():
+            typical[: self._n_rows] = False
         if self._encoder is None:
-            return fit_without_embeddings(self._data, self._typical)
-        features = fit_features(self._data, self._typical, self._encoder)
+            return fit_without_embeddings(self.data, typical)
+        features = fit_features(self.data, typical, self._encoder)
         outcome = "given the mean vector"
-        for message in describe_unreadable(self._data.index, features.unreadable, outcome):
+        for message in describe_unreadable(self.data.index, features.unreadable, outcome):
             warnings.warn(message, LabelWarning, stacklevel=2)
         return features
 
-    def _group(self) -> Ints:
-        groups = np.full(self.features.matrix.shape[0], -1)
-        if (exact := group_copies(self._data.features())) is not None:
-            has_copy = np.bincount(exact)[exact] > 1
-            groups[has_copy] = np.unique(exact[has_copy], return_inverse=True)[1]
-        freeze(groups)
-        return groups
+    def _find_copies(self) -> tuple[Ints, Ints]:
+        """One search finds both, and a training set shows a small X what chance looks like."""
+        from clwidgets.features.duplicates.finding import find_copies
+
+        self._require_x()
+        n_rows = len(self.data.index)
+        if n_rows > MAX_ROWS:
+            raise InputError(
+                f"Copies are looked for among at most {MAX_ROWS:,} rows, and there are {n_rows:,}. "
+                "Run find_issues on a part of them."
+            )
+        codes, labelled = np.full(n_rows, -1), np.flatnonzero(self.labels.labelled)
+        codes[labelled] = self.labels.numbered(labelled)
+        copies = find_copies(self.data, lambda: self.features_with_train, codes, self._n_rows)
+        found = copy_groups(copies, self._n_rows), later_copies(copies, self._n_rows)
+        freeze(*found)
+        return found

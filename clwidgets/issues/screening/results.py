@@ -4,11 +4,11 @@ from typing import Literal
 
 from clwidgets.core.arrays import Ints
 from clwidgets.core.findings import Findings
+from clwidgets.core.outliers import Outliers
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.targets.target import Target
 from clwidgets.issues.screening.content import Content
 from clwidgets.issues.screening.lazy import Lazy
-from clwidgets.issues.screening.outliers import Outliers, find_outliers
 
 
 class Screening:
@@ -36,12 +36,15 @@ class Screening:
 
     @property
     def outliers(self) -> Outliers:
-        return self._outliers.get(lambda: find_outliers(self._content.features.matrix))
+        from clwidgets.issues.screening.outliers import find_outliers
+
+        parts = self._content, self._labels, self._probabilities, self._findings
+        return self._outliers.get(lambda: find_outliers(*parts))
 
     def is_ready(self, name: Literal["duplicates", "leaks", "outliers"]) -> bool:
         """Whether it can be read at once."""
         return {
-            "duplicates": self._content.has_copy_groups,
-            "leaks": self._content.has_train_copies,
+            "duplicates": self._content.has_copies,
+            "leaks": self._content.has_copies and self._content.has_train,
             "outliers": self._outliers.is_ready,
         }[name]

@@ -4,9 +4,14 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints, Mask
+from clwidgets.core.outliers import Outliers
 from clwidgets.inputs.targets.target import Target
 from clwidgets.inputs.task import Task
-from clwidgets.issues.screening.outliers import Outliers
+
+ONLY_EXACT_COPIES = (
+    "Only exact copies of the photographs are listed. For near copies, pass "
+    'encoder="pretrained" to find_issues.'
+)
 
 
 def labels_differ(groups: Ints, labels: Target) -> Mask:

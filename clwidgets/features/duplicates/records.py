@@ -1,0 +1,96 @@
+"""Rows of a table that are equal, or equal but for one cell, where chance would not do that."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clwidgets.core.arrays import Floats, Ints, Mask
+from clwidgets.core.discoveries import beyond_chance
+from clwidgets.features.duplicates.chance import Column, chance_twins, sparse_chance_twins
+from clwidgets.features.duplicates.groups import NO_PAIRS, Copies, first_alike
+
+FALSE_SHARE, MAX_CHANCE = 0.1, 0.01
+# In a wider table, one changed cell leaves a row near enough to be found by its distance.
+MAX_COLUMNS_TO_LEAVE_OUT, MIN_COLUMNS_LEFT = 30, 3
+# More rows than this that agree but for one cell are a series of readings of one thing.
+MAX_VARIANTS = 20
+
+
+def record_copies(table: pd.DataFrame, is_filled: Mask) -> Copies:
+    """Among the rows of a tidy table that are not blank."""
+    rows = np.flatnonzero(is_filled)
+    columns = [_as_column(column, rows) for _, column in table.items()]
+    columns = [column for column in columns if column.codes.any()]
+    keys = _keys(columns, len(rows))
+    firsts = np.unique(keys, return_index=True)[1]
+    variants, is_crowded = _variants(_at(columns, firsts), len(firsts))
+    # Where other rows lie one cell away by chance, so may a twin. Where they are copies, so is it.
+    counts = (_are_copies(columns, keys, FALSE_SHARE) & ~is_crowded[keys]) | np.isin(keys, variants)
+    items = np.arange(len(table))
+    items[rows] = rows[first_alike(keys, counts)]
+    return Copies(items, rows[firsts[variants]])
+
+
+def are_sparse_copies(matrix: Any, keys: Ints) -> Mask:
+    """(N,) Whether a row has a twin that chance would not give it."""
+    firsts = np.unique(keys, return_index=True)[1]
+    return _unlikely_twins(sparse_chance_twins(matrix[firsts], len(keys)), keys, FALSE_SHARE)
+
+
+def _as_column(column: pd.Series, rows: Ints) -> Column:
+    values = column.iloc[rows]
+    if pd.api.types.infer_dtype(values) == "string":
+        values = values.str.casefold()
+    is_continuous = values.dtype.kind == "f" and bool((values.to_numpy() % 1 > 0).any())
+    return Column(pd.factorize(values, use_na_sentinel=False)[0].astype(np.int32), is_continuous)
+
+
+def _keys(columns: Sequence[Column], n_rows: int) -> Ints:
+    """Equal numbers, from 0 up, for equal rows. Random 64-bit weights make a collision remote."""
+    weights = np.random.default_rng(0).integers(2**63, size=len(columns)) | 1
+    total = np.zeros(n_rows, np.int64)
+    for column, weight in zip(columns, weights, strict=True):
+        total += column.codes * weight
+    return pd.factorize(total)[0]
+
+
+def _at(columns: Sequence[Column], rows: Ints) -> list[Column]:
+    return [column._replace(codes=column.codes[rows]) for column in columns]
+
+
+def _variants(columns: list[Column], n_rows: int) -> tuple[Ints, Mask]:
+    """The pairs (2, P) of these distinct rows that are copies but for one cell.
+
+    Also whether each row has others one cell away in several directions, copies or not.
+    """
+    pairs, n_directions = [NO_PAIRS], np.zeros(n_rows)
+    is_tried = MIN_COLUMNS_LEFT < len(columns) <= MAX_COLUMNS_TO_LEAVE_OUT
+    for number in range(len(columns)) if is_tried else ():
+        rest = columns[:number] + columns[number + 1 :]
+        keys = _keys(rest, n_rows)
+        sizes = np.bincount(keys)[keys]
+        n_directions += sizes > 1
+        are_close = _are_copies(rest, keys, FALSE_SHARE / len(columns)) & (sizes <= MAX_VARIANTS)
+        firsts = first_alike(keys, are_close)
+        pairs.append(np.array([firsts, np.arange(n_rows)])[:, firsts != np.arange(n_rows)])
+    return np.hstack(pairs), n_directions > 1
+
+
+def _are_copies(columns: Sequence[Column], keys: Ints, false_share: float) -> Mask:
+    _, firsts, sizes = np.unique(keys, return_index=True, return_counts=True)
+    most = min(MAX_VARIANTS, 2 * len(columns))
+    # One value does not make two rows one item, and nor do a few combinations that all recur.
+    if len(firsts) == len(keys) or len(columns) < 2 or np.median(sizes) > most:
+        return np.zeros(len(keys), dtype=bool)
+    return _unlikely_twins(chance_twins(_at(columns, firsts), sizes), keys, false_share)
+
+
+def _unlikely_twins(chances: Floats, keys: Ints, false_share: float) -> Mask:
+    """(N,) From the twins that each key can expect by chance."""
+    twinned, ranked = np.flatnonzero(np.bincount(keys) > 1), np.sort(chances)
+    # Each pair of twins is expected by both of its rows.
+    expected = np.cumsum(ranked)[np.searchsorted(ranked, chances[twinned], "right") - 1] / 2
+    is_found = beyond_chance(chances[twinned], expected, false_share, MAX_CHANCE)
+    return np.isin(keys, twinned[is_found])

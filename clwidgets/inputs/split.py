@@ -1,0 +1,144 @@
+"""X as a test set, read together with the set that its model is fitted to."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from clwidgets.core.arrays import Ints, Mask, freeze
+from clwidgets.errors import InputError
+from clwidgets.inputs.alignment import shared_index
+from clwidgets.inputs.tables import containers
+from clwidgets.inputs.tables.columns import assign_columns, check_features_remain, resolve
+from clwidgets.inputs.tables.data import Data, read_data, rows_of, select_columns
+from clwidgets.inputs.tables.held_out import join_features, read_other_set
+from clwidgets.inputs.tables.hugging_face import class_names
+from clwidgets.inputs.tables.ids import is_id
+from clwidgets.inputs.tables.tidy import tidy_table
+from clwidgets.inputs.targets.labels import as_column, own_copy
+from clwidgets.inputs.targets.target import Target
+from clwidgets.inputs.task import (
+    Task,
+    check_presence,
+    choose_features,
+    read_groups,
+    read_labels_or_tags,
+)
+from clwidgets.inputs.wording import listed
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    both: Task
+    """The features and labels of the test rows, followed by those of the training rows."""
+    test: Data
+    train: Data
+    test_y: Any
+    train_y: Any
+    test_groups: Ints | None
+
+    @property
+    def is_test(self) -> Mask:
+        return np.arange(len(self.both.data.index)) < len(self.test.index)
+
+    def sides(self, labels: Target) -> tuple[Task, Task]:
+        """The test set and the training set, under a reading of the labels of `both`."""
+        warnings, is_test = self.both.with_labels(labels).warnings, self.is_test
+        test_labels = _some_rows(labels, is_test, self.test_y)
+        return (
+            Task(self.test, test_labels, None, self.test_groups, False, warnings),
+            Task(self.train, _some_rows(labels, ~is_test, self.train_y), None, None, False, ()),
+        )
+
+
+def read_split(X: Any, y: Any, train: Any, classes: Any, groups: Any, features: Any) -> Split:
+    """X says which columns are features. The training rows say which of them to hide.
+
+    The labels are read as one column, so both sets have the same classes, spellings and marks.
+    """
+    if X is None:
+        raise InputError("train= is for judging the rows of X, and there is no X. Pass it too.")
+    check_presence(X, y, None)
+    test = read_data(X)
+    y, label_columns = resolve(test, y, "y")
+    groups, group_columns = resolve(test, groups, "groups")
+    index = shared_index(X=rows_of(test), y=y, groups=groups)
+    test = replace(test, index=index, group_columns=group_columns)
+    test, repeats = assign_columns(test, y, label_columns, group_columns, features)
+    other, train_y = read_other_set(train, test.label_columns or _names_of(y), "train")
+    if not (len(test.index) and len(other.index)):
+        raise InputError(f"{'train' if len(test.index) else 'X'} has no rows. Pass at least one.")
+    y, train_y = own_copy(y), own_copy(train_y)
+    classes = class_names(y) or None if classes is None else classes
+    labels = read_labels_or_tags(_join_labels(y, train_y), classes, None)
+    is_train = np.arange(len(labels.labelled)) >= len(index)
+
+    test = test.hiding(_dispensable(test, other, repeats), "train has no such column")
+    # This refuses a training set that lacks a feature, or is of another kind or shape.
+    joined = join_features(test, other, "train")
+    names = set(other.feature_columns)
+    if test.frame is not None and names.issuperset(test.feature_columns):
+        settled = {name: getattr(test, name) for name in ("feature_columns", "are_features_named")}
+        other = replace(other, **settled)
+    repeats = [name for name in repeats if name in test.feature_columns]
+    other, warnings = choose_features(other, _some_rows(labels, is_train, train_y), repeats)
+    if other.hidden:
+        for name, reason in other.hidden.items():
+            test = test.hiding([name], reason)
+        check_features_remain(test)
+        joined = join_features(test, other, "train")
+    both = Task(joined, labels, None, None, False, (*labels.warnings, *warnings))
+    return Split(both, test, other, y, train_y, None if groups is None else read_groups(groups))
+
+
+def _names_of(y: Any) -> list[Any]:
+    values = containers.as_pandas(y)
+    return list(values) if isinstance(values, pd.DataFrame) else [getattr(values, "name", None)]
+
+
+def _dispensable(test: Data, train: Data, repeats: list[Any]) -> list[Any]:
+    """The features that the training set lacks, but that no model would read."""
+    if test.frame is None or train.frame is None or test.is_texts or test.are_features_named:
+        return []
+    absent = [name for name in test.feature_columns if name not in train.frame.columns]
+    tidy = tidy_table(select_columns(test.frame, absent))
+    useful = [name for name, column in tidy.items() if not is_id(column)]
+    return [name for name in absent if name in repeats or str(name) not in useful]
+
+
+def _join_labels(first: Any, second: Any) -> Any:
+    several = [containers.has_several_columns(y) for y in (first, second)]
+    if not any(several):
+        columns = [as_column(first, "y"), as_column(second, "The train y")]
+        if columns[0].dtype != columns[1].dtype:
+            # Beside a gap in one set, the other's whole numbers would become floats.
+            columns = [column.astype(object) for column in columns]
+        return pd.concat(columns, ignore_index=True).rename(columns[0].name)
+    if not all(several):
+        raise InputError(
+            "One of y and the labels of train is a matrix, and the other one column. Give both in "
+            "the same form."
+        )
+    ours, theirs = (
+        pd.DataFrame(y.toarray() if containers.is_sparse(y) else containers.as_pandas(y))
+        for y in (first, second)
+    )
+    if set(ours.columns) != set(theirs.columns):
+        raise InputError(
+            f"y has the columns {listed(ours.columns)}, but the labels of train have "
+            f"{listed(theirs.columns)}. Give both the same ones."
+        )
+    return pd.concat([ours, theirs], ignore_index=True)
+
+
+def _some_rows(labels: Target, rows: Mask, y: Any) -> Target:
+    """The labels of these rows, which came in as `y`."""
+    parts = {field.name: getattr(labels, field.name) for field in fields(labels)}
+    arrays = {name: part[rows] for name, part in parts.items() if isinstance(part, np.ndarray)}
+    freeze(*arrays.values())
+    readings = {
+        n: _some_rows(part, rows, y) for n, part in parts.items() if isinstance(part, Target)
+    }
+    changes: dict[str, Any] = arrays | readings | {"original": y}
+    return replace(labels, **changes)

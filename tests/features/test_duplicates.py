@@ -1,0 +1,160 @@
+"""Which rows are copies. The data is simulated, or scikit-learn's, unless it is the public data."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import sparse
+from sklearn.datasets import load_digits, make_blobs
+
+from clwidgets.features.copies import neighbours
+from clwidgets.features.duplicates.groups import Copies, copy_groups, later_copies
+from tests.cases import find
+
+WORDS = [f"{a}{b}{c}" for a in "bcdfgklmnp" for b in "aeiou" for c in "rstvz"]
+
+
+def groups_in(X, y=None):
+    n_rows = X.shape[0] if hasattr(X, "shape") else len(X)
+    y = np.arange(n_rows) % 2 if y is None else y
+    duplicates = find(X, y, y_proba=np.eye(y.max() + 1)[y]).duplicates
+    return sorted(rows.tolist() for rows in duplicates.groupby("group").groups.values())
+
+
+def sentences(n_rows, n_words=12):
+    return [" ".join(row) for row in np.random.default_rng(0).choice(WORDS, (n_rows, n_words))]
+
+
+def measurements(n_rows=500):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.normal(size=(n_rows, 6)), columns=list("abcdef"))
+    return table.assign(site=random.choice(["north", "south"], n_rows), id=range(n_rows))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [{}, {"site": "NORTH"}, {"a": 9.0}, {"a": np.nan}, "jitter"],
+    ids=["the id", "case", "a cell", "a gap", "jitter"],
+)
+def test_one_copy_in_a_table_is_found(change):
+    table = measurements(3000)
+    table.loc[7, "site"] = "north"
+    table.loc[40] = table.loc[7].to_dict() | {"id": 40}
+    for name, value in (table.loc[7, "a":"f"] + 0.003 if change == "jitter" else change).items():
+        table.loc[40, name] = value
+    assert groups_in(table) == [[7, 40]]
+
+
+def test_repeated_measurements_are_grouped_by_item():
+    X = np.random.default_rng(0).normal(size=(600, 12))
+    X = X[:100].repeat(6, axis=0) + 0.01 * X
+    assert groups_in(X) == np.arange(600).reshape(-1, 6).tolist()
+
+
+def coarse_tables():
+    random = np.random.default_rng(0)
+    for levels, width in [(3, 4), (5, 8), (2, 16), (100, 2), (40, 1)]:
+        yield random.integers(levels, size=(2000, width))
+    categories = pd.DataFrame(random.integers(12, size=(2000, 4))).astype(str).radd("v")
+    yield categories.assign(id=range(2000))
+    yield pd.get_dummies(categories)
+    yield random.poisson(0.7, (2000, 12))
+    city = random.integers(200, size=2000)
+    places = {"city": city, "state": city // 10, "latitude": random.normal(size=200)[city]}
+    yield pd.DataFrame(places)
+    yield pd.DataFrame(places).assign(age=random.integers(18, 80, 2000), site=categories[0] < "v3")
+    yield sparse.csr_matrix((np.ones(2000), (range(2000), random.integers(400, size=2000))))
+    yield list(random.choice(["it was good", "it was bad", "no comment at all"], 2000))
+    yield random.normal(size=(2000, 2))
+
+
+@pytest.mark.parametrize("X", list(coarse_tables()))
+def test_rows_that_are_alike_by_chance_are_not_copies(X):
+    assert groups_in(X) == []
+
+
+def test_small_classes_that_lie_far_apart_are_not_copies():
+    X, y = make_blobs(500, 30, centers=50, cluster_std=0.3, random_state=0)
+    X[9] = X[4] + 0.001
+    assert groups_in(X, y) == [[4, 9]]
+
+
+def test_blank_rows_are_not_copies():
+    table, texts, images = measurements(), sentences(50), load_digits().images
+    table.loc[3:5, "a":"site"], texts[3:6], images[3:6] = None, ["", " ", None], 0
+    assert groups_in(table) == groups_in(texts) == groups_in(images) == []
+
+
+def test_pixels():
+    images = load_digits().images.copy()
+    images[50], images[60] = images[5], images[6] + np.random.default_rng(0).normal(0, 0.2, (8, 8))
+    assert groups_in(images) == [[5, 50], [6, 60]]
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        str.upper,
+        lambda text: f" {text.replace(' ', ',  ')}?!",
+        lambda text: text.replace(" ", "", 3),
+        lambda text: f"{text} please",
+        lambda text: f"zebra {text[4:]}",
+    ],
+)
+def test_a_text_with_a_small_change_is_a_copy(edit):
+    texts = sentences(400)
+    texts[30] = edit(texts[3])
+    assert groups_in(texts) == [[3, 30]]
+    assert groups_in(measurements(400).assign(text=texts)) == [[3, 30]]
+
+
+def test_texts_from_one_template_are_not_copies():
+    assert groups_in([f"{sentences(1)[0]} order {word}" for word in WORDS]) == []
+
+
+def test_a_symbol_tells_texts_apart_and_a_script_needs_no_spaces():
+    texts = ["😀", "😡", "我的银行卡还没有寄到家里", "我的银行卡 还没有寄到家里呢。", "?", "!"]
+    assert groups_in(texts) == [[2, 3]]
+
+
+def test_every_text_of_a_row_must_match():
+    table = pd.DataFrame({"premise": np.repeat(sentences(30, 60), 2), "claim": sentences(60, 4)})
+    table.loc[9] = table.loc[8]
+    assert groups_in(table) == [[8, 9]]
+
+
+def test_a_stock_remark_does_not_make_rows_copies():
+    table = measurements(200).assign(remark=sentences(160) + ["nothing to report here"] * 40)
+    table.loc[199] = table.loc[198]
+    assert groups_in(table) == [[198, 199]]
+
+
+def test_a_sparse_matrix():
+    X = sparse.random(300, 2000, 0.01, random_state=0).toarray()
+    X[20], X[30], X[40:43] = X[2], X[3], 0
+    X[30, 0] = 0.5
+    assert groups_in(sparse.csr_matrix(X)) == [[2, 20], [3, 30]]
+
+
+def test_a_chain_is_cut_into_short_groups():
+    groups = copy_groups(Copies(np.arange(100), np.array([range(99), range(1, 100)])), 100)
+    assert groups.min() == 0 and np.bincount(groups).max() <= 5
+
+
+def test_a_leak_is_the_exact_copy_or_else_the_closest():
+    copies = Copies(np.array([0, 1, 2, 3, 0, 5]), np.array([[5, 0, 1, 1], [1, 3, 3, 2]]))
+    assert later_copies(copies, 3).tolist() == [1, 2, -1]
+
+
+def test_the_search_by_cells_finds_close_pairs(monkeypatch):
+    monkeypatch.setattr(neighbours, "EXACT_ROWS", 0)
+    monkeypatch.setattr(neighbours, "CELL_ROWS", 50)
+    X = np.random.default_rng(0).normal(size=(3000, 40))
+    X[-50:] = X[:50] + 0.1 * X[-50:]
+    assert groups_in(X) == [[n, 2950 + n] for n in range(50)]
+
+
+def test_banking77_has_near_twins_with_other_labels(shared_data):
+    table = pd.read_csv(shared_data / "banking77_train.csv")
+    duplicates = find(table, "category", y_proba=pd.get_dummies(table.category) * 1.0).duplicates
+    assert 48 <= duplicates.labels_differ.sum() < 200
+    assert duplicates.group.value_counts().max() < 12
