@@ -7,7 +7,14 @@ import argparse
 import subprocess
 import sys
 
-ON_PUBLIC_DATA = ("real_errors", "accuracy", "default_model", "multilabel", "retraining")
+ON_PUBLIC_DATA = (
+    "real_errors",
+    "screening",
+    "accuracy",
+    "default_model",
+    "multilabel",
+    "retraining",
+)
 ON_SIMULATED_DATA = ("speed", "many_classes", "widgets", "cluster", "lab")
 
 
