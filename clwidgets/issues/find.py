@@ -230,6 +230,7 @@ def _new_report(
         findings,
         groups=predictions.groups,
         encoder=predictions.encoder,
+        training_rows=predictions.training_rows,
         _content=Content(task, len(task.data.index), predictions.encoder, predictions.features),
         _features=predictions.features,
         _has_model=task.probabilities is None,

@@ -24,6 +24,7 @@ from clwidgets.inputs.wording import counted
 from clwidgets.issues.evaluation import Evaluation, against_truth, score_flags
 from clwidgets.issues.screening import Screening, tables
 from clwidgets.issues.screening.content import Content
+from clwidgets.models.predicting import TrainingRows
 
 if TYPE_CHECKING:
     from clwidgets.core.posterior.error_model import ErrorModel
@@ -57,6 +58,8 @@ class Report:
     """What `find_issues` was given as `encoder=`."""
     train: Task | None = None
     """What `find_issues` was given as `train=`."""
+    training_rows: TrainingRows | None = None
+    """Those of `train` that count toward the thresholds."""
     _content: Content = field(kw_only=True)
     _features: Features | None = None
     _has_model: bool = False
