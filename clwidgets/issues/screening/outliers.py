@@ -44,7 +44,8 @@ def find_outliers(
     sides = [top, np.where(is_scored, given, top)]
     top, given = np.minimum(sides, _shares_among_twins(twins[own], labels))
 
-    classes, measure = _trusted_classes(_one_class_each(labels), given), np.flatnonzero(is_typical)
+    classes = _trusted_classes(_one_class_each(labels), given)
+    measure: Ints = np.flatnonzero(is_typical)
     if content.has_train:
         classes, sample = _from_train(content, np.where(is_scored, -1, classes), is_distinct)
         measure = sample if len(sample) >= FEWEST_TYPICAL else measure
