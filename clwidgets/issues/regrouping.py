@@ -11,14 +11,16 @@ from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.core.findings import Findings, TagFindings
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.targets.regrouping import Regrouping, join_columns
+from clwidgets.inputs.targets.tags import Tags
 from clwidgets.inputs.targets.target import Target
 from clwidgets.inputs.task import Task
 from clwidgets.issues.find import report_on_labels
 from clwidgets.issues.labels.diagnostics import diagnose
+from clwidgets.issues.pooling import own_findings, pool_rows
 from clwidgets.issues.report import Report
 from clwidgets.issues.tags.flagging import compute_tag_findings, tag_histogram, with_flagged_rows
 from clwidgets.issues.tags.report import MultilabelReport
-from clwidgets.models.predicting import Predictions
+from clwidgets.models.predicting import Predictions, TrainingRows
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,23 +81,39 @@ def _merged(report: Report, regrouping: Regrouping) -> Report:
     n_classes = len(regrouping.names) - len(regrouping.absorbed)
     labels = report.labels.regrouped(replace(regrouping, classes=regrouping.classes[:n_classes]))
     probabilities = _summed(report.probabilities, regrouping.codes, n_classes)
-    merged = replace(report, labels=labels, probabilities=probabilities)
+    rows = _joined(report.training_rows, regrouping.codes, n_classes)
+    merged = replace(report, labels=labels, probabilities=probabilities, training_rows=rows)
     was_predicted = report.findings.top >= 0
     if isinstance(merged, MultilabelReport):
         is_checked = join_columns(merged.findings.is_checked[None], regrouping.codes, n_classes)[0]
         return _with_tags_flagged(merged, was_predicted, np.flatnonzero(~is_checked))
     task = Task(report.data, labels, probabilities, report.groups, False, ())
-    predictions = Predictions(probabilities, report.groups, checkable=was_predicted)
+    predictions = Predictions(probabilities, report.groups, was_predicted, training_rows=rows)
     fresh = report_on_labels(task, predictions, report.method, report.score)
     merged = replace(merged, findings=fresh.findings)
     _carry_over(fresh, merged, "error_model")
     return merged
 
 
+def _joined(rows: TrainingRows | None, codes: Ints, n_classes: int) -> TrainingRows | None:
+    if rows is None:
+        return None
+    given = (
+        codes[rows.codes] if rows.codes.ndim == 1 else join_columns(rows.codes, codes, n_classes)
+    )
+    return TrainingRows(_sum_block(rows.probabilities, None, codes, n_classes), given)
+
+
 def _with_tags_flagged(report: MultilabelReport, rows: Mask, unchecked: Ints) -> Report:
-    probabilities, tags = report.probabilities, report.labels
-    histogram = tag_histogram(probabilities, tags.codes, rows)
-    findings = compute_tag_findings(probabilities, tags, report.scorer, histogram, rows, unchecked)
+    tags, added = report.labels, report.training_rows
+    own = Predictions(report.probabilities, None, rows, training_rows=added)
+    probabilities, pooled, checkable = pool_rows(tags, own)
+    assert isinstance(pooled, Tags) and checkable is not None
+    histogram = tag_histogram(probabilities, pooled.codes, checkable)
+    found = compute_tag_findings(
+        probabilities, pooled, report.scorer, histogram, checkable, unchecked
+    )
+    findings = own_findings(found, tags)
     report = replace(report, findings=findings)
     if report.method != "posterior":
         return report

@@ -246,3 +246,15 @@ def test_what_train_needs_and_what_needs_train():
         run(test, train, cv=[([0], [1])])
     with pytest.raises(clw.InputError, match="Pass train="):
         _ = run(test, None).leaks
+
+
+@pytest.mark.parametrize("form", [str, lambda kind: [kind]])
+def test_a_merge_keeps_the_borrowed_thresholds(form):
+    test, train = make_sets(3)
+    train.loc[train.index[train.kind == test.kind[0]][::2], "kind"] = "other"
+    name = test.kind[0]
+    test, train = (t.assign(kind=list(map(form, t.kind))) for t in (test, train))
+    review = clw.Review(run(test, train, estimator=LogisticRegression(max_iter=1000)))
+    review.rename_class("other", name)
+    assert_found(review.report)
+    assert review.report.thresholds.to_numpy().min() > 0.8
