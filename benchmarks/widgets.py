@@ -6,6 +6,7 @@ It needs Chromium. The data is simulated.
 """
 
 import json
+import re
 import statistics
 import tempfile
 from collections.abc import Iterator
@@ -97,7 +98,7 @@ def paint_rows(folder: Path) -> Iterator[tuple[str, str, str]]:
 
 def paint_times(page: Any, pause: int) -> dict[str, float]:
     """Median milliseconds. The kinds of click take turns, so that all meet the same load."""
-    page.get_by_text("at least about").wait_for()
+    page.get_by_text(re.compile("errors? left")).wait_for()
     rows = page.locator(".clwidgets .issues tbody").element_handle()
     bare = page.locator("button.bare").element_handle()
     cells = page.get_by_role("grid", name="Confident joint").get_by_role("gridcell")

@@ -51,6 +51,10 @@ class Regrouper:
         if self._widened.probabilities.shape[1] != len(labels.classes):
             self._widened = _widened(self._merged, labels)
         report = replace(self._widened, labels=labels, _warnings=self._warnings(labels))
+        if train := self.original.train:
+            report = replace(
+                report, train=replace(train, labels=train.labels.regrouped(regrouping))
+            )
         _carry_over(self._widened, report, "error_model")
         for other in (self.original, self._latest):
             _carry_over(other, report, "neighbours")

@@ -208,7 +208,8 @@ class Report:
     def duplicates(self) -> pd.DataFrame:
         """The rows with a copy or near copy, by `group`, and first those whose `labels_differ`."""
         self._warn_if_only_exact()
-        return tables.duplicates_table(self.data.index, self.labels, self.screening.copy_groups)
+        groups, quality = self.screening.copy_groups, self.findings.quality
+        return tables.duplicates_table(self.data.index, self.labels, groups, quality)
 
     @property
     def leaks(self) -> pd.DataFrame:

@@ -15,6 +15,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import clwidgets as clw
 from clwidgets.features.duplicates import finding
+from clwidgets.issues.screening.tables import duplicate_positions
 from tests.cases import find
 from tests.photographs import make_photos
 
@@ -38,13 +39,21 @@ def test_the_tables_are_on_the_users_index():
     assert report.outliers.index.tolist() == ["r9"] == [report.outlier_score.idxmax()]
 
 
-def test_nothing_is_computed_until_it_is_read():
-    report = blobs_report()
-    assert not report.is_encoded
-    assert not any(map(report.screening.is_ready, ["duplicates", "leaks", "outliers"]))
-    assert len(report.duplicates) and report.screening.is_ready("duplicates")
-    assert not report.screening.is_ready("outliers")
-    assert pickle.loads(pickle.dumps(report)).screening.is_ready("duplicates")
+def test_nothing_is_computed_until_it_is_read_or_twice(monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(finding, "find_copies", None)
+        report = blobs_report()
+        assert not report.is_encoded
+    copies = report.duplicates
+    monkeypatch.setattr(finding, "find_copies", None)
+    assert len(copies) and pickle.loads(pickle.dumps(report)).duplicates.equals(copies)
+
+
+def test_of_groups_whose_labels_differ_the_most_doubtful_comes_first():
+    labels = clw.find_issues(y=list("aaababab"), y_proba=[0.5] * 8).labels
+    quality = np.array([0.1, 0.1, 0.9, 0.8, np.nan, np.nan, 0.9, 0.2])
+    order = duplicate_positions(np.arange(8) // 2, labels, quality)
+    assert order.tolist() == [6, 7, 2, 3, 4, 5, 0, 1]
 
 
 def test_other_labels_keep_the_copies_and_change_what_differs():
@@ -68,7 +77,7 @@ def test_a_search_runs_once_and_holds_up_no_other(monkeypatch):
     with ThreadPoolExecutor() as threads:
         waiting = [threads.submit(lambda: report.screening.copy_groups) for _ in range(3)]
         assert started.wait(60)
-        assert len(report.outliers) == 1 and not report.screening.is_ready("duplicates")
+        assert len(report.outliers) == 1 and not any(each.done() for each in waiting)
         may_end.set()
     assert len(calls) == len({id(each.result()) for each in waiting}) == 1
 

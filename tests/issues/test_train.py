@@ -258,3 +258,11 @@ def test_a_merge_keeps_the_borrowed_thresholds(form):
     review.rename_class("other", name)
     assert_found(review.report)
     assert review.report.thresholds.to_numpy().min() > 0.8
+
+
+def test_the_training_labels_of_leaks_follow_a_rename():
+    test, train = make_sets(30)
+    review = clw.Review(run(pd.concat([test, train[:1]], ignore_index=True), train))
+    review.rename_class(train.kind.iloc[0], "renamed")
+    leak = review.report.leaks.loc[len(test)]
+    assert leak["given_label"] == leak["train_label"] == "renamed"

@@ -43,10 +43,6 @@ class Content:
         return self._with_train.is_ready
 
     @property
-    def has_copies(self) -> bool:
-        return self._copies.is_ready
-
-    @property
     def lacks_embeddings(self) -> bool:
         """Whether there are photographs that no encoder has read."""
         return bool(self.data.photographs) and self.features_with_train.image_vectors() is None

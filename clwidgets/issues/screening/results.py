@@ -1,7 +1,5 @@
 """A report's copies, leaks and outliers, as arrays over its rows."""
 
-from typing import Literal
-
 from clwidgets.core.arrays import Ints
 from clwidgets.core.findings import Findings
 from clwidgets.core.outliers import Outliers
@@ -40,11 +38,3 @@ class Screening:
 
         parts = self._content, self._labels, self._probabilities, self._findings
         return self._outliers.get(lambda: find_outliers(*parts))
-
-    def is_ready(self, name: Literal["duplicates", "leaks", "outliers"]) -> bool:
-        """Whether it can be read at once."""
-        return {
-            "duplicates": self._content.has_copies,
-            "leaks": self._content.has_copies and self._content.has_train,
-            "outliers": self._outliers.is_ready,
-        }[name]

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from clwidgets.core.arrays import Ints, Mask
+from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.core.outliers import Outliers
 from clwidgets.inputs.targets.target import Target
 from clwidgets.inputs.task import Task
@@ -21,10 +21,16 @@ def labels_differ(groups: Ints, labels: Target) -> Mask:
     return np.isin(groups, n_labels.index[n_labels > 1])
 
 
-def duplicate_positions(groups: Ints, labels: Target) -> Ints:
-    """The rows that have a copy, group by group, and first the groups whose labels differ."""
+def duplicate_positions(groups: Ints, labels: Target, quality: Floats) -> Ints:
+    """The rows that have a copy, group by group, and first the groups whose labels differ.
+
+    Of those, the group with the most doubtful label leads. Where the model agrees with every
+    label, the word or cell that differs may well be the reason.
+    """
     rows = np.flatnonzero(groups >= 0)
-    return rows[np.lexsort((groups[rows], ~labels_differ(groups, labels)[rows]))]
+    lowest = pd.Series(quality[rows]).groupby(groups[rows]).transform("min").fillna(1)
+    urgency = np.where(labels_differ(groups, labels)[rows], lowest, np.inf)
+    return rows[np.lexsort((groups[rows], urgency))]
 
 
 def outlier_positions(outliers: Outliers) -> Ints:
@@ -33,8 +39,10 @@ def outlier_positions(outliers: Outliers) -> Ints:
     return rows[np.argsort(-outliers.score[rows], kind="stable")]
 
 
-def duplicates_table(index: pd.Index, labels: Target, groups: Ints) -> pd.DataFrame:
-    rows = duplicate_positions(groups, labels)
+def duplicates_table(
+    index: pd.Index, labels: Target, groups: Ints, quality: Floats
+) -> pd.DataFrame:
+    rows = duplicate_positions(groups, labels, quality)
     columns = {"group": groups[rows], "labels_differ": labels_differ(groups, labels)[rows]}
     return pd.DataFrame(columns | {"given_label": _given(labels, rows)}, index[rows])
 

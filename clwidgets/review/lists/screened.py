@@ -16,7 +16,7 @@ def screened_positions(report: Report, name: str) -> Ints:
     """In the order of the report's table of that name."""
     screening = report.screening
     if name == "duplicates":
-        return duplicate_positions(screening.copy_groups, report.labels)
+        return duplicate_positions(screening.copy_groups, report.labels, report.findings.quality)
     if name == "outliers":
         return outlier_positions(screening.outliers)
     return np.flatnonzero(screening.train_copies >= 0)

@@ -32,7 +32,12 @@ export function BulkDialog({ session, close, target, decision, label, ...props }
   const rows = plural(sizeOf(target), noun);
   return (
     <Dialog title={`Decide ${rows}`} onClose={close}>
-      {isSpare && <p>One row of each group stays. Groups whose labels differ are left to you.</p>}
+      {isSpare && (
+        <p>
+          One row of each group stays, of near copies too. Groups whose labels differ are left to
+          you.
+        </p>
+      )}
       <p class="muted">One undo takes it all back. Bulk decisions do not teach the queue.</p>
       <input
         aria-label="Note"

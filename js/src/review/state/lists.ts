@@ -5,7 +5,8 @@ import type { Bridge } from "../../bridge";
 import type { Scope, Screened, ScreenedList } from "../../protocol";
 import { Prefetch } from "./prefetch";
 
-export const SCREENED: ScreenedList[] = ["duplicates", "outliers", "leaks"];
+/** In the order of the search, in which the leaks come with the copies. */
+export const SCREENED: ScreenedList[] = ["duplicates", "leaks", "outliers"];
 
 export function isScreened(scope: Scope): scope is ScreenedList {
   return SCREENED.includes(scope as ScreenedList);

@@ -6,7 +6,7 @@ import { Button } from "../../ui/Button";
 import { Icon } from "../../ui/Icon";
 import { Segmented } from "../../ui/Segmented";
 import { Select } from "../../ui/Select";
-import { isScreened } from "../state/lists";
+import { isScreened, SCREENED } from "../state/lists";
 import type { Session } from "../state/session";
 import { listTitle } from "../wording";
 
@@ -95,8 +95,8 @@ function Title({ session }: { session: Session }) {
   const names = useMemo(() => fitNames(setup.classes, 80), [setup]);
   const scopes: Scope[] = ["queue", "suspected", "unflagged", "all"];
   if (setup.totals.unlabelled) scopes.push("unlabelled");
-  if (setup.similarRows !== "none") scopes.push("duplicates", "outliers");
-  if (setup.hasTrain) scopes.push("leaks");
+  if (setup.similarRows !== "none")
+    scopes.push(...SCREENED.filter((name) => name !== "leaks" || setup.hasTrain));
   const choose = (scope: Scope) =>
     isScreened(scope)
       ? session.openList(scope)
