@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
+from html import escape
 from threading import Event, Thread
 from typing import Any, TypeAlias
 
@@ -29,10 +30,8 @@ def progress_bar(description: str, unit: str = "fit") -> Iterator[Progress]:
     def advance(done: int, total: int) -> None:
         nonlocal bar, n_done
         if bar is None:
-            from tqdm.auto import tqdm
-
             options = {"unit": unit, "leave": False, "miniters": 0, "delay": DELAY_SECONDS}
-            bar = cleanup.enter_context(tqdm(desc=description, total=total, **options))
+            bar = cleanup.enter_context(_bar_class()(desc=description, total=total, **options))
             cleanup.enter_context(_ticking(bar))
             cleanup.callback(_within_step.reset, _within_step.set(move))
         n_done = done
@@ -47,6 +46,35 @@ def progress_bar(description: str, unit: str = "fit") -> Iterator[Progress]:
         yield advance
 
 
+def _bar_class() -> Any:
+    """tqdm's own bar for notebooks is a widget, whose output stays behind as an error."""
+    from tqdm import asyncio, auto
+
+    if auto.tqdm is asyncio.tqdm:  # its choice outside notebooks
+        return auto.tqdm
+
+    from IPython.display import display
+
+    class NotebookBar(asyncio.tqdm):
+        """One output, redrawn in place and emptied at the end."""
+
+        output: Any = None
+
+        def display(self, msg: str | None = None, pos: int | None = None) -> None:
+            text = html = ""
+            if msg != "":  # which is how tqdm clears a bar
+                text = self.format_meter(**self.format_dict | {"ncols": 0})
+                meter = f'value="{self.n}" max="{self.total}" style="vertical-align:middle"'
+                html = f"<progress {meter}></progress> {escape(text)}"
+            bundle = {"text/plain": text, "text/html": html}
+            if self.output is None:
+                self.output = display(bundle, raw=True, display_id=True)
+            else:
+                self.output.update(bundle, raw=True)
+
+    return NotebookBar
+
+
 @contextmanager
 def _ticking(bar: Any) -> Iterator[None]:
     """tqdm draws only when it is updated, and one fit may take minutes."""
@@ -56,7 +84,8 @@ def _ticking(bar: Any) -> Iterator[None]:
         while not stop.wait(TICK_SECONDS):
             bar.update(0)
 
-    thread = Thread(target=tick, daemon=True)
+    # The context tells a kernel which cell the output belongs to.
+    thread = Thread(target=copy_context().run, args=[tick], daemon=True)
     thread.start()
     try:
         yield
