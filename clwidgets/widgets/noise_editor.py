@@ -74,6 +74,7 @@ class NoiseMatrixEditor(Widget):
             _estimate=None if service.estimate is None else _as_rows(service.estimate),
             **traits,
         )
+        self.observe(lambda _change: self._summarise(), "value")
 
     @property
     def classes(self) -> list[Any]:
@@ -126,11 +127,12 @@ class NoiseMatrixEditor(Widget):
     def _static_html(self) -> str:
         matrix = np.array(self.value)
         headline = f"Noise matrix · {noise.noise_level(matrix):.1%} noise"
+        advice = static_view.paragraph("Run the notebook to edit it.")
         if len(matrix) > _MOST_CLASSES_IN_STATIC_VIEW:
-            return static_view.page(headline)
+            return static_view.page(headline, advice)
         percent = noise.whole_percent(matrix)
         table = static_view.matrix(percent, self._names, across="True label", text="{}%".format)
-        return static_view.page(headline, table)
+        return static_view.page(headline, advice, table)
 
 
 def _as_rows(matrix: Floats) -> Rows:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,7 @@ from clwidgets.widgets import static_view
 from clwidgets.widgets.noise_editor import NoiseMatrixEditor
 
 STEPS = ("probabilities", "thresholds", "counting", "calibration", "ranking")
+_MATRICES = ("value", "_start", "_estimate")
 
 
 class NoiseLab(NoiseMatrixEditor):
@@ -48,7 +50,7 @@ class NoiseLab(NoiseMatrixEditor):
     show_truth : bool
         When false, the screen shows only what the method itself can know.
     show_editor : bool
-        When false, the editor is folded away, and its matrix with it.
+        When false, the editor is folded away, and its matrix is kept out of the saved notebook.
     axes : pair of str
         The features that the scatter draws.
     step : str
@@ -103,7 +105,11 @@ class NoiseLab(NoiseMatrixEditor):
         (seed,) = read_seeds(1, random_state)
         experiment = Experiment(task, estimator, test_size, cv, method, n_jobs, seed)
         report = noise_matrix if isinstance(noise_matrix, Report) else None
-        service = LabService(experiment, report, images_to_show(task.data, images), self._emit)
+        pictures = images_to_show(task.data, images)
+        service = LabService(
+            experiment, report, pictures, self._emit, lambda: (self.value, self._start)
+        )
+        self._revisions = count()
         self._open(
             service,
             0.1 if noise_matrix is None else noise_matrix,
@@ -152,13 +158,26 @@ class NoiseLab(NoiseMatrixEditor):
             raise InputError(f"Row {label!r} is not a training row. Take one of lab.selection.")
         self._followed = int(found[0])
 
+    def get_state(self, key: Any = None, drop_defaults: bool = False) -> dict[str, Any]:
+        """Hosts save this state, so of a hidden matrix it tells only that it has changed."""
+        state = super().get_state(key, drop_defaults)
+        if not self.show_editor:
+            mark = f"hidden {next(self._revisions)}"
+            state |= {name: mark for name in _MATRICES if name in state}
+        return state
+
+    @traitlets.observe("show_editor")
+    def _withdraw_matrices(self, _change: Any) -> None:
+        if self.comm is not None and not self.show_editor:
+            self.send_state(_MATRICES)
+
     def _static_html(self) -> str:
         """Without the matrix: the truth can be hidden after this has been saved."""
         setup = self._service.setup()
         headline = (
             f"Noise lab · {setup['trainingRows']:,} training rows · {len(self._names)} classes"
         )
-        advice = static_view.paragraph("Run this cell to edit the noise and see what is found.")
+        advice = static_view.paragraph("Run the notebook to edit the noise and see what is found.")
         return static_view.page(f"{headline} · {setup['model']}", advice)
 
     @traitlets.validate("axes")

@@ -9,7 +9,7 @@ from clwidgets.issues.report import Report
 from clwidgets.protocol.review.service import ReviewService
 from clwidgets.review.review import Review
 from clwidgets.widgets.base import Widget, read_bundle
-from clwidgets.widgets.summary import report_html
+from clwidgets.widgets.summary import review_html
 
 _GROWING, _FIXED = "1 1 auto", "0 0 auto"
 
@@ -67,11 +67,15 @@ class _ReviewView(Widget):
     def _on_change(self) -> None:
         self._service.announce_change()
         self.selected_cell = self._service.selected_cell
+        if self._summarised_version != self.review.session.report_version:
+            self._summarise()
+
+    def _summarise(self) -> None:
+        self._summarised_version = self.review.session.report_version
+        super()._summarise()
 
     def _static_html(self) -> str:
-        decided = self._service.n_decided
-        note = f"{decided:,} reviewed so far. Run the notebook to see the rows and to review them."
-        return report_html(self.review.report, note)
+        return review_html(self.review.report)
 
 
 class ReviewWidget(_ReviewView):

@@ -10,6 +10,7 @@ import numpy as np
 
 from clwidgets.core.arrays import Floats, Ints
 
+_TABLE = '<table style="margin-left:0">'
 _CELL = "padding:4px 9px;text-align:right;border:0"
 
 
@@ -25,7 +26,7 @@ def paragraph(text: str) -> str:
 def table(header: Sequence[str], lines: Sequence[Sequence[str]]) -> str:
     head = "".join(_cell("th", text) for text in header)
     body = "".join(f"<tr>{''.join(_cell('td', text) for text in line)}</tr>" for line in lines)
-    return f"<table><tr>{head}</tr>{body}</table>"
+    return f"{_TABLE}<tr>{head}</tr>{body}</table>"
 
 
 def matrix(
@@ -50,7 +51,7 @@ def matrix(
         f"<tr>{_cell('th', name)}{''.join(cell(given, other) for other in range(len(names)))}</tr>"
         for given, name in enumerate(names)
     )
-    return f"<table><tr><th></th>{span}</tr><tr>{head}</tr>{body}</table>"
+    return f"{_TABLE}<tr><th></th>{span}</tr><tr>{head}</tr>{body}</table>"
 
 
 def _cell(tag: str, text: str, style: str = "") -> str:

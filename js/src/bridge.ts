@@ -10,7 +10,12 @@ export interface Model {
   send(content: Request): void;
   on(name: string, callback: (message: Incoming) => void): void;
   off(name: string, callback: (message: Incoming) => void): void;
-  widget_manager?: { get_model(id: unknown): Promise<{ comm: Comm }>; kernel?: Kernel | null };
+  widget_manager?: { get_model(id: unknown): Promise<HostModel>; kernel?: Kernel | null };
+}
+
+interface HostModel {
+  comm: Comm;
+  comm_live?: boolean;
 }
 
 /** Only the hosts that are built on JupyterLab's services have one. */
@@ -77,6 +82,12 @@ export class Bridge {
 
   get kind(): string {
     return String(this.#model.get("_kind"));
+  }
+
+  /** The summary as HTML if the model has no kernel, as when it comes from a saved notebook. */
+  async summaryIfSaved(): Promise<string | undefined> {
+    const real = await this.#hostModel().catch(() => {});
+    return real?.comm_live === false ? String(this.#model.get("_summary")) : undefined;
   }
 
   /** A request whose reply goes missing is sent again, so every method must bear repeating. */
@@ -191,13 +202,17 @@ export class Bridge {
    */
   async #reattach(): Promise<void> {
     try {
-      const real = await this.#model.widget_manager?.get_model(this.#model.get("_comm_id"));
+      const real = await this.#hostModel();
       const base = Object.getPrototypeOf(Object.getPrototypeOf(real));
       real?.comm.on_msg(base._handle_comm_msg.bind(real));
       real?.comm.send({ method: "request_state" });
     } catch {
       // This is private API. Where it is missing, the view's advice to reload still stands.
     }
+  }
+
+  async #hostModel(): Promise<HostModel | undefined> {
+    return this.#model.widget_manager?.get_model(this.#model.get("_comm_id"));
   }
 
   #lose = (): void => {

@@ -11,8 +11,7 @@ export interface View {
 }
 
 /** Draws a view in a shadow root of its own, out of reach of the host's CSS. Returns the cleanup. */
-function mount(parent: HTMLElement, model: Model, views: Record<string, View>): () => void {
-  const bridge = new Bridge(model);
+function mount(parent: HTMLElement, bridge: Bridge, views: Record<string, View>): () => void {
   const view = views[bridge.kind];
   if (!view) throw new Error(`clwidgets has no view of kind ${bridge.kind}`);
   const host = parent.appendChild(document.createElement("div"));
@@ -31,11 +30,28 @@ function mount(parent: HTMLElement, model: Model, views: Record<string, View>): 
     render(null, root);
     for (const cleanup of cleanups) cleanup();
     host.remove();
-    bridge.close();
   };
+}
+
+/** Draws what Python has escaped, as the host draws any HTML output. Returns the cleanup. */
+function showSummary(parent: HTMLElement, html: string): () => void {
+  const summary = parent.appendChild(document.createElement("div"));
+  summary.className = "clwidgets-saved jp-RenderedHTMLCommon";
+  summary.innerHTML = html;
+  return () => summary.remove();
 }
 
 /** What anywidget loads. `views` are by the `_kind` of the Python widget. */
 export function widget(views: Record<string, View>) {
-  return { render: ({ model, el }: { model: Model; el: HTMLElement }) => mount(el, model, views) };
+  return {
+    async render({ model, el }: { model: Model; el: HTMLElement }) {
+      const bridge = new Bridge(model);
+      const summary = await bridge.summaryIfSaved();
+      const remove = summary ? showSummary(el, summary) : mount(el, bridge, views);
+      return () => {
+        remove();
+        bridge.close();
+      };
+    },
+  };
 }

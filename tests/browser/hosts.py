@@ -55,13 +55,18 @@ def isolated_environment(home):
     return environment
 
 
-@contextlib.contextmanager
 def running(arguments, environment, folder):
-    """Run `python -m ...` until the block ends. Yields a function that waits for `probe()`."""
+    """`running_program` for `python -m ...`."""
+    return running_program([sys.executable, "-m", *arguments], environment, folder)
+
+
+@contextlib.contextmanager
+def running_program(command, environment, folder):
+    """Run a command until the block ends. Yields a function that waits for `probe()`."""
     log = folder / "server.log"
     with log.open("w") as output:
         process = subprocess.Popen(
-            [sys.executable, "-m", *arguments],
+            command,
             env=environment,
             cwd=folder,
             stdin=subprocess.DEVNULL,
@@ -132,19 +137,24 @@ class Server:
     def __init__(self, app, folder, port, token):
         self.app, self.folder, self.port, self.token = app, folder, port, token
 
-    @contextlib.contextmanager
-    def open(self, browser, cells, *, width=1366, height=768, scale=1, run=True):
-        """Open `cells` as a new notebook, in a folder and with a kernel of its own."""
+    def add_notebook(self, cells):
+        """Write `cells` as a new notebook in a folder of its own. Returns its URL and folder."""
         name = secrets.token_hex(4)
         (self.folder / name).mkdir()
         write_notebook(self.folder / name / "test.ipynb", cells)
         route = f"lab/workspaces/{name}/tree" if self.app == "lab" else "notebooks"
-        address = f"http://127.0.0.1:{self.port}"
+        url = f"http://127.0.0.1:{self.port}/{route}/{name}/test.ipynb?token={self.token}"
+        return url, self.folder / name
+
+    @contextlib.contextmanager
+    def open(self, browser, cells, *, width=1366, height=768, scale=1, run=True):
+        """Open `cells` as a new notebook, with a kernel of its own."""
+        url, folder = self.add_notebook(cells)
         viewport = {"width": width, "height": height}
         with browser.new_context(viewport=viewport, device_scale_factor=scale) as context:
             context.set_default_timeout(60_000)
-            notebook = Notebook(context.new_page(), self.folder / name)
-            notebook.page.goto(f"{address}/{route}/{name}/test.ipynb?token={self.token}")
+            notebook = Notebook(context.new_page(), folder)
+            notebook.page.goto(url)
             notebook.wait_for_kernel()
             if self.app == "lab":
                 notebook.page.evaluate("jupyterapp.shell.collapseLeft()")
@@ -178,7 +188,7 @@ class Notebook:
     def execute(self, code):
         """Run code in the kernel, outside any cell, and return what it printed."""
         printed, reply = self.page.evaluate(
-            f"""async code => {{
+            f"""(async code => {{
                 const future = {KERNEL}.requestExecute({{code, store_history: false}});
                 let printed = "";
                 future.onIOPub = ({{content}}) => {{
@@ -186,8 +196,7 @@ class Notebook:
                 }};
                 const reply = await future.done;
                 return [printed, reply.content];
-            }}""",
-            code,
+            }})({json.dumps(code)})"""
         )
         if reply["status"] != "ok":
             raise RuntimeError("\n".join(reply.get("traceback", [reply["status"]])))
@@ -215,6 +224,11 @@ class Notebook:
             yield
         finally:
             flag.unlink()
+
+    def save(self):
+        """Returns the file."""
+        self.page.evaluate("jupyterapp.commands.execute('docmanager:save')")
+        return self.folder / "test.ipynb"
 
     def restart(self):
         self.page.evaluate(f"{PANEL}.sessionContext.restartKernel()")

@@ -98,3 +98,8 @@ def test_the_columns_of_the_view_with_no_kernel_sum_to_100():
     percents = np.array(re.findall(r">(\d+)%<", data["text/html"]), dtype=int).reshape(4, 4)
     assert percents.sum(axis=0).tolist() == [100] * 4
     assert percents.diagonal().tolist() == [80] * 4
+
+
+def test_the_saved_summary_follows_an_edit(editor):
+    editor.value = 0.25
+    assert "25.0% noise" in editor.get_state()["_summary"]

@@ -185,6 +185,15 @@ def test_a_hidden_truth_is_neither_printed_nor_saved_as_html():
     assert "%" not in repr(lab.trial)
 
 
+def test_a_hidden_matrix_travels_by_request_and_not_in_the_state():
+    lab = clw.NoiseLab(X, Y, noise_matrix=clw.NoiseLab(X, Y).trial.report, show_editor=False)
+    before = lab.get_state()
+    lab.value = 0.3
+    assert all(isinstance(before[name], str) for name in ("value", "_start", "_estimate"))
+    assert lab.get_state()["value"] != before["value"]
+    assert ask(lab._service, "matrices")["result"]["value"][0][0] == 0.7
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_heavy_noise_is_not_taken_for_a_poor_model(seed):
     lab = clw.NoiseLab(X, Y, random_state=seed)

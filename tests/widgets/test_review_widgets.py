@@ -1,5 +1,7 @@
 import json
 
+import numpy as np
+import pandas as pd
 import pytest
 
 import clwidgets as clw
@@ -30,6 +32,24 @@ def test_what_a_notebook_saves_has_a_summary_and_no_row_data(review, kind):
     assert "300 rows" in data["text/html"]
     assert "Likely true label" in data["text/html"]
     assert not any(text in saved for text in ("seen on day", "p010", "private remark"))
+
+
+def test_the_summary_quotes_no_warning_and_follows_a_new_report(review):
+    widget, report = clw.ReviewWidget(review), review.report
+    with review.session.working() as session:
+        session.replace_report(report.revised(report.findings, ["Row 'p010' is unreadable."]))
+    assert "has 1 warning." in widget.get_state()["_summary"]
+    assert "p010" not in widget.get_state()["_summary"]
+
+
+@pytest.mark.filterwarnings("ignore::clwidgets.LabelWarning")
+@pytest.mark.parametrize(("n_tags", "n_listed"), [(48, 48), (130, 100)])
+def test_the_summary_lists_every_tag_or_says_that_it_does_not(n_tags, n_listed):
+    p = np.random.default_rng(0).random((200, n_tags))
+    y = pd.DataFrame(p > 0.5).rename(columns="tag-{}".format)
+    data, _ = clw.ReviewWidget(clw.Review(clw.find_issues(y=y, y_proba=p)))._repr_mimebundle_()
+    assert data["text/html"].count("tag-") == n_listed
+    assert (f"has all {n_tags} tags" in data["text/html"]) == (n_listed < n_tags)
 
 
 def test_class_names_stay_text_in_the_summary():

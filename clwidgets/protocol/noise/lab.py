@@ -2,6 +2,7 @@
 
 import time
 from collections import deque
+from collections.abc import Callable
 from threading import Lock
 from typing import Any
 
@@ -28,10 +29,15 @@ _MAX_AXES = 500
 
 class LabService(EditorService):
     def __init__(
-        self, experiment: Experiment, report: Report | None, images: Images | None, emit: Emit
+        self,
+        experiment: Experiment,
+        report: Report | None,
+        images: Images | None,
+        emit: Emit,
+        value_and_start: Callable[[], tuple[messages.Matrix, messages.Matrix]],
     ) -> None:
         super().__init__(experiment.true_labels.classes, report)
-        self.experiment, self._emit = experiment, emit
+        self.experiment, self._emit, self._value_and_start = experiment, emit, value_and_start
         self._is_quick = experiment.estimator is None and not is_sparse(experiment.features)
         if self._is_quick:
             from sklearn.linear_model import LogisticRegression
@@ -58,6 +64,13 @@ class LabService(EditorService):
             "features": self._coordinates.names[:_MAX_AXES],
             "fields": self._rows.field_names(),
         }
+
+    @request
+    def matrices(self) -> messages.Matrices:
+        """For the page, while the matrix is hidden from the traits, which a notebook may save."""
+        value, start = self._value_and_start()
+        estimate = None if self.estimate is None else self.estimate.tolist()
+        return {"value": value, "start": start, "estimate": estimate}
 
     @request
     def run(self, matrix: messages.Matrix) -> messages.TrialResult:

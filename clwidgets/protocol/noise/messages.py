@@ -19,6 +19,12 @@ class JointCell(TypedDict):
     likely: int | None
 
 
+class Matrices(TypedDict):
+    value: Matrix
+    start: Matrix
+    estimate: Matrix | None
+
+
 class LabSetup(TypedDict):
     model: str
     trainingRows: int

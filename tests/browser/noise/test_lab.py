@@ -1,3 +1,4 @@
+import json
 import re
 
 import numpy as np
@@ -53,6 +54,11 @@ def listed_rows(page):
 
 def status(page):
     return page.locator(".clwidgets").get_by_role("status")
+
+
+def saved_state(notebook):
+    (saved,) = json.loads(notebook.save().read_bytes())["metadata"]["widgets"].values()
+    return [model["state"] | {"_esm": ""} for model in saved["state"].values()]
 
 
 def type_share(page, percent):
@@ -194,21 +200,32 @@ def test_a_cell_lists_its_digits_and_highlights_every_one(show, laptop, serious_
         laptop.set_theme("Light")
 
 
-def test_a_folded_editor_stays_folded_after_a_reload(open_notebook):
-    cell = "import clwidgets as clw\nclw.NoiseLab(*clw.datasets.make_pump_faults())"
+def test_a_folded_editor_stays_folded_and_its_matrix_is_not_saved(open_notebook):
+    cell = "import clwidgets as clw\nlab = clw.NoiseLab(*clw.datasets.make_pump_faults())\nlab"
     notebook = open_notebook(cell, width=1280, height=720)
     page = notebook.page
+    type_share(page, 37.5)
     page.get_by_role("switch", name="Show the truth").click()
     button(page, "Noise to add").click()
     expect(button(page, "Noise to add")).to_be_focused()
     expect(listed_rows(page).first).to_be_visible()
-    page.evaluate("jupyterapp.commands.execute('docmanager:save').then(() => {})")
+    assert notebook.value("lab.value[0][1]") == 0.375
+    assert not re.search(r"0\.375|0\.0333", json.dumps(saved_state(notebook)))
     page.reload()
     notebook.wait_for_kernel()
     expect(page.locator(".tiles dd")).to_have_text(["?"] * 5)
     expect(page.get_by_role("spinbutton")).to_have_count(0)
+    notebook.execute("lab.value = 0.3")
+    flagged = notebook.value("lab.trial.figures['flagged']")
+    expect(page.get_by_text(f"{flagged} rows suspected")).to_be_visible()
+
     button(page, "Noise to add").click()
-    expect(page.get_by_role("spinbutton")).to_have_count(16)
+    field = page.get_by_role("spinbutton", name="true 1 labelled 0")
+    expect(field).to_have_value("10")
+    type_share(page, 20)
+    assert notebook.value("lab.value[0][1]") == pytest.approx(0.2)
+    button(page, "Reset").click()
+    expect(field).to_have_value("3.4")
 
 
 def test_the_truth_stays_hidden_until_it_is_shown(show, laptop):

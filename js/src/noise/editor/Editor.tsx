@@ -2,27 +2,30 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Bridge } from "../../bridge";
 import { keyOf } from "../../keyboard";
+import type { Matrix } from "../../protocol";
 import { ADVICE } from "../../ui/Loading";
 import { Notice } from "../../ui/Notice";
 import { Frame } from "../matrix/Frame";
 import { MatrixTable } from "../matrix/MatrixTable";
 import { inPercent, largestShare, roundedColumns, shareAt } from "../matrix/shares";
 import { CellEditing } from "./cellEditing";
-import { Draft } from "./draft";
+import { Draft, type Source } from "./draft";
 import { Presets } from "./Presets";
 
-export function useDraft(bridge: Bridge): Draft {
-  const draft = useMemo(() => new Draft(bridge), [bridge]);
-  useEffect(() => {
-    // The bridge notices a connection that never came up only while it waits for a reply.
-    bridge.request("ping", {});
-    return draft.follow();
-  }, [bridge, draft]);
+export function useDraft(bridge: Bridge, source: () => Source): Draft {
+  const draft = useMemo(() => new Draft(bridge, source()), [bridge]);
+  useEffect(() => draft.follow(), [draft]);
   return draft;
 }
 
 export function EditorView({ bridge }: { bridge: Bridge }) {
-  const draft = useDraft(bridge);
+  const draft = useDraft(bridge, () => ({
+    matrix: bridge.trait("value"),
+    start: bridge.trait<Matrix>("_start").peek(),
+    estimate: bridge.trait<Matrix | null>("_estimate").peek(),
+  }));
+  // The bridge notices a connection that never came up only while it waits for a reply.
+  useEffect(() => void bridge.request("ping", {}), [bridge]);
   return (
     <div class="panel stack alone">
       <Editor draft={draft} room={640} title={<h2>Noise matrix</h2>} />

@@ -13,6 +13,12 @@ interface Version {
   recipe: Recipe;
 }
 
+export interface Source {
+  matrix: Signal<Matrix>;
+  start: Matrix;
+  estimate: Matrix | null;
+}
+
 const NAME_LENGTH = 18;
 const REFUSAL_MS = 5000;
 const MOST_UNDOS = 100;
@@ -35,13 +41,13 @@ export class Draft {
   #gesture: unknown;
   #refusalTimer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(bridge: Bridge) {
+  constructor(bridge: Bridge, source: Source) {
     this.#bridge = bridge;
     this.names = bridge.trait<string[]>("_names").peek();
     this.short = abbreviate(this.names, NAME_LENGTH);
-    this.start = bridge.trait<Matrix>("_start").peek();
-    this.estimate = bridge.trait<Matrix | null>("_estimate").peek();
-    this.matrix = bridge.trait("value");
+    this.start = source.start;
+    this.estimate = source.estimate;
+    this.matrix = source.matrix;
     this.#version = this.#versionOf(this.matrix.peek(), recognised);
     this.recipe.value = this.#version.recipe;
   }

@@ -2,9 +2,11 @@ import { type Signal, signal } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
 import type { Bridge } from "../../bridge";
 import { count, plural } from "../../format";
+import type { LabSetup } from "../../protocol";
 import { Button } from "../../ui/Button";
 import { Loading } from "../../ui/Loading";
 import { Notice } from "../../ui/Notice";
+import type { Source } from "../editor/draft";
 import { Connection, useDraft } from "../editor/Editor";
 import { scrollTogether } from "../matrix/scrolling";
 import { EditorPanel } from "./EditorPanel";
@@ -15,17 +17,23 @@ import { Scores } from "./Scores";
 import { Scatter } from "./scatter/Scatter";
 import type { Choices } from "./scene";
 import { useReply } from "./useReply";
+import { useSource } from "./useSource";
 
 const FEW_CLASSES = 5;
 const PANELS = [JointPanel, Scores, Scatter, RowsPanel];
 
 export function Lab({ bridge }: { bridge: Bridge }) {
-  const draft = useDraft(bridge);
-  const runner = useMemo(() => new Runner(bridge, draft.matrix), [bridge, draft]);
   const { result: setup, error } = useReply(bridge, "setup", {});
+  const source = useSource(bridge);
+  if (!setup || !source) return <Loading bridge={bridge} error={error} />;
+  return <Opened bridge={bridge} setup={setup} source={source} />;
+}
+
+function Opened({ bridge, setup, source }: { bridge: Bridge; setup: LabSetup; source: Source }) {
+  const draft = useDraft(bridge, () => source);
+  const runner = useMemo(() => new Runner(bridge, draft.matrix), [bridge, draft]);
   useEffect(() => runner.follow(), [runner]);
   const { truth, editor, ...choices } = useMemo(() => choicesOf(bridge), [bridge]);
-  if (!setup) return <Loading bridge={bridge} error={error} />;
 
   const { names, short } = draft;
   const [trial, showTruth] = [runner.trial.value, truth.value];
