@@ -33,7 +33,7 @@ def browser():
 
 
 @pytest.fixture(scope="package")
-def lab(browser, tmp_path_factory):
+def lab(tmp_path_factory):
     saving = {"@jupyter-widgets/jupyterlab-manager:plugin": {"saveState": True}}
     with jupyter(tmp_path_factory.mktemp("lab"), settings=saving) as server:
         yield server

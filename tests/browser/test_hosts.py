@@ -10,8 +10,13 @@ from playwright.sync_api import expect
 from tests.browser.hosts import isolated_environment, jupyter, running, write_notebook
 from tests.browser.reviews import SETUP, Screen, needs_ipywidgets_8, on_disk
 
+PROGRESS = """from clwidgets import progress
+progress.DELAY_SECONDS = 0.001
+with progress.progress_bar("Cross-validating") as advance:
+    advance(0, 2), time.sleep(0.2), advance(1, 2)
+"""
 CELLS = [
-    SETUP.replace("import *", "import make_pets, review_of"),
+    SETUP.replace("import *", "import make_pets, review_of") + PROGRESS,
     "review = review_of(pets, p)\nreview",
     "clw.NoiseLab(*clw.datasets.make_pump_faults())",
 ]
@@ -64,6 +69,41 @@ def marimo(browser, home, mode=("run",)):
     return served(browser, home, ["marimo", *mode, "app.py", "--headless", "--host=127.0.0.1"])
 
 
+def decide_rows(page, home):
+    """The review's main path. Returns its screen."""
+    screen = Screen(page, page.locator(".clwidgets").first)
+    screen.matrix.get_by_role("gridcell", name="given cat, likely bird").click()
+    screen.expect_text("Given cat, likely bird")
+    listed = screen.names()
+    screen.start().press("a")
+    screen.actions.get_by_role("button", name="Keep cat").click()
+    screen.expect_current(listed[2])
+    screen.press("l")
+    expect(screen.dialog.get_by_role("combobox")).to_be_focused()
+    screen.press("d", "o", "Enter")
+    expect(screen.rows.nth(2)).to_contain_text("changed to dog")
+    screen.press("x", "Control+z")
+    expect(screen.rows.nth(3).get_by_role("button", name="Keep cat")).to_be_visible()
+    screen.expect_saved(3)
+    folder = next(home.rglob("*.review.db")).parent
+    assert on_disk(folder)[:3] == list(zip(listed, ["accept", "reject", "relabel"], strict=False))
+    return screen
+
+
+def edit_noise(page):
+    """The lab's main path."""
+    lab = page.locator(".clwidgets").last
+    cell = lab.get_by_role("gridcell", name="given 1, likely 0")
+    before = cell.get_attribute("aria-label")
+    field = lab.get_by_role("spinbutton", name="true 0 labelled 1")
+    field.click()
+    page.keyboard.type("35")
+    page.keyboard.press("Enter")
+    expect(field).to_have_value("35")
+    expect(cell).not_to_have_attribute("aria-label", before)
+    expect(lab.get_by_role("status")).to_have_text("Up to date")
+
+
 @pytest.mark.parametrize(
     ("host", "theme"),
     [
@@ -74,32 +114,23 @@ def marimo(browser, home, mode=("run",)):
 )
 def test_the_review_and_the_lab_work(browser, tmp_path, host, theme):
     with host(browser, tmp_path) as (page, _):
-        screen = Screen(page, page.locator(".clwidgets").first)
-        screen.matrix.get_by_role("gridcell", name="given cat, likely bird").click()
-        screen.expect_text("Given cat, likely bird")
-        listed = screen.names()
-        screen.start().press("a", "r", "x", "Control+z")
-        expect(screen.rows.nth(2).get_by_role("button", name="Keep cat")).to_be_visible()
-        screen.expect_saved(2)
-        folder = next(tmp_path.rglob("*.review.db")).parent
-        assert on_disk(folder)[:2] == [(listed[0], "accept"), (listed[1], "reject")]
+        screen = decide_rows(page, tmp_path)
         expect(screen.widget.locator(".root")).to_have_attribute("data-theme", theme)
-
-        lab = page.locator(".clwidgets").last
-        cell = lab.get_by_role("gridcell", name="given 1, likely 0")
-        before = cell.get_attribute("aria-label")
-        lab.get_by_role("spinbutton", name="true 0 labelled 1").fill("35")
-        page.keyboard.press("Enter")
-        expect(cell).not_to_have_attribute("aria-label", before)
+        edit_noise(page)
+        for stray in ("Run the notebook", "Error displaying", "Cross-validating:"):
+            expect(page.get_by_text(stray).filter(visible=True)).to_have_count(0)
 
 
 @needs_ipywidgets_8
-def test_the_view_follows_the_cursor_where_marimo_clips_the_output(browser, tmp_path):
+def test_they_work_in_marimo_edit_which_clips_the_output(browser, tmp_path):
     (tmp_path / ".marimo.toml").write_text("[runtime]\nauto_instantiate = true\n")
     with marimo(browser, tmp_path, ("edit", "--no-token", "--skip-update-check")) as (page, _):
-        screen = Screen(page, page.locator(".clwidgets").first).start()
-        screen.expect_to_follow("r" * 12 + "j" * 10 + "k" * 14)
-        screen.expect_saved(12)
+        screen = decide_rows(page, tmp_path)
+        screen.matrix.get_by_role("gridcell", name="given cat, likely cat").click()
+        screen.expect_text("Given cat, likely cat")
+        screen.start().expect_to_follow("r" * 12 + "j" * 10 + "k" * 14)
+        screen.expect_saved(15)
+        edit_noise(page)
 
 
 def test_a_stopped_server_is_said_and_takes_no_more_decisions(browser, tmp_path):
