@@ -393,6 +393,9 @@ class Review:
     def _repr_mimebundle_(self, **options: Any) -> Any:
         return self._display_()._repr_mimebundle_(**options)
 
+    def _ipython_display_(self) -> None:
+        self._display_()._ipython_display_()
+
     def _display_(self) -> Any:
         """marimo's display hook."""
         from clwidgets.widgets.review import ReviewWidget

@@ -57,6 +57,7 @@ export type Overview = { top: number; left: number; span: number; step: number; 
 export type Matrix = number[][];
 export type Preset = "none" | "uniform" | "next_class" | "swap" | "random" | "estimated" | "custom";
 export type JointCell = { given: number | null; likely: number | null };
+export type Matrices = { value: number[][]; start: number[][]; estimate: number[][] | null };
 export type LabSetup = { model: string; trainingRows: number; testRows: number; features: string[]; fields: string[] };
 export type Figures = { flips_asked: number; flips_made: number; flagged: number; found: number; missed: number; false_alarms: number; precision: number | null; recall: number | null; f1: number | null; error_noisy: number; error_cleaned: number; error_true: number; gain: number; gain_low: number; gain_high: number };
 export type TrialResult = { figures: Figures; asked: number[][]; made: number[][]; estimated: number[][]; joint: Joint; warnings: string[]; seconds: number };
@@ -101,6 +102,7 @@ export interface Methods {
   where: { params: { seen: Seen; column: number; row: number | null; in_ranges?: boolean }; result: Snapshot };
   cell_rows: { params: { matrix: number[][]; cell: JointCell | null; offset: number }; result: LabPage };
   explain: { params: { matrix: number[][]; cell: JointCell | null; followed: number | null }; result: Explanation };
+  matrices: { params: Record<never, never>; result: Matrices };
   points: { params: { matrix: number[][]; axes: [string, string]; cell: JointCell | null; followed: number | null }; result: Points };
   preset: { params: { preset: Preset; level: number; pair: [number, number]; sparsity: number; seed: number | null; custom?: number[][] | null }; result: number[][] };
   run: { params: { matrix: number[][] }; result: TrialResult };

@@ -39,10 +39,6 @@ class ReviewService(Service):
         self._is_watched = False
 
     @property
-    def n_decided(self) -> int:
-        return len(self._session.store.state.decided)
-
-    @property
     def selected_cell(self) -> tuple[Any, Any] | None:
         """In the user's own values."""
         query = self._session.listing.query
