@@ -51,9 +51,9 @@ def test_nothing_is_computed_until_it_is_read_or_twice(monkeypatch):
 
 def test_of_groups_whose_labels_differ_the_most_doubtful_comes_first():
     labels = clw.find_issues(y=list("aaababab"), y_proba=[0.5] * 8).labels
-    quality = np.array([0.1, 0.1, 0.9, 0.8, np.nan, np.nan, 0.9, 0.2])
+    quality = np.array([0.1, 0.2, 0.8, 0.9, np.nan, np.nan, 0.9, 0.2])
     order = duplicate_positions(np.arange(8) // 2, labels, quality)
-    assert order.tolist() == [6, 7, 2, 3, 4, 5, 0, 1]
+    assert order.tolist() == [6, 7, 3, 2, 4, 5, 0, 1]
 
 
 def test_other_labels_keep_the_copies_and_change_what_differs():

@@ -43,7 +43,7 @@ def test_the_lists_are_counted_or_say_what_they_need(page):
 def test_a_list_starts_in_its_own_order_and_can_be_sorted(review):
     review.sort("weight")
     review.filter("duplicates")
-    assert review.selection.index.tolist() == [1, 90, 91, 2, *range(92, 98)]
+    assert review.selection.index.tolist() == [1, 91, 90, 2, *range(92, 98)]
     review.sort("row", descending=True)
     assert review.selection.index.tolist() == [*range(97, 89, -1), 2, 1]
     review.filter("duplicates", search="p001")

@@ -25,12 +25,14 @@ def duplicate_positions(groups: Ints, labels: Target, quality: Floats) -> Ints:
     """The rows that have a copy, group by group, and first the groups whose labels differ.
 
     Of those, the group with the most doubtful label leads. Where the model agrees with every
-    label, the word or cell that differs may well be the reason.
+    label, the word or cell that differs may well be the reason. Within such a group the soundest
+    label comes first, as the one to give the others.
     """
     rows = np.flatnonzero(groups >= 0)
     lowest = pd.Series(quality[rows]).groupby(groups[rows]).transform("min").fillna(1)
-    urgency = np.where(labels_differ(groups, labels)[rows], lowest, np.inf)
-    return rows[np.lexsort((groups[rows], urgency))]
+    differ = labels_differ(groups, labels)[rows]
+    doubt, urgency = np.where(differ, -quality[rows], 0), np.where(differ, lowest, np.inf)
+    return rows[np.lexsort((doubt, groups[rows], urgency))]
 
 
 def outlier_positions(outliers: Outliers) -> Ints:

@@ -21,7 +21,7 @@ def open_list(screen, name):
 def test_copies_are_decided_by_the_group(show_review, laptop, serious_findings):
     screen = show_review("review = review_of(*make_copies())")
     open_list(screen, "Copies")
-    screen.expect_names([1, 90, 91, 2, *range(92, 98)])
+    screen.expect_names([1, 91, 90, 2, *range(92, 98)])
     screen.expect_text("2 groups of rows that are the same, or nearly. In 1 the labels differ")
     copies = screen.detail.get_by_role("list", name="Copies").get_by_role("listitem")
     expect(copies).to_contain_text(["Row 90", "Row 91"])
