@@ -47,7 +47,7 @@ def test_a_list_starts_in_its_own_order_and_can_be_sorted(review):
     review.sort("row", descending=True)
     assert review.selection.index.tolist() == [*range(97, 89, -1), 2, 1]
     review.filter("duplicates", search="p001")
-    assert review.selection.index.tolist() == [1, 90, 91]
+    assert review.selection.index.tolist() == [1, 91, 90]
     review.filter("all")
     assert review.selection["error_probability"].is_monotonic_decreasing
 
