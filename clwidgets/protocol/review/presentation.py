@@ -10,7 +10,8 @@ from clwidgets.inputs.targets.target import Codes
 from clwidgets.issues.tags.aggregator import Aggregator
 from clwidgets.protocol.encoding import class_names
 from clwidgets.protocol.review import status
-from clwidgets.protocol.review.details import Details
+from clwidgets.protocol.review.detail.details import Details
+from clwidgets.protocol.review.detail.similar import SimilarRows
 from clwidgets.protocol.review.messages import Setup
 from clwidgets.protocol.review.panels.classes import ClassFigures
 from clwidgets.protocol.review.panels.columns import ColumnSlices
@@ -18,7 +19,6 @@ from clwidgets.protocol.review.panels.joint import WHOLE_UP_TO, JointPieces, tag
 from clwidgets.protocol.review.panels.lists import ScreenedLists
 from clwidgets.protocol.review.pictures import Pictures
 from clwidgets.protocol.review.rows import Rows
-from clwidgets.protocol.review.similar import SimilarRows
 from clwidgets.review.review import Review
 
 _ROWS_TO_ENCODE_UNASKED = 20_000

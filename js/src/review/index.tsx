@@ -6,6 +6,8 @@ import { type View, widget } from "../mount";
 import { Loading } from "../ui/Loading";
 import { restoreName } from "./actions/reviewer";
 import { Actions } from "./detail/Actions";
+import actions from "./detail/actions.css";
+import aside from "./detail/aside/aside.css";
 import { DetailPane } from "./detail/DetailPane";
 import detail from "./detail/detail.css";
 import { Dialogs } from "./dialogs/Dialogs";
@@ -121,7 +123,10 @@ function view(Content: Layout): View {
     if (!session) return <Loading bridge={bridge} error={error?.message} />;
     return <Opened session={session} Content={Content} />;
   }
-  return { Component, styles: [review, side, grid, matrix, table, detail, gallery, standalone] };
+  return {
+    Component,
+    styles: [review, side, grid, matrix, table, detail, aside, actions, gallery, standalone],
+  };
 }
 
 export default widget({

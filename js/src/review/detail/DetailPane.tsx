@@ -5,9 +5,9 @@ import type { Session } from "../state/session";
 import { TagChips } from "../table/TagChips";
 import { VerdictMark } from "../table/VerdictMark";
 import { labelText, verdictText } from "../wording";
-import { Aside } from "./Aside";
-import { GroupActions } from "./Copies";
+import { Aside } from "./aside/Aside";
 import { EndOfList } from "./EndOfList";
+import { GroupActions } from "./GroupActions";
 import { Item } from "./Item";
 import { reason } from "./reason";
 

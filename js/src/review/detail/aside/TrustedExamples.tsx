@@ -1,6 +1,6 @@
-import type { Detail } from "../../protocol";
-import type { Session } from "../state/session";
-import { RowPicture } from "./Picture";
+import type { Detail } from "../../../protocol";
+import type { Session } from "../../state/session";
+import { RowPicture } from "../Picture";
 
 const PICTURES_A_CLASS = 4;
 

@@ -1,13 +1,9 @@
-/** A row's copies beside it, with what differs marked, and the decisions on them all. */
+/** A row's copies beside it, with what differs marked. */
 
-import { count } from "../../format";
-import type { Copy, Detail, Row } from "../../protocol";
-import { Button } from "../../ui/Button";
-import { chooseForGroup, decideCurrentGroup, labelOf } from "../actions/copies";
-import { onFirstClick } from "../actions/deciding";
-import type { Session } from "../state/session";
-import { labelText } from "../wording";
-import { RowPicture } from "./Picture";
+import { count } from "../../../format";
+import type { Copy, Detail, Row } from "../../../protocol";
+import type { Session } from "../../state/session";
+import { RowPicture } from "../Picture";
 import { PresentLabel } from "./SimilarRows";
 
 type Props = { session: Session; row: Row; detail?: Detail };
@@ -79,21 +75,5 @@ export function Copies(props: Props) {
       ))}
       {more > 0 && <li class="muted">and {count(more)} more</li>}
     </ul>
-  );
-}
-
-export function GroupActions({ session, row }: Props) {
-  const button = (shortcut: string, name: string, action: () => void) => (
-    <Button shortcut={shortcut} disabled={!session.isReady} onClick={onFirstClick(action)}>
-      {name}
-    </Button>
-  );
-  const label = labelText(session.setup, labelOf(session, row));
-  return (
-    <div class="cluster small group-actions" role="group" aria-label="The whole group">
-      {button("S", `Label all ${label}`, () => decideCurrentGroup(session, true))}
-      {!session.setup.tags && button("Shift+L", "Label all as…", () => chooseForGroup(session))}
-      {button("O", "Keep only this row", () => decideCurrentGroup(session, false))}
-    </div>
   );
 }

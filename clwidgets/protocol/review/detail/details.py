@@ -6,9 +6,9 @@ import numpy as np
 
 from clwidgets.core.arrays import Floats, Ints
 from clwidgets.protocol.encoding import to_json, to_text
-from clwidgets.protocol.review.copies import CopiesBeside
+from clwidgets.protocol.review.detail.copies import CopiesBeside
+from clwidgets.protocol.review.detail.rendering import LONGEST_TEXT, render_row
 from clwidgets.protocol.review.messages import Detail, DetailPage, Evidence, Example, Examples
-from clwidgets.protocol.review.rendering import LONGEST_TEXT, render_row
 from clwidgets.protocol.review.rows import Rows
 from clwidgets.review.review import Review
 

@@ -1,9 +1,9 @@
 /** A row's probabilities against the class thresholds. */
 
 import { Fragment } from "preact";
-import { percent } from "../../format";
-import type { Evidence as Odds, Row, Setup } from "../../protocol";
-import { Bar } from "../../ui/Bar";
+import { percent } from "../../../format";
+import type { Evidence as Odds, Row, Setup } from "../../../protocol";
+import { Bar } from "../../../ui/Bar";
 
 const COLOURS = { given: "var(--accent)", suggested: "#e8801f", "": "var(--edge)" };
 

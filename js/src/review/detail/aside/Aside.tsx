@@ -1,12 +1,12 @@
 /** What helps to judge the item, one kind at a time. */
 
-import type { Detail, Row } from "../../protocol";
-import { Link } from "../../ui/Link";
-import { Segmented } from "../../ui/Segmented";
-import type { AsideTab, Session } from "../state/session";
+import type { Detail, Row } from "../../../protocol";
+import { Link } from "../../../ui/Link";
+import { Segmented } from "../../../ui/Segmented";
+import type { AsideTab, Session } from "../../state/session";
+import { Fields } from "../Item";
 import { Copies } from "./Copies";
 import { Evidence } from "./Evidence";
-import { Fields } from "./Item";
 import { SimilarRows } from "./SimilarRows";
 import { TrustedExamples } from "./TrustedExamples";
 

@@ -1,13 +1,13 @@
 import { useMemo } from "preact/hooks";
-import { fitNames } from "../../names";
-import type { Neighbour, Row, Similar, Verdict } from "../../protocol";
-import { Button } from "../../ui/Button";
-import { Icon } from "../../ui/Icon";
-import { isSame } from "../actions/outcome";
-import type { Session } from "../state/session";
-import { LOOKS } from "../table/VerdictMark";
-import { effectOf, labelText, verdictText } from "../wording";
-import { RowPicture } from "./Picture";
+import { fitNames } from "../../../names";
+import type { Neighbour, Row, Similar, Verdict } from "../../../protocol";
+import { Button } from "../../../ui/Button";
+import { Icon } from "../../../ui/Icon";
+import { isSame } from "../../actions/outcome";
+import type { Session } from "../../state/session";
+import { LOOKS } from "../../table/VerdictMark";
+import { effectOf, labelText, verdictText } from "../../wording";
+import { RowPicture } from "../Picture";
 
 type Props = { session: Session; row: Row };
 

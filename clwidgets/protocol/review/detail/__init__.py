@@ -1,0 +1,1 @@
+"""What the pane beneath the list shows of the current row."""
