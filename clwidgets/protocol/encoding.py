@@ -57,6 +57,8 @@ def _readable(value: object) -> str:
         return ""
     if isinstance(value, pd.Interval) and value.closed == "left":
         return _range_in_words(*map(_readable, (value.left, value.right)))
+    if isinstance(value, pd.Period) and value.freqstr.startswith("W"):
+        return f"week of {value.start_time:%Y-%m-%d}"
     if isinstance(value, float | np.floating):
         is_shown_whole = 1e4 <= abs(float(value)) <= 1e16
         return str(value).removesuffix(".0") if is_shown_whole else f"{value:.6g}"

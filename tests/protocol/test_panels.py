@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import clwidgets as clw
+from clwidgets.protocol.encoding import values_in_words
 from tests.protocol.asking import NOTHING_SEEN, Page
 from tests.review.cases import make_copies, make_pets, make_tagged, outcomes, review_of
 
@@ -166,3 +167,22 @@ def test_a_typed_number_is_a_number_among_numbered_classes():
     review = clw.Review(clw.find_issues(y=labels, y_proba=0.1 + 0.8 * labels))
     change_class(Page(review), 1, "7")
     assert review.corrected().tolist() == (7 * labels).tolist()
+
+
+def test_ranges_are_put_in_words():
+    ranges = pd.IntervalIndex.from_breaks([-np.inf, 0.5, 20, np.inf], closed="left")
+    words = values_in_words((*ranges, pd.Period("2024-03-06", "W"), None))
+    assert words == "under 0.5, 0.5 to under 20, 20 or more, week of 2024-03-04, (empty)"
+
+
+def test_a_leak_has_the_training_rows_label_and_picture():
+    images = np.random.default_rng(0).integers(255, size=(80, 8, 8), dtype=np.uint8)
+    images[5], labels = images[71], np.array(["a", "b"] * 40)
+    report = clw.find_issues(images[:20], labels[:20], train=(images[20:], labels[20:]))
+    page = Page(clw.Review(report))
+    assert page.ask("select", seen=NOTHING_SEEN, scope="leaks")["listing"]["total"] == 1
+    copies = page.details(5)[0]["copies"]
+    (copy,) = copies["others"]
+    assert (copy["name"], copy["trainingLabel"], copies["labelsDiffer"]) == ("51", "b", False)
+    ours, theirs = page.wait_for(2, "pictures", wanted=[[5, "tile"], [copy["position"], "tile"]])
+    assert ours[2]["url"] == theirs[2]["url"]

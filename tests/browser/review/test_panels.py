@@ -125,3 +125,14 @@ def test_classes_are_renamed_and_merged(show_review, laptop, serious_findings):
     assert laptop.value("sorted({*review.corrected()['pet']})") == ["bird", "hound"]
     screen.button("Undo").click()
     expect(screen.button("Rename cat")).to_be_visible()
+
+
+def test_a_new_class_takes_a_whole_list(show_review, laptop):
+    screen = show_review("review = review_of(pets, p); review.filter('suspected')")
+    screen.button("Decide all 30").click()
+    screen.dialog.get_by_role("button", name="Another class").click()
+    laptop.page.keyboard.type("fish\n")
+    screen.button("Create and use it").click()
+    screen.dialog.get_by_role("button", name="Change to fish").click()
+    screen.expect_saved(30)
+    assert laptop.value("int((review.labels == 'fish').sum())") == 30

@@ -1,11 +1,12 @@
 /** The classes themselves: the pairs that overlap, and the ways to add, rename and merge them. */
 
-import { useMemo } from "preact/hooks";
+import { useMemo, useRef } from "preact/hooks";
 import { count, percent, plural } from "../../format";
 import { fitNames } from "../../names";
 import type { Overlap } from "../../protocol";
 import { Button } from "../../ui/Button";
 import { rove } from "../../ui/behaviour/roving";
+import { useWidth } from "../../ui/behaviour/useWidth";
 import { Combobox } from "../../ui/Combobox";
 import { Link } from "../../ui/Link";
 import type { Session } from "../state/session";
@@ -13,6 +14,7 @@ import { classNoun } from "../wording";
 import { useCurrent } from "./useCurrent";
 
 const [MOST_LISTED, FEW_CLASSES] = [200, 12];
+const BESIDE_A_NAME = 115;
 const STEPS = { ArrowRight: 1, ArrowLeft: -1, ArrowDown: 2, ArrowUp: -2 };
 
 export function ClassesPanel({ session }: { session: Session }) {
@@ -22,7 +24,9 @@ export function ClassesPanel({ session }: { session: Session }) {
   const reply = useCurrent(session, "classes", {});
   // Its codes are those of the classes that there were when it was made.
   const { sizes = [], overlaps = [] } = reply?.classesKey === setup.classesKey ? reply : {};
-  const names = useMemo(() => fitNames(classes, 170, 12), [classes]);
+  const box = useRef<HTMLDivElement>(null);
+  const width = useWidth(box, 280);
+  const names = useMemo(() => fitNames(classes, width - BESIDE_A_NAME, 12), [classes, width]);
   const most = overlaps[0]?.[2] ?? 1;
   const rename = (code: number) => session.openDialog({ kind: "rename", code });
 
@@ -85,7 +89,7 @@ export function ClassesPanel({ session }: { session: Session }) {
   );
   return (
     <>
-      <div class="stack pairs small">
+      <div class="stack pairs overlaps small" ref={box}>
         <h3 class="muted">Overlap: rows between two {setup.tags ? "tags" : "classes"}</h3>
         <ol
           class="scrolls choices"
