@@ -136,3 +136,20 @@ def test_a_new_class_takes_a_whole_list(show_review, laptop):
     screen.dialog.get_by_role("button", name="Change to fish").click()
     screen.expect_saved(30)
     assert laptop.value("int((review.labels == 'fish').sum())") == 30
+
+
+def test_keys_wait_while_a_list_is_searched_for(show_review, laptop):
+    screen = show_review("review = review_of(*make_copies())")
+    first = screen.names()[0]
+    laptop.execute("search = review.report._content._copies._lock; search.acquire()")
+    screen.button("Lists").click()
+    screen.widget.get_by_role("list", name="Lists").get_by_role("button", name="Copies").click()
+    screen.expect_text("Looking for “Copies”")
+    screen.start().press("x")
+    screen.button("Go on with this list").click()
+    screen.start().press("u")
+    screen.expect_saved(1)
+    laptop.execute("search.release()")
+    screen.expect_text("2 groups of rows")
+    assert laptop.value(DECIDED) == {str(first): "unsure"}
+    expect(screen.widget.locator(".list-menu h2")).to_have_text("To review")

@@ -39,8 +39,6 @@ export function send<M extends Deciding>(
   const asOf = rows.map((at) => session.cache.verdicts.value.get(at)?.asOf ?? 0);
   const params = { ...item.params, rows, as_of: asOf, classes_key: session.setup.classesKey };
   const before = new Map(rows.map((at) => [at, session.verdictAt(at)]));
-  // A list that came in the middle of the work would put another row under the next key.
-  session.lists.awaited.value = null;
   const uid = session.outbox.add({ ...item, params: params as Omit<Params<M>, "seen" | "uid"> });
   const { version } = session.listing;
   const offset = session.cache.firstOffset(verdicts) ?? session.cursor.value;

@@ -13,7 +13,7 @@ export function isScreened(scope: Scope): scope is ScreenedList {
 }
 
 export class ScreenedLists {
-  /** The list to show as soon as it is counted, unless the reviewer does something else first. */
+  /** The list to show as soon as it is counted, unless the reviewer asks for another first. */
   readonly awaited = signal<ScreenedList | null>(null);
   readonly #found: Prefetch<ScreenedList, Screened>;
   #wanted: ScreenedList[] = [];
@@ -31,10 +31,14 @@ export class ScreenedLists {
 
   count(names: ScreenedList[]): Promise<void> {
     this.#wanted = [...new Set([...names, ...this.#wanted])];
-    return this.#found.want(this.#wanted);
+    return this.#found.want(this.#wanted).catch((error) => {
+      this.awaited.value = null;
+      throw error;
+    });
   }
 
   forget(): void {
+    this.awaited.value = null;
     this.#wanted = [];
     this.#found.want([]);
     this.#found.clear();

@@ -177,7 +177,8 @@ export class Session {
 
   /** Whether a reply is due that may put another row under the cursor. */
   get isUnsettled(): boolean {
-    return this.canDecide && (this.#awaited.value > 0 || this.outbox.isUnforeseen);
+    const isDue = this.#awaited.value > 0 || this.lists.awaited.value !== null;
+    return this.canDecide && (isDue || this.outbox.isUnforeseen);
   }
 
   /** Whether a key would decide the row that the reviewer means. */
@@ -222,7 +223,7 @@ export class Session {
     return this.#awaiting(this.#request(method, params));
   }
 
-  /** Shows the list once the kernel has found it. Until then the present one can be worked on. */
+  /** Shows the list once the kernel has found it. Deciding waits for it. */
   openList(name: ScreenedList): void {
     this.lists.awaited.value = name;
     this.lists.count([name]).catch(this.fail);

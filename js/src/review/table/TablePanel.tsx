@@ -27,7 +27,16 @@ function Advice({ session }: { session: Session }) {
   if (session.bridge.connection.value === "slow")
     return <span class="busy">{busyText(session, unsaved)}</span>;
   const awaited = session.lists.awaited.value;
-  if (awaited) return <span class="busy">Looking for the list “{LIST_TITLES[awaited]}”…</span>;
+  if (awaited) {
+    const cancel = () => {
+      session.lists.awaited.value = null;
+    };
+    return (
+      <span class="busy">
+        Looking for “{LIST_TITLES[awaited]}”… <Link name="Go on with this list" onClick={cancel} />
+      </span>
+    );
+  }
   if (session.isAtEnd || !session.canDecide) return null;
   const next = nextList(session);
   if (waiting === 0 && (total > 0 || query.scope === "suspected")) {
