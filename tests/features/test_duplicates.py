@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
-from sklearn.datasets import load_digits, make_blobs
+from sklearn.datasets import load_digits, load_iris, make_blobs
 
 from clwidgets.features.copies import neighbours
 from clwidgets.features.duplicates.groups import Copies, copy_groups, later_copies
@@ -48,6 +48,28 @@ def test_repeated_measurements_are_grouped_by_item():
     X = np.random.default_rng(0).normal(size=(600, 12))
     X = X[:100].repeat(6, axis=0) + 0.01 * X
     assert groups_in(X) == np.arange(600).reshape(-1, 6).tolist()
+
+
+@pytest.mark.parametrize("n_copies", [3, 20])
+def test_every_copy_among_rounded_measurements_is_found(n_copies):
+    X, y = load_iris(return_X_y=True)
+    rows = np.append(range(150), 5 * np.arange(n_copies))
+    groups = groups_in(X[rows], y[rows])
+    assert all(any({5 * n, 150 + n} <= set(rows) for rows in groups) for n in range(n_copies))
+    assert len(groups) <= n_copies + 2
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_near_copies_in_a_small_table_of_clusters_are_found(seed):
+    X, y = make_blobs(50, 5, random_state=seed)
+    X[-3:], y[-3:] = X[:3] + np.random.default_rng(seed).normal(0, 0.03, (3, 5)), y[:3]
+    assert groups_in(X, y) == [[0, 47], [1, 48], [2, 49]]
+
+
+@pytest.mark.parametrize("ids", [{"n": range(6)}, {"ticket_id": list("fcadbe")}])
+def test_an_id_does_not_hide_copies_among_a_few_rows(ids):
+    texts = ["refund please", "late parcel", "refund please", "broken", "Late parcel?", "no login"]
+    assert groups_in(pd.DataFrame(ids | {"text": texts})) == [[0, 2], [1, 4]]
 
 
 def coarse_tables():

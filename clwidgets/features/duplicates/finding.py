@@ -19,7 +19,7 @@ from clwidgets.features.encoding import Features
 from clwidgets.features.roles import holds_items
 from clwidgets.inputs.images.decoding import Images
 from clwidgets.inputs.tables.data import Data
-from clwidgets.inputs.tables.ids import is_id
+from clwidgets.inputs.tables.ids import FEWEST_ROWS, is_evident_id, is_id
 
 # A text that more rows share is a stock phrase.
 STOCK_ROWS = 20
@@ -145,4 +145,5 @@ def _is_id(column: pd.Series, n_first: int) -> bool:
         column = column.astype(float)
         if (column.iloc[:100] % 1 > 0).any():
             return False
-    return is_id(max(column.iloc[:n_first], column.iloc[n_first:], key=len))
+    numbered = max(column.iloc[:n_first], column.iloc[n_first:], key=len)
+    return is_evident_id(numbered) if len(numbered) < FEWEST_ROWS else is_id(numbered)

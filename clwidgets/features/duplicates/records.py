@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import pdtrc
 
 from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.core.discoveries import beyond_chance
@@ -16,6 +17,9 @@ FALSE_SHARE, MAX_CHANCE = 0.1, 0.01
 MAX_COLUMNS_TO_LEAVE_OUT, MIN_COLUMNS_LEFT = 30, 3
 # More rows than this that agree but for one cell are a series of readings of one thing.
 MAX_VARIANTS = 20
+# All the twins of a table are listed if chance would bring at most this many pairs, and would bring
+# as many as there are this seldom.
+FEW_TWINS, SELDOM = 2, 0.05
 
 
 def record_copies(table: pd.DataFrame, is_filled: Mask) -> Copies:
@@ -28,6 +32,7 @@ def record_copies(table: pd.DataFrame, is_filled: Mask) -> Copies:
     variants, is_crowded = _variants(_at(columns, firsts), len(firsts))
     # Where other rows lie one cell away by chance, so may a twin. Where they are copies, so is it.
     counts = (_are_copies(columns, keys, FALSE_SHARE) & ~is_crowded[keys]) | np.isin(keys, variants)
+    counts |= _has_excess_twins(columns, keys)
     items = np.arange(len(table))
     items[rows] = rows[first_alike(keys, counts)]
     return Copies(items, rows[firsts[variants]])
@@ -78,13 +83,29 @@ def _variants(columns: list[Column], n_rows: int) -> tuple[Ints, Mask]:
     return np.hstack(pairs), n_directions > 1
 
 
+def _has_excess_twins(columns: Sequence[Column], keys: Ints) -> bool:
+    """Among rounded measurements one twin of common values may be chance, where several are not."""
+    n_measured = sum(column.is_continuous for column in columns)
+    if n_measured < 2 or (chances := _chances(columns, keys)) is None:
+        return False
+    expected, n_twinned = chances.sum() / 2, np.count_nonzero(np.bincount(keys) > 1)
+    return bool(expected <= FEW_TWINS and pdtrc(n_twinned - 1, expected) <= SELDOM)
+
+
 def _are_copies(columns: Sequence[Column], keys: Ints, false_share: float) -> Mask:
+    if (chances := _chances(columns, keys)) is None:
+        return np.zeros(len(keys), dtype=bool)
+    return _unlikely_twins(chances, keys, false_share)
+
+
+def _chances(columns: Sequence[Column], keys: Ints) -> Floats | None:
+    """The twins that each key can expect by chance, or None if no twin can be a copy."""
     _, firsts, sizes = np.unique(keys, return_index=True, return_counts=True)
     most = min(MAX_VARIANTS, 2 * len(columns))
     # One value does not make two rows one item, and nor do a few combinations that all recur.
     if len(firsts) == len(keys) or len(columns) < 2 or np.median(sizes) > most:
-        return np.zeros(len(keys), dtype=bool)
-    return _unlikely_twins(chance_twins(_at(columns, firsts), sizes), keys, false_share)
+        return None
+    return chance_twins(_at(columns, firsts), sizes)
 
 
 def _unlikely_twins(chances: Floats, keys: Ints, false_share: float) -> Mask:

@@ -22,6 +22,7 @@ PROBES = 500
 FALSE_SHARE, MAX_CHANCE = 0.02, 0.002
 # In hundreds of dimensions even a slight likeness is beyond chance, but is no copy.
 MAX_RATIO = 0.75
+CLOSEST, PAIR_RATIO = 4, 0.2
 # A column is coarse if two rows share its value this often.
 COARSE = 0.1
 MANY_COLUMNS = 20
@@ -35,13 +36,33 @@ def near_vectors(points: Floats, codes: Ints) -> Ints:
     distances, others = neighbours(points, _n_neighbours(codes))
     reach = np.minimum(distances[:, -1:], distances[others, -1])
     rows, ranks = np.nonzero(distances < MAX_RATIO * reach)
-    dimension, grain = _dimension_and_grain(points, distances, others)
-    ratios = np.hypot(distances[rows, ranks], grain) / reach[rows, ranks]
-    chances = others.shape[1] * ratios.clip(max=1) ** dimension
+    estimates = (each(points, distances, others) for each in (_chances, _chances_among_closest))
+    chances = np.minimum(*(estimate[rows, ranks] for estimate in estimates))
     found = np.flatnonzero(beyond_chance(chances, len(points) * chances, FALSE_SHARE, MAX_CHANCE))
     found = found[np.argsort(distances[rows, ranks][found], kind="stable")]
     pairs = np.array([rows, others[rows, ranks]])[:, found]
     return pairs[:, ~_join_a_class(pairs, distances[rows, ranks][found], codes)]
+
+
+def _chances(points: Floats, distances: Floats, others: Ints) -> Floats:
+    """(N, k) That of a neighbour so close, beside the last of both rows' neighbours."""
+    dimension, grain = _dimension_and_grain(points, distances, others)
+    reach = np.minimum(distances[:, -1:], distances[others, -1])
+    ratios = np.hypot(distances, grain) / reach.clip(1e-12)
+    return others.shape[1] * ratios.clip(max=1) ** dimension
+
+
+def _chances_among_closest(points: Floats, distances: Floats, others: Ints) -> Floats:
+    """(N, k) As `_chances`, for a pair that stands well apart from its closest few neighbours.
+
+    In a small or clustered table the outer neighbours reach its edge, and understate its dimension.
+    """
+    closest, chances = distances[:, :CLOSEST], np.full(distances.shape, np.inf)
+    is_apart = closest < PAIR_RATIO * closest[:, -1:]
+    chances[:, :CLOSEST] = np.where(
+        is_apart, _chances(points, closest, others[:, :CLOSEST]), np.inf
+    )
+    return chances
 
 
 def _n_neighbours(codes: Ints) -> int:

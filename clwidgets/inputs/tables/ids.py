@@ -7,6 +7,8 @@ import pandas as pd
 
 ID_NAME = re.compile(r"(?i:(?:^|[\W_])(?:id|index|key|no|number|row|unnamed: \d+))$|[a-z]I[dD]$")
 SAMPLE_ROWS = 1000
+# Among fewer rows, a measurement or a name is often unique too.
+FEWEST_ROWS = 20
 
 
 def is_id(column: pd.Series) -> bool:
@@ -18,6 +20,12 @@ def is_id(column: pd.Series) -> bool:
         return False
     is_counter = values.max() - values.min() < 2 * len(values)
     return bool(is_counter or ID_NAME.search(str(column.name)))
+
+
+def is_evident_id(column: pd.Series) -> bool:
+    """Whether it is named as an id or counts the rows one by one, which shows in a few rows too."""
+    is_counter = column.dtype.kind == "f" and (column.diff().iloc[1:] == 1).all()
+    return bool(column.is_unique and (is_counter or ID_NAME.search(str(column.name))))
 
 
 def is_key(texts: pd.Series) -> bool:
@@ -35,7 +43,7 @@ def has_words(keys: pd.Series) -> bool:
 
 
 def _is_unique(values: pd.Series) -> bool:
-    return len(values) >= 20 and bool(values.nunique() >= 0.95 * len(values))
+    return len(values) >= FEWEST_ROWS and bool(values.nunique() >= 0.95 * len(values))
 
 
 def _sample(values: pd.Series) -> pd.Series:
