@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from sklearn.preprocessing import normalize
 from sklearn.utils import gen_batches
 from sklearn.utils.extmath import row_norms
 
@@ -18,6 +19,8 @@ CLASS_SHARE, CROWD_ROWS = 0.1, 10
 # Of a row's median distance to the classes. A narrower gap is a border between them.
 LEAST_GAP, MAX_CROWDING = 1 / 3, 10
 COMMON_TERMS = 512
+# Any two texts may have this cosine by accident.
+LEAST_LIKENESS = 0.01
 BLOCK_VALUES = 1 << 22
 
 
@@ -43,7 +46,14 @@ def class_distances(matrix: Any, classes: Ints, rows: Ints) -> tuple[Floats, Flo
         )
         gap = LEAST_GAP * np.median(to_members[:, :: len(to_members.T) // 100 + 1], axis=1)
         crowding.append(np.where(far > gap, far / np.maximum(near, far / MAX_CROWDING + 1e-9), 1))
-    return np.concatenate(to_class).astype(float), np.concatenate(crowding).astype(float)
+    distances, crowded = (np.concatenate(each).astype(float) for each in (to_class, crowding))
+    return _unlikeness(distances) if sparse.issparse(matrix) else distances, crowded
+
+
+def _unlikeness(distances: Floats) -> Floats:
+    """-log of the cosine. Most short texts lie nearly as far apart as texts can, junk or not."""
+    cosines = (1 - distances**2 / 2).clip(0, 1)
+    return -np.log((cosines + LEAST_LIKENESS) / (1 + LEAST_LIKENESS))
 
 
 def _members(classes: Ints, shuffled: Ints, size: int) -> Ints:
@@ -85,13 +95,12 @@ def _dense_squares(matrix: Floats, blocks: list[Ints], others: Floats) -> Iterat
 
 
 def _word_squares(matrix: Any, blocks: list[Ints], others: Any) -> Iterator[Floats]:
-    """A row with no known word counts as one of unit length, and so is far from all."""
+    """As if every row had unit length, so that one with no known word is far from all."""
     # Nearly every pair of rows shares the commonest terms, for which a dense product is quicker.
     by_use = np.argsort(-others.getnnz(axis=0), kind="stable")
-    common, rare = np.sort(by_use[:COMMON_TERMS]), others.T.tocsr()
-    dense, lengths = rare[common].toarray(), row_norms(others, squared=True).clip(1)
+    common, rare = np.sort(by_use[:COMMON_TERMS]), normalize(others).T.tocsr()
+    dense = rare[common].toarray()
     rare = sparse.diags(np.isin(np.arange(len(by_use)), common, invert=True) * np.float32(1)) @ rare
     for rows in blocks:
-        block = matrix[rows]
-        products = block[:, common].toarray() @ dense + (block @ rare).toarray()
-        yield lengths - 2 * products + row_norms(block, squared=True).clip(1)[:, None]
+        block = normalize(matrix[rows])
+        yield 2 - 2 * (block[:, common].toarray() @ dense + (block @ rare).toarray())

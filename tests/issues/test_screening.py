@@ -155,6 +155,16 @@ def test_error_pages_and_blanks_among_texts_are_found():
     assert 631 not in report.outliers.index and len(report.outliers) < 37
 
 
+def test_gibberish_among_short_and_varied_texts_is_found(shared_data):
+    news, random = pd.read_csv(shared_data / "real" / "hausa_news.csv"), np.random.default_rng(0)
+    letters = random.choice(list("abcdefghijklmnopqrstuvwxyz"), (20, 8, 6))
+    gibberish = [" ".join(map("".join, words)) for words in letters]
+    flagged = find(
+        [*news.text, *gibberish], [*news.label, *news.label[:20]]
+    ).screening.outliers.flagged
+    assert flagged[-20:].mean() >= 0.75 and flagged[:-20].mean() < 0.005
+
+
 def test_a_test_set_is_measured_against_its_training_set():
     X, y = DIGITS
     junk = np.random.default_rng(0).integers(0, 17, (10, 64))
