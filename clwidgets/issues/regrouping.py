@@ -18,6 +18,7 @@ from clwidgets.issues.find import report_on_labels
 from clwidgets.issues.labels.diagnostics import diagnose
 from clwidgets.issues.pooling import own_findings, pool_rows
 from clwidgets.issues.report import Report
+from clwidgets.issues.tags.diagnostics import warn_of_unchecked_tags
 from clwidgets.issues.tags.flagging import compute_tag_findings, tag_histogram, with_flagged_rows
 from clwidgets.issues.tags.report import MultilabelReport
 from clwidgets.models.predicting import Predictions, TrainingRows
@@ -63,13 +64,19 @@ class Regrouper:
 
     def _warnings(self, labels: Target) -> tuple[str, ...]:
         """Those that name classes are drawn up again, unless they rest on what the folds showed."""
-        original, merged, none = self.original, self._merged, np.empty(0, np.intp)
-        stale = [] if original.is_multilabel else diagnose(original.findings, original.labels, none)
+        original, merged = self.original, self._merged
+        stale = _warn_of_classes(original.findings, original.labels)
         if not stale or not set(stale) <= set(original.warnings):
             return tuple(original.warnings)
         known = replace(labels, classes=labels.classes[: len(merged.classes)])
         kept = (warning for warning in original.warnings if warning not in stale)
-        return *kept, *diagnose(merged.findings, known, none)
+        return *kept, *_warn_of_classes(merged.findings, known)
+
+
+def _warn_of_classes(findings: Findings, labels: Target) -> list[str]:
+    if isinstance(findings, TagFindings):
+        return warn_of_unchecked_tags(findings, labels)
+    return diagnose(findings, labels, np.empty(0, np.intp))
 
 
 def _carry_over(old: Report, new: Report, name: str) -> None:

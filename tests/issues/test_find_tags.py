@@ -233,3 +233,12 @@ def test_public_texts_with_lists_of_tags(shared_data):
     report = find(rows, "intents")
     assert len(report.classes) == 48
     assert 0 < len(report.issues) < 0.15 * len(rows)
+
+
+def test_a_warning_names_a_tag_as_it_is_called_today(tmp_path):
+    truth = np.random.default_rng(0).random((200, 3)) < [0.4, 0.4, 0]
+    report = find(y=pd.DataFrame(truth, columns=list("abc")), y_proba=truth * 0.9 + 0.05)
+    review = clw.Review(report, path=tmp_path / "review.db")
+    review.rename_class("c", "rare")
+    assert any("tag 'c'" in warning for warning in report.warnings)
+    assert review.report.warnings == [each.replace("'c'", "'rare'") for each in report.warnings]

@@ -8,6 +8,7 @@ from clwidgets.core.tags.noise import noise_visibility, overall_skill
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.predictions.reading import SUM_TOLERANCE
 from clwidgets.inputs.targets.tags import Tags
+from clwidgets.inputs.targets.target import Target
 from clwidgets.inputs.wording import listed
 from clwidgets.issues.labels.diagnostics import AGREES_WITH_EVERY_LABEL
 
@@ -15,7 +16,11 @@ NEAR_CHANCE = 0.6
 
 
 def diagnose_tags(findings: TagFindings, tags: Tags, histogram: Ints) -> list[str]:
-    warnings = _warn_of_model(findings, histogram)
+    return _warn_of_model(findings, histogram) + warn_of_unchecked_tags(findings, tags)
+
+
+def warn_of_unchecked_tags(findings: TagFindings, tags: Target) -> list[str]:
+    warnings = []
     if unchecked := [tags.classes[code] for code in np.flatnonzero(~findings.is_checked)]:
         warnings.append(
             f"The tag {listed(unchecked, 10)} has too few rows to check, or the model never "
