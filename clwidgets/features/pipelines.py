@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sklearn.compose import ColumnTransformer, make_column_transformer
-from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import (
@@ -20,6 +20,7 @@ from sklearn.preprocessing import (
 
 from clwidgets.core.arrays import Floats
 from clwidgets.features.roles import Role
+from clwidgets.features.word_pieces import PieceCounter
 from clwidgets.features.words import WORD, lower_opening, opening
 
 MAX_TERMS = 30_000
@@ -85,13 +86,16 @@ def _draw_in(values: Floats) -> Floats:
 
 def _vectorizers(texts: pd.Series) -> list[Any]:
     """TF-IDF of words, word pairs and pieces of words. In a short code, case counts too."""
-    shared = {"sublinear_tf": True, "max_features": MAX_TERMS, "dtype": np.float32, "min_df": 2}
+    shared = {"max_features": MAX_TERMS, "dtype": np.float32, "min_df": 2}
     is_code = texts.str.len().quantile(0.9) <= MAX_CODE_LENGTH
     prepare, lengths = (opening, (1, 3)) if is_code else (lower_opening, (3, 4))
     words = {"preprocessor": lower_opening, "token_pattern": WORD, "ngram_range": (1, 2)}
     pieces = {"preprocessor": prepare, "analyzer": "char_wb", "ngram_range": lengths}
-    vectorizers = [TfidfVectorizer(**shared, **terms) for terms in (words, pieces)]
-    return [each for each in vectorizers if _share_a_term(texts, each.build_analyzer())]
+    return [
+        make_pipeline(counter, TfidfTransformer(sublinear_tf=True))
+        for counter in (CountVectorizer(**shared, **words), PieceCounter(**shared, **pieces))
+        if _share_a_term(texts, counter.build_analyzer())
+    ]
 
 
 def _share_a_term(texts: pd.Series, analyze: Any) -> bool:

@@ -5,14 +5,19 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image
 from scipy import sparse
 from sklearn import clone, config_context
+from sklearn.feature_extraction.text import CountVectorizer
 
 import clwidgets as clw
 from clwidgets.features import encoder
 from clwidgets.features.encoder import FeatureEncoder
 from clwidgets.features.encoding import fit_features
+from clwidgets.features.word_pieces import PieceCounter
+from clwidgets.features.words import lower_opening
 from clwidgets.inputs.tables.data import read_data
+from tests.cases import find
 
 RNG = np.random.default_rng(0)
 N = np.arange(60)
@@ -133,3 +138,25 @@ def test_new_rows_of_another_form_are_refused(first, new, message):
 def test_scikit_learn_is_not_imported_until_something_is_fitted():
     program = "import sys, clwidgets.models.predicting; print('sklearn' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"
+
+
+@pytest.mark.parametrize("texts", [["A cat\tand  a CAT", "", "İ 我的 银行卡 scatter"], ["", " "]])
+def test_pieces_are_counted_as_scikit_learn_counts_them(texts):
+    settings = {"analyzer": "char_wb", "ngram_range": (1, 4), "preprocessor": lower_opening}
+    ours, theirs = (
+        kind(**settings).fit(["a cat scatters", "我的银行卡 İ"]).transform(texts).toarray()
+        for kind in (PieceCounter, CountVectorizer)
+    )
+    assert (ours == theirs).all()
+
+
+@pytest.mark.parametrize("other", ["some more words", 3, Image.new("RGB", (2, 2))])
+@pytest.mark.parametrize("is_table", [True, False])
+def test_a_lone_surrogate_is_read_as_a_question_mark(other, is_table):
+    def encoded(mark):
+        cells = pd.Series([f"half {mark} an emoji", "plain text", other] * 9, dtype=object)
+        X = pd.DataFrame({"cell": cells, "x": np.sqrt(range(27))}) if is_table else cells
+        matrix = find(X, [0, 1, 1] * 9, y_proba=[0.2, 0.8, 0.7] * 9).encoded.matrix
+        return sparse.csr_matrix(matrix).toarray()
+
+    assert (encoded("\ud83d") == encoded("?")).all()

@@ -37,7 +37,7 @@ class Parser(NamedTuple):
 
 
 def tidy_texts(texts: pd.Series) -> list[str]:
-    return ["" if pd.isna(text) is True else str(text) for text in texts]
+    return ["" if pd.isna(text) is True else _encodable(str(text)) for text in texts]
 
 
 def tidy_array(array: Any) -> Any:
@@ -111,8 +111,10 @@ def _holds_vectors(cells: pd.Series) -> bool:
 
 def _with_plain_dtype(column: pd.Series) -> pd.Series:
     if column.dtype == object:
-        is_boolean = pd.api.types.infer_dtype(column) == "boolean"
-        column = column.astype("boolean") if is_boolean else column.infer_objects()
+        kind = pd.api.types.infer_dtype(column)
+        if kind == "string":
+            return column
+        column = column.astype("boolean") if kind == "boolean" else column.infer_objects()
     if isinstance(column.dtype, pd.PeriodDtype):
         return column.dt.to_timestamp()
     if column.dtype.kind == "m":
@@ -127,7 +129,13 @@ def _stripped(column: pd.Series) -> pd.Series:
 
 def _as_text(value: Any) -> str:
     """A gap turns a column of whole numbers into floats, which must not rename them."""
-    return str(value).removesuffix(".0") if isinstance(value, float) else str(value).strip()
+    text = _encodable(str(value))
+    return text.removesuffix(".0") if isinstance(value, float) else text.strip()
+
+
+def _encodable(text: str) -> str:
+    """Arrow, in which pandas keeps text, refuses a lone surrogate, such as half of an emoji."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 def _as_words(column: pd.Series) -> pd.Series:
