@@ -10,6 +10,8 @@ from clwidgets.inputs.tables.ids import is_id
 Role: TypeAlias = Literal["number", "date", "category", "text", "image", "id", "empty"]
 
 MAX_CATEGORIES = 40
+# A column of numbers with more values than this is a measurement.
+MAX_LEVELS = 20
 LEAST_DISTINCT_SHARE = 0.25
 
 

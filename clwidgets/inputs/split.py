@@ -12,9 +12,9 @@ from clwidgets.inputs.alignment import shared_index
 from clwidgets.inputs.tables import containers
 from clwidgets.inputs.tables.columns import assign_columns, check_features_remain, resolve
 from clwidgets.inputs.tables.data import Data, read_data, rows_of, select_columns
-from clwidgets.inputs.tables.held_out import join_features, read_other_set
 from clwidgets.inputs.tables.hugging_face import class_names
 from clwidgets.inputs.tables.ids import is_id
+from clwidgets.inputs.tables.other_set import join_features, read_other_set
 from clwidgets.inputs.tables.tidy import tidy_table
 from clwidgets.inputs.targets.labels import as_column, own_copy
 from clwidgets.inputs.targets.target import Target

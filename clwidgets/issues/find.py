@@ -26,9 +26,9 @@ from clwidgets.issues.tags.diagnostics import diagnose_tags, warn_of_softmax
 from clwidgets.issues.tags.flagging import compute_tag_findings, tag_histogram, with_flagged_rows
 from clwidgets.issues.tags.report import MultilabelReport
 from clwidgets.issues.tags.scoring import MultilabelScorer, read_scorer
+from clwidgets.models.already_fitted import frozen_probabilities, gives_frozen_probabilities
 from clwidgets.models.class_balance import at_label_shares
 from clwidgets.models.from_train import for_test_rows, predict_from_train
-from clwidgets.models.frozen import frozen_probabilities, gives_frozen_probabilities
 from clwidgets.models.predicting import Predictions, predict
 from clwidgets.progress import progress_bar
 

@@ -8,7 +8,7 @@ import numpy as np
 from clwidgets.core import joint
 from clwidgets.core.arrays import Mask
 from clwidgets.core.findings import Findings
-from clwidgets.core.tags.joints import count_tag_pairs
+from clwidgets.core.tags.joints import count_tag_pairs, tag_sizes
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.targets.target import Target
 from clwidgets.models.predicting import Predictions
@@ -51,6 +51,5 @@ def own_findings(pooled: F, labels: Target) -> F:
         counts = joint.count_pairs(codes, rows["likely"], n_classes)
         sizes = joint.class_sizes(codes, n_classes)
     else:
-        counts, n_present = count_tag_pairs(codes, rows["likely"]), codes.sum(axis=0)
-        sizes = np.column_stack([labels.labelled.sum() - n_present, n_present])
+        counts, sizes = count_tag_pairs(codes, rows["likely"]), tag_sizes(codes, labels.labelled)
     return replace(pooled, counts=counts, sizes=sizes, **rows)

@@ -28,7 +28,7 @@ from clwidgets.models.predicting import TrainingRows
 
 if TYPE_CHECKING:
     from clwidgets.core.posterior.error_model import ErrorModel
-    from clwidgets.features.neighbours import Neighbours
+    from clwidgets.features.distances.neighbours import Neighbours
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -239,7 +239,7 @@ class Report:
 
     @cached_property
     def neighbours(self) -> "Neighbours":
-        from clwidgets.features.neighbours import Neighbours
+        from clwidgets.features.distances.neighbours import Neighbours
 
         return Neighbours(self.encoded)
 

@@ -18,9 +18,9 @@ from clwidgets.inputs.tables.tidy import blank_rows
 from clwidgets.inputs.targets.target import Target
 from clwidgets.inputs.task import Task
 from clwidgets.inputs.wording import listed
+from clwidgets.models.already_fitted import warn_of_refitting
 from clwidgets.models.class_balance import at_label_shares
 from clwidgets.models.estimators import PreparedModel, explaining_failure
-from clwidgets.models.frozen import warn_of_refitting
 from clwidgets.models.predicting import (
     Predictions,
     TrainingRows,

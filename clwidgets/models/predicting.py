@@ -8,8 +8,8 @@ import pandas as pd
 
 from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.errors import InputError
-from clwidgets.features.copies import group_near_copies
 from clwidgets.features.encoding import Features
+from clwidgets.features.fold_groups import group_near_copies
 from clwidgets.features.label_leakage import warn_of_label_leakage
 from clwidgets.inputs.images.decoding import describe_unreadable
 from clwidgets.inputs.predictions.probabilities import Probabilities
@@ -18,6 +18,7 @@ from clwidgets.inputs.targets.tags import Tags
 from clwidgets.inputs.targets.target import Codes, Target
 from clwidgets.inputs.task import Task
 from clwidgets.inputs.wording import counted, listed
+from clwidgets.models.already_fitted import warn_of_refitting
 from clwidgets.models.class_balance import at_label_shares
 from clwidgets.models.cross_validation import OutOfSample, cross_validate
 from clwidgets.models.estimators import (
@@ -25,7 +26,6 @@ from clwidgets.models.estimators import (
     explaining_failure,
     prepare_model,
 )
-from clwidgets.models.frozen import warn_of_refitting
 from clwidgets.models.tag_cross_validation import cross_validate_tags
 
 

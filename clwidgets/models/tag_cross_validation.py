@@ -6,6 +6,7 @@ import numpy as np
 
 from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.inputs.tables.containers import take_rows
+from clwidgets.models.already_fitted import tag_columns
 from clwidgets.models.cross_validation import (
     OutOfSample,
     mean_over_folds,
@@ -15,7 +16,6 @@ from clwidgets.models.cross_validation import (
 from clwidgets.models.estimators import is_frozen, last_step, seeded
 from clwidgets.models.fitting import CALIBRATION_FOLDS, fit_classifier, with_probabilities
 from clwidgets.models.folds import Fold, make_folds
-from clwidgets.models.frozen import tag_columns
 from clwidgets.models.weights import resamples
 from clwidgets.progress import Progress
 

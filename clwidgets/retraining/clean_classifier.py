@@ -16,7 +16,7 @@ from sklearn.utils.validation import check_is_fitted
 from clwidgets.core.arrays import Floats
 from clwidgets.core.joint import class_sizes
 from clwidgets.errors import InputError, LabelWarning
-from clwidgets.features.copies import group_near_copies
+from clwidgets.features.fold_groups import group_near_copies
 from clwidgets.inputs.alignment import shared_index
 from clwidgets.inputs.tables.containers import take_rows
 from clwidgets.inputs.tables.data import Data, read_data
@@ -25,9 +25,9 @@ from clwidgets.inputs.task import Task, read_groups
 from clwidgets.inputs.wording import check_choice
 from clwidgets.issues.find import METHODS, report_on_labels
 from clwidgets.issues.report import Report
+from clwidgets.models.already_fitted import warn_of_retraining
 from clwidgets.models.estimators import PreparedModel, explaining_failure, own_classes, seeded
 from clwidgets.models.fitting import fit_classifier
-from clwidgets.models.frozen import warn_of_retraining
 from clwidgets.models.predicting import cross_predict
 from clwidgets.models.weights import (
     weights_warning,

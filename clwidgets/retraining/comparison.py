@@ -10,13 +10,14 @@ import pandas as pd
 from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.core.difference import difference_interval, spread
 from clwidgets.errors import InputError
-from clwidgets.features.copies import group_copies, group_near_copies
+from clwidgets.features.fold_groups import group_copies, group_near_copies
 from clwidgets.inputs.tables.data import Data
-from clwidgets.inputs.tables.held_out import held_out_groups, read_held_out
+from clwidgets.inputs.tables.other_set import held_out_groups, read_held_out
 from clwidgets.inputs.targets.target import Codes, differs
 from clwidgets.inputs.task import read_groups
 from clwidgets.inputs.wording import counted
 from clwidgets.issues.report import Report
+from clwidgets.models.already_fitted import warn_of_retraining
 from clwidgets.models.estimators import (
     PreparedModel,
     encodes_for_itself,
@@ -24,7 +25,6 @@ from clwidgets.models.estimators import (
     prepare_model,
 )
 from clwidgets.models.folds import Fold, make_folds
-from clwidgets.models.frozen import warn_of_retraining
 from clwidgets.models.tag_cross_validation import cross_validate_tags
 from clwidgets.progress import progress_bar
 from clwidgets.retraining.merges import find_merges, merged

@@ -11,7 +11,7 @@ from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.core.noise import flip_labels
 from clwidgets.core.pruning import rows_by_class
 from clwidgets.errors import InputError
-from clwidgets.features.copies import group_near_copies
+from clwidgets.features.fold_groups import group_near_copies
 from clwidgets.inputs.noise_matrix import read_share
 from clwidgets.inputs.tables.containers import take_rows
 from clwidgets.inputs.tables.data import Data, read_data
@@ -21,9 +21,9 @@ from clwidgets.inputs.task import Task
 from clwidgets.inputs.wording import check_choice
 from clwidgets.issues.find import METHODS, report_on_labels
 from clwidgets.issues.report import Report
+from clwidgets.models.already_fitted import warn_of_retraining
 from clwidgets.models.estimators import PreparedModel, explaining_failure, prepare_model
 from clwidgets.models.folds import Fold
-from clwidgets.models.frozen import warn_of_retraining
 from clwidgets.models.predicting import cross_predict
 from clwidgets.models.weights import weights_warning
 from clwidgets.progress import Progress

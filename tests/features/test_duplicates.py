@@ -6,7 +6,7 @@ import pytest
 from scipy import sparse
 from sklearn.datasets import load_digits, load_iris, make_blobs
 
-from clwidgets.features.copies import neighbours
+from clwidgets.features.distances import search
 from clwidgets.features.duplicates.groups import Copies, copy_groups, later_copies
 from tests.cases import find
 
@@ -168,8 +168,8 @@ def test_a_leak_is_the_exact_copy_or_else_the_closest():
 
 
 def test_the_search_by_cells_finds_close_pairs(monkeypatch):
-    monkeypatch.setattr(neighbours, "EXACT_ROWS", 0)
-    monkeypatch.setattr(neighbours, "CELL_ROWS", 50)
+    monkeypatch.setattr(search, "EXACT_ROWS", 0)
+    monkeypatch.setattr(search, "CELL_ROWS", 50)
     X = np.random.default_rng(0).normal(size=(3000, 40))
     X[-50:] = X[:50] + 0.1 * X[-50:]
     assert groups_in(X) == [[n, 2950 + n] for n in range(50)]

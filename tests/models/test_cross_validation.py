@@ -17,7 +17,7 @@ from sklearn.svm import LinearSVC
 
 import clwidgets as clw
 from clwidgets import progress
-from clwidgets.features.copies import group_copies
+from clwidgets.features.fold_groups import group_copies
 from clwidgets.models.folds import make_folds
 from tests.cases import NAMES, base_case, find, fit, flags, warning_with
 

@@ -36,6 +36,12 @@ def likely_values(block: Floats, tags: Mask, marks: Floats) -> Ints:
     return likely
 
 
+def tag_sizes(tags: Mask, labelled: Mask) -> Ints:
+    """(K, 2) The labelled rows without and with each tag."""
+    n_present = tags.sum(axis=0)
+    return np.column_stack([labelled.sum() - n_present, n_present])
+
+
 def count_tag_pairs(tags: Mask, likely: Ints) -> Ints:
     """The confident joint (K, 2, 2) of each tag."""
     cells = [[((tags == a) & (likely == b)).sum(axis=0) for b in (0, 1)] for a in (False, True)]

@@ -8,15 +8,14 @@ import pandas as pd
 from scipy import sparse
 
 from clwidgets.core.arrays import Ints, Mask
-from clwidgets.features.copies.exact import number_rows
-from clwidgets.features.copies.points import MAX_LEVELS
 from clwidgets.features.duplicates.groups import NO_PAIRS, Copies, first_alike
 from clwidgets.features.duplicates.records import are_sparse_copies, record_copies
 from clwidgets.features.duplicates.texts import bare_texts, near_texts, word_counts
 from clwidgets.features.duplicates.vectors import near_vectors
 from clwidgets.features.encoder import MAX_DENSE_COLUMNS
 from clwidgets.features.encoding import Features
-from clwidgets.features.roles import holds_items
+from clwidgets.features.roles import MAX_LEVELS, holds_items
+from clwidgets.features.row_groups import number_rows
 from clwidgets.inputs.images.decoding import Images
 from clwidgets.inputs.tables.data import Data
 from clwidgets.inputs.tables.ids import FEWEST_ROWS, is_evident_id, is_id
@@ -50,9 +49,8 @@ def find_copies(data: Data, encoded: Callable[[], Features], codes: Ints, n_firs
     table = pd.DataFrame(tidy.toarray() if sparse.issparse(tidy) else tidy, copy=False)
     if ids := [name for name, column in table.items() if _is_id(column, n_first)]:
         table = table.drop(columns=ids)
-    if texts := [
-        name for name, column in table.items() if holds_items(column, table.shape[1] == 1)
-    ]:
+    is_alone = table.shape[1] == 1
+    if texts := [name for name, column in table.items() if holds_items(column, is_alone)]:
         return _text_copies(table, texts)
     is_filled = _is_filled(table)
     return _with_near_vectors(
@@ -93,10 +91,8 @@ def _text_copies(table: pd.DataFrame, names: list[Any]) -> Copies:
     """A text names its item whatever stands beside it, unless other items could well share it."""
     texts = table[names].fillna("")
     bare = pd.DataFrame({name: bare_texts(column) for name, column in texts.items()}, dtype=object)
-    keys, lengths = (
-        number_rows(bare),
-        sum(column.str.len().to_numpy() for _, column in bare.items()),
-    )
+    keys = number_rows(bare)
+    lengths = sum(column.str.len().to_numpy() for _, column in bare.items())
     sizes, is_telling = np.bincount(keys), np.asarray(lengths) > 0
     items: Ints = np.arange(len(table))
     if table.shape[1] > len(names):

@@ -59,9 +59,8 @@ def _centres(pairs: Ints, n_rows: int) -> Ints:
         near.setdefault(first, {})[second] = near.setdefault(second, {})[first] = None
     centre_of: dict[int, int] = {}
     for item in sorted(near, key=lambda item: (-len(near[item]), item)):
-        if item not in centre_of and (
-            free := [each for each in near[item] if each not in centre_of]
-        ):
+        free = [each for each in near[item] if each not in centre_of]
+        if free and item not in centre_of:
             centre_of |= dict.fromkeys([item, *free], item)
     centres = np.arange(n_rows)
     for item, others in near.items():

@@ -12,7 +12,7 @@ from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.preprocessing import normalize
 
 from clwidgets.core.arrays import Floats, Ints
-from clwidgets.features.copies.neighbours import BLOCK_VALUES, neighbours
+from clwidgets.features.distances.search import BLOCK_VALUES, neighbours
 from clwidgets.features.duplicates.groups import NO_PAIRS
 from clwidgets.features.words import ANY_WORD, MAX_CHARACTERS
 

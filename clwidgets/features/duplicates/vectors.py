@@ -12,9 +12,9 @@ import pandas as pd
 
 from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.core.discoveries import beyond_chance
-from clwidgets.features.copies.near import components, fill_a_class
-from clwidgets.features.copies.neighbours import nearest, neighbours
+from clwidgets.features.distances.search import nearest, neighbours
 from clwidgets.features.duplicates.groups import NO_PAIRS
+from clwidgets.features.row_groups import components, fill_a_class
 
 # The outer third of them measure the dimension, so a row may have up to 20 near copies.
 NEIGHBOURS, FEWEST_NEIGHBOURS, MIN_ROWS = 30, 6, 12

@@ -22,12 +22,8 @@ class Content:
 
     def __init__(self, task: Task, n_rows: int, encoder: Any, features: Features | None) -> None:
         """The first `n_rows` of the task are those of X."""
-        self.data, self.labels, self._n_rows, self._encoder = (
-            task.data,
-            task.labels,
-            n_rows,
-            encoder,
-        )
+        self.data, self.labels = task.data, task.labels
+        self._n_rows, self._encoder = n_rows, encoder
         self._with_train: Lazy[Features] = Lazy()
         self._features: Lazy[Features] = Lazy()
         self._copies: Lazy[tuple[Ints, Ints]] = Lazy()

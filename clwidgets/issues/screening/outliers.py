@@ -11,10 +11,10 @@ from clwidgets.core.arrays import Floats, Ints, Mask, freeze
 from clwidgets.core.findings import Findings
 from clwidgets.core.outliers import FLAG_SCORE, Outliers, outlier_scores, remoteness
 from clwidgets.errors import InputError
-from clwidgets.features.class_distances import class_distances
-from clwidgets.features.copies.exact import number_rows
+from clwidgets.features.distances.to_classes import class_distances
 from clwidgets.features.encoding import Features
 from clwidgets.features.roles import holds_items
+from clwidgets.features.row_groups import number_rows
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.tables.data import Data
 from clwidgets.inputs.tables.tidy import blank_rows
@@ -120,10 +120,8 @@ def _shares_among_twins(twins: Ints, labels: Target) -> Floats:
     rows = np.flatnonzero(labels.labelled & (np.bincount(twins)[twins] >= MANY_TWINS))
     if len(rows):
         table = pd.DataFrame({"twins": twins[rows], "label": labels.numbered(rows)})
-        own = (
-            table.groupby(["twins", "label"]).transform("size")
-            / np.bincount(twins[rows])[twins[rows]]
-        )
+        n_alike = table.groupby(["twins", "label"]).transform("size")
+        own = n_alike / np.bincount(twins[rows])[twins[rows]]
         shares[:, rows] = own.groupby(twins[rows]).transform("max"), own
     return shares
 

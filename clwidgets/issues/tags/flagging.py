@@ -15,6 +15,7 @@ from clwidgets.core.tags.joints import (
     given_probabilities,
     likely_values,
     tag_scores,
+    tag_sizes,
     tag_thresholds,
     threshold_sums,
 )
@@ -51,7 +52,6 @@ def compute_tag_findings(
     judge = partial(_judge, marks=pass_marks(thresholds), suspect=suspect & is_checked[:, None])
     likely, flagged, agrees = probabilities.map(judge, tags.codes, checkable)
     quality, driver = score_rows(probabilities, tags, scorer, checkable, is_checked)
-    n_present = tags.codes.sum(axis=0)
     return TagFindings(
         likely=likely,
         flagged=flagged,
@@ -62,7 +62,7 @@ def compute_tag_findings(
         is_issue=flagged.any(axis=1),
         thresholds=thresholds,
         counts=count_tag_pairs(tags.codes, likely),
-        sizes=np.column_stack([tags.labelled.sum() - n_present, n_present]),
+        sizes=tag_sizes(tags.codes, tags.labelled),
         is_checked=is_checked,
     )
 

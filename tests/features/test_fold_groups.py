@@ -6,7 +6,8 @@ from sklearn.model_selection import KFold
 from sklearn.neighbors import KNeighborsClassifier
 
 import clwidgets as clw
-from clwidgets.features.copies import group_near_copies, neighbours
+from clwidgets.features.distances import search
+from clwidgets.features.fold_groups import group_near_copies
 from clwidgets.inputs.task import read_task
 from tests.cases import base_case, find
 
@@ -85,7 +86,7 @@ def test_nor_are_the_close_rows_of_an_ordinary_table(levels):
 
 
 def test_the_nearest_rows_do_not_depend_on_the_blocks(monkeypatch):
-    monkeypatch.setattr(neighbours, "BLOCK_VALUES", 1000)
+    monkeypatch.setattr(search, "BLOCK_VALUES", 1000)
     distances = np.linalg.norm(CASE.X[:20, None] - CASE.X, axis=2)
     for X in CASE.X, sparse.csr_matrix(CASE.X):
-        assert (neighbours.nearest(X[:20], X, 4)[1] == distances.argsort()[:, :4]).all()
+        assert (search.nearest(X[:20], X, 4)[1] == distances.argsort()[:, :4]).all()

@@ -11,6 +11,7 @@ from sklearn.utils import gen_batches
 from sklearn.utils.extmath import row_norms
 
 from clwidgets.core.arrays import Floats, Ints
+from clwidgets.features.distances.search import BLOCK_VALUES
 
 # Every row is compared with the sample, so beside many rows it is halved.
 SAMPLE_ROWS, MANY_ROWS, LEAST_PER_CLASS = 3000, 50_000, 5
@@ -21,7 +22,6 @@ LEAST_GAP, MAX_CROWDING = 1 / 3, 10
 COMMON_TERMS = 512
 # Any two texts may have this cosine by accident.
 LEAST_LIKENESS = 0.01
-BLOCK_VALUES = 1 << 22
 
 
 def class_distances(matrix: Any, classes: Ints, rows: Ints) -> tuple[Floats, Floats]:

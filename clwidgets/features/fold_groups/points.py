@@ -11,14 +11,13 @@ from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.preprocessing import normalize
 
 from clwidgets.core.arrays import Floats
-from clwidgets.features.copies.neighbours import BLOCK_VALUES
-from clwidgets.features.roles import could_be_id, role_of
+from clwidgets.features.distances.search import BLOCK_VALUES
+from clwidgets.features.roles import MAX_LEVELS, could_be_id, role_of
 from clwidgets.features.words import WORD, is_wordy, lower_opening
 
 MAX_DIMENSIONS = 128
 # A wider array may hold pixels, whose blank border must not be scaled up.
 MAX_TABLE_WIDTH = 16
-MAX_LEVELS = 20
 _WORD = re.compile(WORD)
 
 

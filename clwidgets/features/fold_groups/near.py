@@ -10,13 +10,11 @@ from itertools import groupby
 from typing import Any
 
 import numpy as np
-import pandas as pd
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from clwidgets.core.arrays import Floats, Ints, Mask
-from clwidgets.features.copies.neighbours import nearest, pairs_within
-from clwidgets.features.copies.points import as_points
+from clwidgets.features.distances.search import nearest, pairs_within
+from clwidgets.features.fold_groups.points import as_points
+from clwidgets.features.row_groups import components, fill_a_class
 from clwidgets.inputs.tables.containers import take_rows
 
 PROBES, MIN_PROBES = 500, 10
@@ -98,15 +96,3 @@ def _are_items(groups: Ints, codes: Ints) -> Mask:
     """For each row. Were most of a class one group, no model could both learn it and check it."""
     n_in_classes = np.bincount(groups, fill_a_class(groups, codes))
     return ((np.bincount(groups) <= MAX_COPIES) & (n_in_classes == 0))[groups]
-
-
-def fill_a_class(groups: Ints, codes: Ints) -> Mask:
-    """For each row, whether its group holds most of its class, and more than the row itself."""
-    cell = pd.factorize(groups * (codes.max() + 1).astype(np.int64) + codes)[0]
-    n_alike = np.bincount(cell)[cell]
-    return (n_alike > np.bincount(codes)[codes] / 2) & (n_alike > 1)
-
-
-def components(pairs: Ints, n_rows: int) -> Ints:
-    graph = sparse.coo_matrix((np.ones(pairs.shape[1], bool), tuple(pairs)), (n_rows, n_rows))
-    return connected_components(graph, directed=False)[1]

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.cluster import k_means
 from sklearn.neighbors import NearestNeighbors
+from sklearn.utils.extmath import row_norms
 
 from clwidgets.core.arrays import Floats, Ints
 from clwidgets.core.pruning import rows_by_class
@@ -24,7 +25,7 @@ def nearest(queries: Any, points: Any, k: int) -> tuple[Floats, Ints]:
     if not sparse.issparse(points):
         return NearestNeighbors(n_neighbors=k, algorithm="brute").fit(points).kneighbors(queries)
     # scikit-learn compares sparse rows pair by pair, which is far slower than their product.
-    lengths, doubled = _squared_lengths(points), -2 * points.T.tocsr()
+    lengths, doubled = row_norms(points, squared=True), -2 * points.T.tocsr()
     distances, positions = [], []
     for start in range(0, queries.shape[0], step):
         block = queries[start : start + step]
@@ -32,7 +33,7 @@ def nearest(queries: Any, points: Any, k: int) -> tuple[Floats, Ints]:
         squares += lengths
         best = squares.argmin(axis=1)[:, None] if k == 1 else squares.argpartition(k - 1)[:, :k]
         best = np.take_along_axis(best, np.take_along_axis(squares, best, 1).argsort(), 1)
-        found = np.take_along_axis(squares, best, 1) + _squared_lengths(block)[:, None]
+        found = np.take_along_axis(squares, best, 1) + row_norms(block, squared=True)[:, None]
         distances.append(np.sqrt(found.clip(0)))
         positions.append(best)
     return np.vstack(distances), np.vstack(positions)
@@ -52,9 +53,9 @@ def _by_cells(points: Floats, k: int) -> tuple[Floats, Ints]:
     n_cells = len(points) // CELL_ROWS
     sample = np.random.default_rng(0).permutation(len(points))[: 50 * n_cells]
     # Centres drawn from the rows are dense where the rows are, which keeps the cells even.
-    centres = k_means(points[sample], n_cells, init="random", max_iter=5, random_state=0, n_init=1)[
-        0
-    ]
+    centres, *_ = k_means(
+        points[sample], n_cells, init="random", max_iter=5, random_state=0, n_init=1
+    )
     cells = nearest(points, centres, CELLS_SEARCHED)[1]
     distances = np.full((len(points), k), np.inf, np.float32)
     positions = np.tile(np.arange(len(points))[:, None], k)
@@ -82,13 +83,8 @@ def pairs_within(points: Any, radius: float) -> Ints:
     for _ in range(N_PARTITIONS if n_pivots > 1 else 1):
         pivots = points[random.choice(n_rows, n_pivots, replace=False)]
         cells = nearest(points, pivots, 1)[1].ravel()
-        order = np.argsort(cells, kind="stable")
-        for rows in np.split(order, np.flatnonzero(np.diff(cells[order])) + 1):
+        for _, rows in rows_by_class(cells):
             distances, positions = nearest(points[rows], points[rows], 1 + LINKS_PER_ROW)
             first, rank = np.nonzero(distances <= radius)
             pairs.append(rows[[first, positions[first, rank]]])
     return np.hstack(pairs)
-
-
-def _squared_lengths(rows: Any) -> Floats:
-    return np.asarray(rows.multiply(rows).sum(axis=1)).ravel()

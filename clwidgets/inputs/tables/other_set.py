@@ -71,7 +71,7 @@ def _is_pair(test: Any) -> bool:
 def _join_frames(data: Data, other: Data, argument: str) -> Any:
     if other.frame is None:
         raise InputError(
-            f"The {argument} X is an array. Pass a table or texts, as the reviewed X was."
+            f"The {argument} X is an array. Pass a table or texts, like the X beside it."
         )
     table = other.frame.drop(columns=other.label_columns)
     features = data.features(tidy=False)
@@ -97,7 +97,7 @@ def _join_arrays(data: Data, other: Data, argument: str) -> Any:
     if np.shape(second)[1:] != first.shape[1:]:
         raise InputError(
             f"The rows of the {argument} X have shape {np.shape(second)[1:]}, but those of the "
-            f"reviewed X have {first.shape[1:]}. Prepare both in the same way."
+            f"X beside it have {first.shape[1:]}. Prepare both in the same way."
         )
     if is_sparse(first) or is_sparse(second):
         from scipy import sparse

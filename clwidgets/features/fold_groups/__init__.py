@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from clwidgets.core.arrays import Ints
-from clwidgets.features.copies.exact import group_copies
+from clwidgets.features.fold_groups.exact import group_copies
 from clwidgets.inputs.tables.containers import take_rows
 from clwidgets.inputs.targets.target import Target
 
@@ -20,7 +20,7 @@ def group_near_copies(features: Any, labels: Target) -> Ints | None:
 
     Rows with no label, such as a spreadsheet's empty lines, do not change the others' groups.
     """
-    from clwidgets.features.copies.near import link_near_copies
+    from clwidgets.features.fold_groups.near import link_near_copies
 
     rows = np.flatnonzero(labels.labelled)
     features = features if labels.labelled.all() else take_rows(features, rows)

@@ -4,8 +4,6 @@ In a table of a few categories unrelated rows are identical too, and grouping th
 whole regions of the data from the model.
 """
 
-from hashlib import blake2b
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -13,6 +11,7 @@ import pandas as pd
 
 from clwidgets.core.arrays import Ints
 from clwidgets.features.roles import could_be_id
+from clwidgets.features.row_groups import number_rows
 from clwidgets.features.words import is_wordy
 from clwidgets.inputs.tables.containers import is_sparse
 
@@ -45,22 +44,6 @@ def _photographs(table: pd.DataFrame) -> list[str]:
     digests = table.loc[:, [pd.api.types.infer_dtype(c) == "bytes" for _, c in table.items()]]
     rows = () if digests.empty else digests.itertuples(index=False)
     return [b"".join(filter(None, row)).hex() or str(number) for number, row in enumerate(rows)]
-
-
-def number_rows(features: Any) -> Ints:
-    """Equal numbers for identical rows, from 0 up."""
-    if isinstance(features, pd.DataFrame):
-        is_empty = features.columns.empty
-        keys = features.index if is_empty else pd.util.hash_pandas_object(features, index=False)
-    elif isinstance(features, list):
-        keys = [" ".join(text.casefold().split()) for text in features]
-    elif is_sparse(features):
-        matrix = features.sorted_indices()
-        spans = (slice(*ends) for ends in pairwise(matrix.indptr))
-        keys = [matrix.indices[span].tobytes() + matrix.data[span].tobytes() for span in spans]
-    else:
-        keys = [blake2b(row.tobytes(), digest_size=16).digest() for row in features]
-    return pd.factorize(pd.Series(keys, dtype=getattr(keys, "dtype", object)))[0]
 
 
 def _identify_items(features: Any, firsts: Ints, sizes: Ints) -> bool:

@@ -1,0 +1,1 @@
+"""How far rows lie from each other, and from the classes."""
