@@ -29,9 +29,7 @@ from clwidgets.models.already_fitted import warn_of_retraining
 from clwidgets.models.estimators import PreparedModel, explaining_failure, own_classes, seeded
 from clwidgets.models.fitting import fit_classifier
 from clwidgets.models.predicting import cross_predict
-from clwidgets.models.weights import (
-    weights_warning,
-)
+from clwidgets.models.weights import weights_warning
 from clwidgets.retraining.refitting import cleaned_rows
 
 
