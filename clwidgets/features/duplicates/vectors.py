@@ -22,6 +22,7 @@ PROBES = 500
 FALSE_SHARE, MAX_CHANCE = 0.02, 0.002
 # In hundreds of dimensions even a slight likeness is beyond chance, but is no copy.
 MAX_RATIO = 0.75
+# A pair is also judged among so few neighbours, if at under this share of the way to the last.
 CLOSEST, PAIR_RATIO = 4, 0.2
 # A column is coarse if two rows share its value this often.
 COARSE = 0.1
