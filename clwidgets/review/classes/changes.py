@@ -159,8 +159,8 @@ class ClassHistory:
 
     def stages(self) -> list[Naming]:
         """Every naming under which somebody could have taken out corrected data, today's last."""
-        merges = [n for n, action in enumerate(self._log.actions) if action.kind == "merge"]
-        moments = [*(c.number for c in self.changes), *(step[0] for step in self._steps), *merges]
+        steps = (step[0] for step in self._steps)
+        moments = [*(change.number for change in self.changes), *steps, *self._log.merges]
         earlier = dict.fromkeys([(), *map(self.standing, sorted(moments))])
         return [self.naming(changes) for changes in (*earlier, self.standing())]
 

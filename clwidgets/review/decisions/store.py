@@ -64,6 +64,11 @@ class DecisionStore:
         return list(self.classes.changes)
 
     @property
+    def n_dropped(self) -> int:
+        """The rows that were excluded in an earlier round, and that this data no longer has."""
+        return int(self._tracks.is_gone.sum())
+
+    @property
     def codec(self) -> LabelCodec:
         return self.classes.codec
 
@@ -125,6 +130,8 @@ class DecisionStore:
             entries["decision"] = decisions
             entries["suggested"], entries["label"] = texts
             evident = self.state.evident(self.log, positions)
+            if not details.get("bulk"):
+                evident = np.maximum(evident, self._own_merges(positions))
             entries["seen"] = np.maximum(self._seen[positions], evident)
             draft.add("decide", uid, entries, **details)
 
@@ -199,6 +206,17 @@ class DecisionStore:
         is_found = (self.entry_positions[self.log.span(action)] >= 0).all()
         return is_found and self._table.keys(version.recipe).version.digest == version.digest
 
+    def _own_merges(self, positions: Ints) -> Ints:
+        """For each row, the reviewer's own merge that last brought a decision on it, or -1."""
+        tracks, log, rows = self._tracks, self.log, self.entry_positions.copy()
+        is_classless = tracks.classless_rows >= 0
+        rows[tracks.latest[is_classless]] = tracks.classless_rows[is_classless]
+        related = np.flatnonzero(np.isin(rows, positions) & (log.entries["decision"] >= 0))
+        brought_by = log.merges_by(self.author.name, log.entries["action"][related])
+        merges = np.full(len(self._index), -1, np.int32)
+        np.maximum.at(merges, rows[related], brought_by)
+        return merges[positions]
+
     def _read(self, report: Report) -> None:
         self._regrouper, self._table = Regrouper(report), Table(report, self._id)
         self._outcome: object = None
@@ -262,7 +280,8 @@ class DecisionStore:
         )
         # A decision can bring back a class whose addition was undone.
         is_plain = is_plain and bool(self.codec.read(records.entries["label"])[1].all())
-        if is_plain and not np.isin(self._unmatched.candidates, rows).any():
+        waiting = np.append(self._unmatched.candidates, self._tracks.classless_rows)
+        if is_plain and not np.isin(waiting, rows).any():
             # The usual case, in which only these rows need a second look.
             self._track_at[rows] = records.entries["track"]
             self.entry_positions = np.append(self.entry_positions, rows)

@@ -25,7 +25,9 @@ class Unmatched:
     """Those of one file. A candidate is the row that each may be about, or -1."""
 
     def __init__(self, path: Path, log: Log, tracks: Tracks, is_lost: Mask, table: Table) -> None:
-        lost = np.flatnonzero(is_lost & ~tracks.is_gone & (tracks.latest >= 0))
+        lost = np.flatnonzero(
+            is_lost & ~tracks.is_gone & ~tracks.is_overruled & (tracks.latest >= 0)
+        )
         lost = lost[np.argsort(tracks.latest[lost])]
         self.path, self.log, self.entries = path, log, log.entries[tracks.latest[lost]]
         verdicts = tracks.verdicts[lost].tolist()

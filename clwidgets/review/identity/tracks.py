@@ -33,6 +33,8 @@ class Tracks:
         self.verdicts, self.rows = np.full(n_tracks, Verdict.OTHER_DATA), np.full(n_tracks, -1)
         self._ranks = np.full(n_tracks, np.iinfo(np.int64).max)
         self.matches: list[VersionMatch] = []
+        self.classless_rows = np.full(n_tracks, -1)
+        """The row of each track that is withheld because its label is no class; or -1."""
 
         self._versions = np.where(log.rests_on_undone_adoption(), "", log.field("version", actions))
         for version in reversed(log.versions.values()):
@@ -44,6 +46,8 @@ class Tracks:
         self.is_found = np.isin(self.verdicts, FOUND)
         self.is_gone = np.isin(self.verdicts, GONE) & (self._decisions == EXCLUDE)
         self.positions = np.where(self.is_found, self.rows, -1)[self._of_entry]
+        self.is_overruled = self._find_overruled(log, kinds == "decide")
+        """Whether a label that is no class has given way to a later decision on its row."""
 
     def likeliest_rows(self) -> tuple[Ints, bool]:
         """Each entry's row, candidate or -1; or else a guess from the index, and False."""
@@ -112,6 +116,18 @@ class Tracks:
         is_void = ~codec.read(entries["label"][self.latest])[1] & (self.rows >= 0)
         is_void &= ~np.isin(self._decisions, (UNDECIDED, EXCLUDE))
         self.verdicts[is_void], self.rows[is_void] = Verdict.CLASS_GONE, -1
+        self.classless_rows[is_void] = rows[is_void]
+
+    def _find_overruled(self, log: Log, is_decision: Mask) -> Mask:
+        is_overruled = np.zeros(len(self.uids), bool)
+        classless = np.flatnonzero(self.classless_rows >= 0)
+        is_rival = is_decision & np.isin(self.positions, self.classless_rows[classless])
+        rivals, rows = self._entries[["action", "seen"]][is_rival], self.positions[is_rival]
+        for track in classless[np.isin(self.classless_rows[classless], rows)]:
+            action = self._entries["action"][self.latest[track]]
+            on_its_row = rivals[rows == self.classless_rows[track]].tolist()
+            is_overruled[track] = any(log.overrules(*rival, action) for rival in on_its_row)
+        return is_overruled
 
 
 def follow(log: Log, table: Table, labels: Target) -> Tracks:

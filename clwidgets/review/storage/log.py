@@ -22,6 +22,7 @@ class Log:
         self.entries: Entries = np.empty(0, ENTRY)
         self._room = self.entries
         self._steps: list[int] = []
+        self.merges: list[int] = []
         # A vector clock for each action: a new strand starts wherever a copy of a file went on.
         self._strands: list[str] = []
         self._clocks: list[dict[str, int]] = []
@@ -42,6 +43,7 @@ class Log:
         for action in records.actions:
             self._wind_clock(action)
             self._steps += [len(self.actions)] if action.kind in ("undo", "redo") else []
+            self.merges += [len(self.actions)] if action.kind == "merge" else []
             self.numbers[action.uid] = len(self.actions)
             self.actions.append(action)
 
@@ -89,6 +91,15 @@ class Log:
         horizon = later if new.kernel == old.kernel else opening
         is_own = new.reviewer == old.reviewer and self.knew_of(horizon, earlier)
         return is_own or self.knew_of(seen, earlier)
+
+    def merges_by(self, reviewer: str, numbers: Ints) -> Ints:
+        """For each action, the merge by which this reviewer took it in, or -1."""
+        is_merged = self.field("merged", numbers, bool)
+        merges = np.array([n for n in self.merges if not self.actions[n].merged], np.intp)
+        following = merges[np.searchsorted(merges, numbers[is_merged])]
+        found = np.full(len(numbers), -1)
+        found[is_merged] = np.where(self.field("reviewer", following) == reviewer, following, -1)
+        return found
 
     def news_from(self, other: "Log", first_number: int) -> Records:
         """The other log's actions that this one lacks, marked as merged and numbered afresh."""

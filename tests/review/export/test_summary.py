@@ -87,3 +87,9 @@ def test_tags():
 def test_changes_to_the_classes_are_listed(worked):
     worked.rename_class("cat", "<b>")
     assert re.search("second renamed \\S*cat\\S* to \\S*&lt;b&gt;", page(worked))
+
+
+def test_a_later_round_counts_the_rows_that_have_gone(review, p):
+    review.exclude([0, 10])
+    assert "earlier round" not in page(review)
+    assert "no longer in this data: 2 rows" in page(review_of(review.corrected(), p))

@@ -50,6 +50,7 @@ def _overview(session: ReviewSession, counts: Counts) -> str:
     }
     caveats = {
         "Decided in bulk, with no look at each": totals["In bulk"],
+        "Excluded in an earlier round, and no longer in this data": store.n_dropped,
         "Marked unsure": totals["Unsure"],
         "Disputed between reviewers, where the first decision stands": len(store.state.conflicts),
         "With a saved decision that could not be applied": len(store.unmatched[0].entries),

@@ -70,7 +70,7 @@ class _Delivery:
         self._lines: dict[LineKey, list[Line]] = defaultdict(list)
         self.keyless: list[Line] = []
         self.contradictory: list[Line] = []
-        self._unknown: list[Line] = []
+        self._unknown: list[tuple[Line, tuple[int, str]]] = []
         self._answered: list[tuple[Line, int]] = []
         for line in sheet.lines:
             if line.key:
@@ -90,11 +90,13 @@ class _Delivery:
         return log
 
     def warnings(self) -> list[str]:
-        found = set(self._log.entries["track"][self._store.entry_positions >= 0].tolist())
-        lost = [line for line, track in self._answered if track not in found]
+        waiting = self._store.unmatched[0].entries
+        tracks, labels = set(waiting["track"].tolist()), set(waiting[["key", "label"]].tolist())
+        lost = [line for line, track in self._answered if track in tracks]
+        unknown = [line for line, row_and_label in self._unknown if row_and_label in labels]
         mend = "Put that right in the worksheet, and merge it again"
         causes = [
-            (self._unknown, f"No one class has that name; see review.unmatched. {mend}"),
+            (unknown, f"No one class has that name; see review.unmatched. {mend}"),
             (self.contradictory, f"The same row is there twice, with different answers. {mend}"),
             (self.keyless, "The hidden key that names the row is missing or damaged"),
             (lost, "The row has changed or gone since it was sent out; see review.unmatched"),
@@ -131,10 +133,11 @@ class _Delivery:
             return
         answer, line = next(iter(answers.items()), (None, lines[0]))
         note = storable("\n".join(dict.fromkeys(each.note for each in lines if each.note)))
+        (entry,) = self._rows[key][1]
         if answer and answer.is_known:
-            self._answered.append((line, int(self._rows[key][1]["track"][0])))
+            self._answered.append((line, int(entry["track"])))
         elif answer:
-            self._unknown.append(line)
+            self._unknown.append((line, (int(entry["key"]), answer.label)))
 
         everyone = self._said[_line_name(key)]
         own = everyone.get(self._reviewer)

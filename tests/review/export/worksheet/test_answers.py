@@ -180,3 +180,35 @@ def test_an_unknown_answer_lands_once_it_is_a_class(review, sheet):
     assert (review.labels[0], len(review.unmatched)) == ("fish", 0)
     assert "fish" in review.export("out.html").read_text(encoding="utf-8")
     assert pd.read_csv(review.export("out.csv"))["pet"][0] == "fish"
+
+
+def test_whoever_merged_an_answer_can_overrule_it(review, sheet, pets, p):
+    review.relabel(40, "cat")
+    review.merge(fill(sheet, dict.fromkeys([0, 10, 20, 30, 40], "cat")))
+    review.relabel(0, "dog")
+    review.relabel(40, "dog")
+    review.exclude([10, 20])
+    review_of(pets, p, reviewer="bystander").exclude(30)
+    assert review.merge(sheet).index.tolist() == [10, 20, 30]
+    assert review.decisions["label"].tolist() == ["dog", "cat", "cat", "cat", "dog"]
+
+
+def test_an_unknown_answer_gives_way_to_a_later_decision(review, sheet, pets, p):
+    with pytest.warns(clw.LabelWarning):
+        review.merge(fill(sheet, {0: "fish"}))
+    review.relabel(0, "dog")
+    assert review.unmatched.empty
+    review.undo()
+    assert review.unmatched["label"].tolist() == ["fish"]
+    review.redo()
+    review.merge(sheet)
+    assert review_of(pets, p).unmatched.empty
+    review.add_class("fish")
+    assert (review.labels[0], len(review.conflicts)) == ("dog", 0)
+
+
+def test_a_row_that_was_excluded_and_has_gone_gets_no_warning(review, sheet, p):
+    review.merge(fill(sheet, {0: "exclude"}))
+    later = review_of(review.corrected(), p)
+    assert later.merge(sheet).empty
+    assert later.unmatched.empty
