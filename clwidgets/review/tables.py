@@ -1,5 +1,6 @@
 """The review as DataFrames."""
 
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
@@ -25,8 +26,11 @@ def beside_columns(table: pd.DataFrame, columns: pd.DataFrame, positions: Ints) 
 
 
 def with_row_names(table: pd.DataFrame) -> pd.DataFrame:
-    """The index as leading columns, called "row" where it has no name."""
-    names = ["row" if name is None else name for name in table.index.names]
+    """The index as leading columns, called "row", or else "row_2", where it has no name."""
+    taken = {*table.columns, *table.index.names}
+    numbered = (f"row_{number}" for number in count(2))
+    free = (name for name in chain(["row"], numbered) if name not in taken)
+    names = [next(free) if name is None else name for name in table.index.names]
     return table.reset_index(names=names, allow_duplicates=True)
 
 

@@ -43,7 +43,7 @@ def find_keys(
     Given some keys to go by, `locate` gives a row or -1 for each of the log's entries, and whether
     those are more than a guess from the index.
     """
-    names = [as_json(value) for value in labels.classes]
+    names = _as_saved([as_json(value) for value in labels.classes], history)
     stages = history.stages()[::-1]
     readings = [[stage.key_for(name) for name in names] for stage in stages]
     if all(keys == readings[0] for keys in readings):
@@ -59,6 +59,13 @@ def find_keys(
         return (*agreement, -n_misfits) if is_sure else (-n_misfits, *agreement)
 
     return readings[max(range(len(stages)), key=fit)]
+
+
+def _as_saved(names: list[Any], history: ClassHistory) -> list[Any]:
+    """Without the space that a CSV export puts before a name that a spreadsheet would run."""
+    saved = {str(name) for change in history.changes for name in (change.old, change.new)}
+    spaced = {f" {name}": name for name in saved if name not in names}
+    return [name if name in saved else spaced.get(name, name) for name in names]
 
 
 def _evidence(labels: Target, log: Log, rows: Ints) -> _Evidence:

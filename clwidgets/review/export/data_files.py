@@ -93,7 +93,7 @@ def _guarded(value: Any, unsafe: re.Pattern[str]) -> Any:
 def _as_arrow(table: pd.DataFrame, report: Report) -> Any:
     import pyarrow as pa
 
-    is_pandas = isinstance(report.data.original, pd.DataFrame) and _fits_arrow(table.index)
+    is_pandas = isinstance(report.data.original, pd.DataFrame) and _fits_parquet(table.index)
     table = table if is_pandas else _with_index(table, report)
     names = pd.Index([storable(str(name)) for name in table.columns])
     if names.has_duplicates:
@@ -101,17 +101,17 @@ def _as_arrow(table: pd.DataFrame, report: Report) -> Any:
             f"Parquet cannot hold two columns named {listed(names[names.duplicated()])}. "
             "Export to .csv or .xlsx instead."
         )
-    columns = [_for_arrow(column.reset_index(drop=True)) for _, column in table.items()]
+    columns = [_for_parquet(column.reset_index(drop=True)) for _, column in table.items()]
     frame = pd.concat(columns, axis=1).set_axis(names, axis=1).set_axis(table.index)
     return pa.Table.from_pandas(frame, preserve_index=None if is_pandas else False)
 
 
-def _for_arrow(column: pd.Series) -> pd.Series:
+def _for_parquet(column: pd.Series) -> pd.Series:
     """Images become the bytes of a file, and values of mixed kinds become text."""
     column = column.sparse.to_dense() if isinstance(column.dtype, pd.SparseDtype) else column
-    if column.dtype == object and not _fits_arrow(column):
+    if column.dtype == object and not _fits_parquet(column):
         column = pd.Series(list(map(_as_plain, column)), dtype=object)
-    if _fits_arrow(column):
+    if _fits_parquet(column):
         return column
     return column.astype(object).map(lambda cell: storable(str(cell)), na_action="ignore")
 
@@ -123,13 +123,16 @@ def _as_plain(value: Any) -> Any:
     return content.getvalue()
 
 
-def _fits_arrow(values: pd.Series | pd.Index) -> bool:
+def _fits_parquet(values: pd.Series | pd.Index) -> bool:
     import pyarrow as pa
+    from pyarrow import parquet
 
     if isinstance(values, pd.MultiIndex):
-        return all(map(_fits_arrow, values.levels))
+        return all(map(_fits_parquet, values.levels))
     try:
-        pa.array(values, from_pandas=True)
+        # Parquet lacks some of Arrow's types, such as the categories that pd.cut makes.
+        first = pa.table({"values": pa.array(values, from_pandas=True)[:1]})
+        parquet.write_table(first, pa.MockOutputStream())
     except (pa.ArrowException, TypeError, ValueError, OverflowError):
         return False
     return True

@@ -97,7 +97,8 @@ def _intervals(numbers: pd.Series, n_ranges: Any) -> pd.Series:
         numbers[numbers > tie].min() for tie in at_shares[at_shares.duplicated()].unique()
     ]
     quantiles = np.unique(pd.Series([*at_shares, *after_ties]).dropna())
-    return pd.cut(numbers, [-np.inf, *_rounded(quantiles), np.inf], right=False, precision=17)
+    edges = [-np.inf, *_rounded(quantiles), np.inf]
+    return pd.cut(numbers, pd.IntervalIndex.from_breaks(edges, closed="left"))
 
 
 def _rounded(quantiles: Floats) -> list[float]:

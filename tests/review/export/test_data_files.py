@@ -118,3 +118,31 @@ class TestFormulasInCsv:
         table = pd.read_csv(review.export("out.csv"))
         later = review_of(table, p.rename(columns={"cat": " =cat()"}))
         assert later.decisions["label"].to_dict() == dict.fromkeys([0, 10, 20], " =cat()")
+
+
+def test_unnamed_levels_of_the_index_get_names_of_their_own(pets, p):
+    pets.index = pd.MultiIndex.from_product([range(30), list("abc")])
+    review = clw.Review(clw.find_issues(y=pets["pet"], y_proba=p.to_numpy()))
+    assert list(pd.read_parquet(review.export("out.parquet"))) == ["row", "row_2", "pet"]
+
+
+def test_the_index_leaves_a_column_called_row_its_name(pets, p):
+    review = review_of(pets.rename(columns={"age": "row"})[::-1], p)
+    assert pd.read_csv(review.export("out.csv"))["row"].tolist() == pets["age"][::-1].tolist()
+
+
+def test_ranges_become_text_in_parquet(pets, p):
+    review = review_of(pets.assign(age=pd.cut(pets["age"], [0, 7, 14])), p)
+    assert set(pd.read_parquet(review.export("out.parquet"))["age"]) == {"(0, 7]", "(7, 14]"}
+
+
+@pytest.mark.filterwarnings("ignore:The model agrees with every label")
+def test_a_new_name_like_a_formula_is_recognised_in_the_next_round(review):
+    review.rename_class("cat", "=cat")
+    review.add_class("@fish(es)")
+    review.relabel([0, 10], "=cat")
+    review.relabel([20, 30], "@fish(es)")
+    table = pd.read_csv(review.export("out.csv"))
+    later = clw.Review(clw.find_issues(table, "pet", y_proba=pd.get_dummies(table["pet"]) * 1.0))
+    assert later.unmatched.empty
+    assert later.labels.tolist() == review.labels.tolist()

@@ -131,3 +131,7 @@ def test_by_the_label_and_for_tags(review):
     tagged = clw.Review(clw.find_issues(photos, "tags", y_proba=p))
     tagged.accept(0)
     assert tagged.breakdown(photos.index < 2).loc[True, ["suspected", "errors"]].tolist() == [2, 1]
+
+
+def test_ranges_of_very_small_numbers(review):
+    assert review.breakdown(np.logspace(-300, -200, N_ROWS))["rows"].sum() == N_ROWS
