@@ -24,3 +24,8 @@ class Options:
     review_file: Path | None
     port: int | None
     no_browser: bool
+
+    @property
+    def text_encoding(self) -> str:
+        """By default UTF-8, with or without a byte-order mark."""
+        return self.encoding or "utf-8-sig"

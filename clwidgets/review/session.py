@@ -17,11 +17,11 @@ from clwidgets.errors import InputError
 from clwidgets.inputs.targets.target import Codes, differs
 from clwidgets.issues.report import Report
 from clwidgets.issues.tags.report import MultilabelReport
-from clwidgets.review.decisions.store import DecisionStore, storable
+from clwidgets.review.decisions.store import DecisionStore
 from clwidgets.review.errors_left import ErrorsLeft
 from clwidgets.review.lists.listing import Listing
 from clwidgets.review.queue import ReviewQueue
-from clwidgets.review.storage.records import DECISIONS, REJECT, RELABEL, Decision, Kind
+from clwidgets.review.storage.records import DECISIONS, REJECT, RELABEL, Decision, Kind, storable
 
 _LONGEST_NOTE, _LONGEST_NAME = 2_000, 100
 N_SIMILAR = 20

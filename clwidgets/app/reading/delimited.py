@@ -23,7 +23,7 @@ def read_delimited(options: Options) -> pd.DataFrame:
         file,
         sep=_separator(options),
         engine="python",
-        encoding=options.encoding or "utf-8-sig",
+        encoding=options.text_encoding,
         skiprows=options.skip_rows,
         dtype=str,
         keep_default_na=False,
@@ -68,10 +68,7 @@ def _advise(options: Options, table: pd.DataFrame | None = None) -> str | None:
     if options.label is None:
         return None
     lines: list[list[str]] = []
-    with (
-        options.file.open(encoding=options.encoding or "utf-8-sig") as file,
-        suppress(UnicodeError),
-    ):
+    with options.file.open(encoding=options.text_encoding) as file, suppress(UnicodeError):
         lines += ([line.rstrip("\n")] for line in islice(file, TOP_ROWS + (options.skip_rows or 0)))
     if (header := find_header(lines, options.label)) is None:
         return None

@@ -72,7 +72,7 @@ def _read_json_lines(options: Options) -> pd.DataFrame:
     """Not by `read_json`, which makes floats of whole numbers that have a gap among them."""
     name, records = options.file.name, []
     try:
-        text = options.file.read_text(encoding=options.encoding or "utf-8-sig")
+        text = options.file.read_text(encoding=options.text_encoding)
     except UnicodeError:
         raise InputError(
             f"{name!r} is not {options.encoding or 'UTF-8'} text. Pass its --encoding, such as "

@@ -20,9 +20,8 @@ def read_workbook(options: Options) -> pd.DataFrame:
     ):
         sheet = _choose_sheet(book, options)
         as_saved = {"dtype": object, "keep_default_na": False, "na_values": [""]}
-        table = pd.read_excel(book, sheet, skiprows=options.skip_rows, **as_saved).rename(
-            columns=str
-        )
+        table = pd.read_excel(book, sheet, skiprows=options.skip_rows, **as_saved)
+        table = table.rename(columns=str)
         if options.label is not None and options.label not in table.columns:
             top = pd.read_excel(book, sheet, header=None, nrows=TOP_ROWS, **as_saved)
             header = find_header(top.to_numpy().tolist(), options.label)

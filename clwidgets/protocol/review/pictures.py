@@ -12,12 +12,11 @@ from clwidgets.inputs.task import Task
 from clwidgets.protocol.background import Background
 from clwidgets.protocol.encoding import to_text
 from clwidgets.protocol.review.messages import Picture, PicturePart, PictureSize, SizedPicture
+from clwidgets.review.shown import TINY_SIDE
 
 SIDES: dict[PictureSize, int] = {"tile": 320, "item": 1000}
 # A JPEG is decoded at the coarsest scale that keeps the first figure, so 200 MP come as 50.
 _FINEST_DRAFT, _LARGEST_ZOOM = 6000, 8192
-# Under this side a picture is a grid of values, and smoothing would hide them.
-_TINY = 24
 _LARGEST_LOSSLESS = 128
 _CHARACTERS_A_MESSAGE = 900_000
 
@@ -87,7 +86,7 @@ def encode_image(image: Image.Image, side: int) -> Picture:
     url = f"data:image/{kind};base64,{b64encode(content.getvalue()).decode()}"
     return {
         "url": url,
-        "isTiny": longest < _TINY,
+        "isTiny": longest < TINY_SIDE,
         "isTransparent": is_transparent,
         "isWhole": longest <= side,
     }

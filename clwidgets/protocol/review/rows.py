@@ -12,10 +12,10 @@ from clwidgets.protocol.review.messages import Column, Page, Rival, Row, Verdict
 from clwidgets.review.columns import is_text
 from clwidgets.review.decisions.notes import notes_of
 from clwidgets.review.review import Review
+from clwidgets.review.shown import MOST_COLUMNS, text_columns
 from clwidgets.review.storage.records import DECISIONS
 
 _ROWS_A_PAGE, _TILES_A_PAGE = 10, 12
-_MOST_COLUMNS = 200
 _CHARACTERS_A_ROW = 5_000
 _LONGEST_CELL = 200
 _SHORTEST_PROSE = 20
@@ -36,15 +36,7 @@ class Rows:
 
     @cached_property
     def shown(self) -> list[int]:
-        """The numbers of the user's columns that are worth showing as text."""
-        if self._images and self._session.report.data.frame is None:
-            return []  # unnamed numbers beside a picture: its pixels, or an embedding
-        holds_pictures = self._images and self._images.column
-        return [
-            number
-            for number, name in enumerate(self.table.columns)
-            if name != holds_pictures or isinstance(self.table.iloc[0, number], str)
-        ]
+        return text_columns(self._session.report.data, self._images)
 
     @cached_property
     def prose(self) -> list[int]:
@@ -110,7 +102,7 @@ class Rows:
 
     @property
     def _in_table(self) -> list[int]:
-        return self.shown[:_MOST_COLUMNS]
+        return self.shown[:MOST_COLUMNS]
 
     def _row(self, position: int, cells: list[str]) -> Row:
         report = self._session.report

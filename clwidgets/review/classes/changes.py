@@ -141,7 +141,7 @@ class ClassHistory:
             for number, action in enumerate(log.actions)
             if action.kind in ("undo", "redo") and action.target in changes
         ]
-        self.changes = sorted(changes.values(), key=lambda c: self._turn(c, changes.values()))
+        self.changes = sorted(changes.values(), key=lambda c: self._sort_key(c, changes.values()))
         """Undone or not, in an order that is the same in every file that holds them."""
         self.keys = {str(k): k for c in self.changes for k in (*c.old_keys, *c.new_keys)}
 
@@ -164,7 +164,7 @@ class ClassHistory:
         earlier = dict.fromkeys([(), *map(self.standing, sorted(moments))])
         return [self.naming(changes) for changes in (*earlier, self.standing())]
 
-    def _turn(self, change: ClassChange, every: Iterable[ClassChange]) -> tuple[str, int, str]:
+    def _sort_key(self, change: ClassChange, every: Iterable[ClassChange]) -> tuple[str, int, str]:
         """By time, but after all that its reviewer knew of, whatever the clocks said."""
         actions = self._log.actions
         known = [actions[c.number] for c in every if self._log.knew_of(change.number, c.number)]

@@ -18,18 +18,18 @@ from clwidgets.review.label_codec import as_json
 from clwidgets.review.storage.log import Log
 from clwidgets.review.storage.records import CLASS_KINDS
 
-N_WITNESSES = 20
+_ROWS_A_CHANGE = 20
 _MOST_OTHER_ENTRIES = 2_000
 
 _Evidence: TypeAlias = Counter[tuple[int, frozenset[str]]]
 """How many saved rows have each class in this data, and have had each set of keys."""
 
 
-def witnesses(labels: Target, code: int | None) -> Ints:
+def rows_to_save(labels: Target, code: int | None) -> Ints:
     """A few rows from all over the data: of this class, or else of any."""
     rows = np.flatnonzero(labels.has_any([] if code is None else [code]))
     rows = rows if len(rows) else np.flatnonzero(labels.labelled)
-    return rows[:: len(rows) // N_WITNESSES + 1]
+    return rows[:: len(rows) // _ROWS_A_CHANGE + 1]
 
 
 def find_keys(
@@ -70,8 +70,8 @@ def _as_saved(names: list[Any], history: ClassHistory) -> list[Any]:
 
 def _evidence(labels: Target, log: Log, rows: Ints) -> _Evidence:
     found = np.flatnonzero(rows >= 0)
-    is_witness = np.isin(log.field("kind", log.entries["action"][found]), CLASS_KINDS)
-    chosen = np.append(found[is_witness], found[~is_witness][-_MOST_OTHER_ENTRIES:])
+    is_of_a_change = np.isin(log.field("kind", log.entries["action"][found]), CLASS_KINDS)
+    chosen = np.append(found[is_of_a_change], found[~is_of_a_change][-_MOST_OTHER_ENTRIES:])
     saved: dict[int, set[str]] = {}
     for row, texts in zip(rows[chosen], log.entries[["given", "label"]][chosen], strict=True):
         for label in map(json.loads, texts):

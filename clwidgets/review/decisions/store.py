@@ -14,7 +14,7 @@ from clwidgets.inputs.wording import listed
 from clwidgets.issues.regrouping import Regrouper
 from clwidgets.issues.report import Report
 from clwidgets.review.classes.changes import ClassChange
-from clwidgets.review.classes.stage import witnesses
+from clwidgets.review.classes.stage import rows_to_save
 from clwidgets.review.classes.today import Classes
 from clwidgets.review.decisions.opening import choose_file
 from clwidgets.review.decisions.state import State
@@ -25,7 +25,15 @@ from clwidgets.review.label_codec import LabelCodec
 from clwidgets.review.storage import review_file
 from clwidgets.review.storage.author import Author, Draft
 from clwidgets.review.storage.log import Log
-from clwidgets.review.storage.records import CLASS_KINDS, FORMAT, UNDECIDED, Entries, Kind, Records
+from clwidgets.review.storage.records import (
+    CLASS_KINDS,
+    FORMAT,
+    UNDECIDED,
+    Entries,
+    Kind,
+    Records,
+    storable,
+)
 from clwidgets.review.storage.review_file import holds_something, read_log
 
 
@@ -57,11 +65,6 @@ class DecisionStore:
     @property
     def warnings(self) -> list[str]:
         return [part.warning for part in self.unmatched if part.warning] + self.classes.warnings
-
-    @property
-    def class_changes(self) -> list[ClassChange]:
-        """Those in force, in their order."""
-        return list(self.classes.changes)
 
     @property
     def n_dropped(self) -> int:
@@ -225,7 +228,7 @@ class DecisionStore:
         return follow(log, self._table, self.original_report.labels)
 
     def _change_classes(self, change: ClassChange, code: int | None, uid: str | None) -> None:
-        rows = witnesses(self.report.labels, code)
+        rows = rows_to_save(self.report.labels, code)
         with self._writing() as draft:
             draft.add(change.kind, uid, self._entries(rows), **change.as_saved())
 
@@ -333,8 +336,3 @@ class DecisionStore:
         entries["suggested"] = write(report.findings.suggested[positions])
         entries["previous"] = entries["label"] = write(self.state.codes[positions])
         return entries
-
-
-def storable(text: str) -> str:
-    """SQLite refuses lone surrogates."""
-    return text.encode(errors="replace").decode()

@@ -15,10 +15,10 @@ from clwidgets.inputs.targets.classes import as_number
 from clwidgets.inputs.wording import listed
 from clwidgets.issues.report import Report
 from clwidgets.review.columns import own_columns
-from clwidgets.review.decisions.store import storable
 from clwidgets.review.export.cells import without_pixels
 from clwidgets.review.export.corrected import corrected_data, corrected_table
 from clwidgets.review.session import ReviewSession
+from clwidgets.review.storage.records import storable
 from clwidgets.review.tables import with_row_names
 
 _LIKE_A_FORMULA = re.compile(r"[\t\r\n]*[=+\-@]")

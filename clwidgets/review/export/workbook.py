@@ -16,6 +16,7 @@ import pandas as pd
 
 from clwidgets.errors import InputError
 from clwidgets.review.export.cells import as_cell
+from clwidgets.review.storage.records import storable
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_TEXT = 1_048_575, 16_384, 32_767
 _MOST_DIGITS = 15
@@ -108,7 +109,7 @@ def _write_text(sheet: Any, row: int, column: int, text: str, style: Any = None)
             f"Line {row + 1}, column {column + 1} of the sheet {sheet.name!r} has {len(text):,} "
             f"characters, and Excel would cut it at {_LONGEST_TEXT:,}. {_INSTEAD}"
         )
-    text = text.encode(errors="replace").decode()
+    text = storable(text)
     if text.startswith("<r>") and text.endswith("</r>"):
         # XlsxWriter would take this for its own rich-text markup, and not escape it.
         sheet.write_rich_string(row, column, text[0], text[1], text[2:], *filter(None, [style]))

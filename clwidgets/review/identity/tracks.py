@@ -126,7 +126,7 @@ class Tracks:
         for track in classless[np.isin(self.classless_rows[classless], rows)]:
             action = self._entries["action"][self.latest[track]]
             on_its_row = rivals[rows == self.classless_rows[track]].tolist()
-            is_overruled[track] = any(log.overrules(*rival, action) for rival in on_its_row)
+            is_overruled[track] = any(log.overrules(n, seen, action) for n, seen in on_its_row)
         return is_overruled
 
 

@@ -107,3 +107,8 @@ class Records:
     versions: list[Version] = field(default_factory=list)
     actions: list[Action] = field(default_factory=list)
     entries: Entries = field(default_factory=lambda: np.empty(0, ENTRY))
+
+
+def storable(text: str) -> str:
+    """SQLite, Parquet and XML all refuse lone surrogates."""
+    return text.encode(errors="replace").decode()

@@ -120,7 +120,7 @@ def test_history_has_each_change_and_the_names_of_the_time(review, pets):
         [None, "undo", "bird"],
     ]
     assert review.decisions["label"].tolist() == ["feline", "cat", "feline"]
-    changes = review.session.store.class_changes
+    changes = review.session.store.classes.changes
     assert [(c.kind, c.old, c.new, c.is_merge) for c in changes] == [
         ("rename_class", "cat", "feline", False),
         ("add_class", None, "cat", False),

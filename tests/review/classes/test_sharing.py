@@ -71,7 +71,7 @@ def test_the_same_changes_by_both_count_once(pair):
         review.relabel([row, 5], "fish")
     exchange(*pair)
     assert pair[0].report.classes == ["bird", "feline", "dog", "fish"]
-    assert len(pair[0].session.store.class_changes) == 2
+    assert len(pair[0].session.store.classes.changes) == 2
     assert pair[0].warnings == []
 
 

@@ -11,10 +11,11 @@ from clwidgets.core.tags.joints import count_flags
 from clwidgets.issues.report import Report
 from clwidgets.protocol.messages import Joint
 from clwidgets.protocol.review.messages import Confusion, Overview, TagCounts
+from clwidgets.review.confusions import most_confused_first, ranked_confusions
 
 WHOLE_UP_TO = 30
 """With more classes than this, the page shows a window on the joint."""
-WINDOW = 8
+_WINDOW = 8
 _OVERVIEW_BINS = 100
 _PAIRS = 100
 
@@ -31,13 +32,14 @@ class JointPieces:
         """Every class, or else those of the most confused pairs."""
         if len(self._counts) <= WHOLE_UP_TO:
             return list(range(len(self._counts)))
-        return self._filled(self._confusions[:_PAIRS, :2].ravel())
+        return most_confused_first(self._confusions, len(self._counts))[:_WINDOW].tolist()
 
     def window_around(self, given: int, likely: int) -> list[int]:
         """These classes, and those that they are most confused with."""
         pair = [given, likely]
         confusions = self._counts[pair].sum(axis=0) + self._counts[:, pair].sum(axis=1)
-        return self._filled([*pair, *np.argsort(-confusions, kind="stable")[:WINDOW]])
+        others = np.argsort(-confusions, kind="stable")[:_WINDOW].tolist()
+        return list(dict.fromkeys([*pair, *others]))[:_WINDOW]
 
     def window(self, classes: list[int], decided: Ints) -> Joint:
         findings, cells = self._report.findings, np.ix_(classes, classes)
@@ -61,12 +63,7 @@ class JointPieces:
 
     @cached_property
     def _confusions(self) -> Ints:
-        given, likely = np.nonzero(self._counts)
-        cells = np.column_stack([given, likely, self._counts[given, likely]])[given != likely]
-        return cells[np.argsort(-cells[:, 2], kind="stable")]
-
-    def _filled(self, wanted: Any) -> list[int]:
-        return list(dict.fromkeys([*map(int, wanted), *range(WINDOW)]))[:WINDOW]
+        return ranked_confusions(self._counts)
 
     def _tally(self, classes: list[int], positions: Ints) -> Ints:
         """How many of these rows each cell of the window counts."""

@@ -6,8 +6,10 @@ from importlib.resources import files
 import numpy as np
 import pandas as pd
 
+from clwidgets.core.arrays import Ints
 from clwidgets.inputs.wording import counted
 from clwidgets.issues.report import Report
+from clwidgets.review.confusions import most_confused_first, ranked_confusions
 from clwidgets.review.export.summary import markup
 from clwidgets.review.export.summary.counts import Counts
 from clwidgets.review.export.summary.markup import paragraph, section
@@ -61,7 +63,7 @@ def _overview(session: ReviewSession, counts: Counts) -> str:
 
 
 def _class_changes(session: ReviewSession) -> str:
-    lines = [paragraph(f"{change.reviewer} {change}.") for change in session.store.class_changes]
+    lines = [paragraph(f"{change.reviewer} {change}.") for change in session.store.classes.changes]
     return section("Changes to the classes", *lines) if lines else ""
 
 
@@ -107,23 +109,21 @@ def _matrix(report: Report, names: list[str]) -> str:
         "The rows about which the model is confident, by their labels when this data was analysed. "
         "Bold counts agree with it, and orange ones do not, though not all of those are suspected."
     )
+    ranked: Ints
     if report.is_multilabel:
-        ranked, draw = (
-            np.argsort(-joint[:, 0, 1] - joint[:, 1, 0], kind="stable"),
-            markup.tag_matrix,
-        )
+        ranked = np.argsort(-joint[:, 0, 1] - joint[:, 1, 0], kind="stable")
     else:
-        given, likely = np.nonzero(joint)
-        pairs = np.column_stack([given, likely])[np.argsort(-joint[given, likely], kind="stable")]
-        confused = pairs[pairs[:, 0] != pairs[:, 1]].ravel()
-        ranked, draw = pd.unique(np.append(confused, np.arange(len(names)))), markup.matrix
+        ranked = most_confused_first(ranked_confusions(joint), len(names))
     shown = np.arange(len(names))
     if len(names) > _MATRIX_CLASSES:
         shown = ranked[:_MATRIX_CLASSES]
         whole = counted(len(names), report.labels.noun)
         note += f" These are the {len(shown)} most confused of {whole}."
-    cells = joint[shown] if report.is_multilabel else joint[np.ix_(shown, shown)]
-    matrix = draw(cells, [names[code] for code in shown])
+    shown_names = [names[code] for code in shown]
+    if report.is_multilabel:
+        matrix = markup.tag_matrix(joint[shown], shown_names)
+    else:
+        matrix = markup.matrix(joint[np.ix_(shown, shown)], shown_names)
     return section("Where the model disagrees", paragraph(note), matrix)
 
 

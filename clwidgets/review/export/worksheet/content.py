@@ -12,17 +12,17 @@ from PIL import Image
 from clwidgets.core.arrays import Ints
 from clwidgets.errors import InputError
 from clwidgets.inputs.images.decoding import Images
+from clwidgets.inputs.tables.data import Data
 from clwidgets.review.columns import own_columns
 from clwidgets.review.export.cells import as_cell
 from clwidgets.review.export.worksheet.choices import Choices
 from clwidgets.review.export.worksheet.keys import LineKey, cell_hashes
 from clwidgets.review.export.worksheet.layout import GIVEN, HEADERS, KEY, ROW, SUGGESTED
 from clwidgets.review.session import ReviewSession
+from clwidgets.review.shown import MOST_COLUMNS, TINY_SIDE, text_columns
 
 PICTURE_SIDE = 160
-_MOST_COLUMNS, _LONGEST_TEXT = 200, 20_000
-# Under this side a picture is a grid of values, and smoothing would hide them.
-_TINY = 24
+_LONGEST_TEXT = 20_000
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,8 @@ def next_rows(session: ReviewSession, n_rows: int, images: Images | None) -> Con
     suggested = store.codec.write(forecast.suggested[positions])
     entries["suggested"] = np.where(suggested == "null", entries["given"], suggested)
 
-    choices, theirs = Choices(report.labels, store.codec), _own_cells(session, positions, images)
+    choices = Choices(report.labels, store.codec)
+    theirs = _own_cells(report.data, positions, images)
     ours = {
         ROW: list(map(_shown, report.data.index[positions].tolist())),
         GIVEN: list(map(choices.text, entries["given"])),
@@ -62,15 +63,10 @@ def next_rows(session: ReviewSession, n_rows: int, images: Images | None) -> Con
     return Content(ours, theirs, pictures, choices)
 
 
-def _own_cells(
-    session: ReviewSession, positions: Ints, images: Images | None
-) -> dict[str, list[Any]]:
-    if images and session.report.data.frame is None:
-        return {}  # unnamed numbers beside a picture: its pixels, or an embedding
+def _own_cells(data: Data, positions: Ints, images: Images | None) -> dict[str, list[Any]]:
+    numbers = text_columns(data, images)[:MOST_COLUMNS]
     columns: dict[str, list[Any]] = {}
-    for name, column in own_columns(session.report.data).iloc[positions, :_MOST_COLUMNS].items():
-        if images and name == images.column and not isinstance(column.iloc[0], str):
-            continue
+    for name, column in own_columns(data).iloc[positions, numbers].items():
         header = str(_shown(str(name)))
         while header.strip().casefold() in HEADERS or header in columns:
             header += "_data"
@@ -92,7 +88,7 @@ def _picture(images: Images, position: int) -> BytesIO | None:
         image = images.open(position, side)
     except Exception:  # Decoders raise all sorts on a damaged file.
         return None
-    method = Image.Resampling.NEAREST if max(image.size) < _TINY else Image.Resampling.LANCZOS
+    method = Image.Resampling.NEAREST if max(image.size) < TINY_SIDE else Image.Resampling.LANCZOS
     scale = side / max(image.size)
     width, height = (max(1, round(scale * length)) for length in image.size)
     image = image.resize((width, height), method)

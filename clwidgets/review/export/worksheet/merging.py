@@ -11,7 +11,7 @@ import numpy as np
 
 from clwidgets.errors import InputError
 from clwidgets.inputs.wording import counted, joined
-from clwidgets.review.decisions.store import DecisionStore, storable
+from clwidgets.review.decisions.store import DecisionStore
 from clwidgets.review.export.worksheet.choices import Answer, Choices
 from clwidgets.review.export.worksheet.keys import LineKey, as_excerpt, entries_of
 from clwidgets.review.export.worksheet.reading import Line, NoWorksheetError, read_worksheet
@@ -19,17 +19,25 @@ from clwidgets.review.identity.hashing import new_tracks
 from clwidgets.review.identity.tracks import Tracks
 from clwidgets.review.session import ReviewSession
 from clwidgets.review.storage.log import Log
-from clwidgets.review.storage.records import ENTRY, Action, Entries, Kind, Records, Version
+from clwidgets.review.storage.records import (
+    ENTRY,
+    Action,
+    Entries,
+    Kind,
+    Records,
+    Version,
+    storable,
+)
 
 
 def merge_worksheet(session: ReviewSession, path: Path, reviewer: str | None) -> list[str]:
     """Returns a warning for each kind of answer that did not land."""
     if reviewer is not None and (not isinstance(reviewer, str) or not reviewer.strip()):
         raise InputError("reviewer= must be the name of the person who answered.")
-    delivery = _Delivery(session, path, reviewer)
-    if delivery.actions:
-        session.store.take_in(path, delivery.as_log())
-    return delivery.warnings()
+    sheet = _ReturnedSheet(session, path, reviewer)
+    if sheet.actions:
+        session.store.take_in(path, sheet.as_log())
+    return sheet.warnings()
 
 
 def holds_unmerged_work(session: ReviewSession, path: Path) -> bool:
@@ -37,10 +45,10 @@ def holds_unmerged_work(session: ReviewSession, path: Path) -> bool:
     try:
         if not any(line.formula is not None or line.note for line in read_worksheet(path).lines):
             return False
-        delivery = _Delivery(session, path, None)
+        sheet = _ReturnedSheet(session, path, None)
     except InputError as error:
         return not isinstance(error, NoWorksheetError)
-    return bool(delivery.actions or delivery.keyless or delivery.contradictory)
+    return bool(sheet.actions or sheet.keyless or sheet.contradictory)
 
 
 @dataclass
@@ -53,7 +61,7 @@ class _Said:
     note: str | None = None
 
 
-class _Delivery:
+class _ReturnedSheet:
     """One returned file, and the actions that it adds to the review's log."""
 
     def __init__(self, session: ReviewSession, path: Path, reviewer: str | None) -> None:
@@ -78,7 +86,7 @@ class _Delivery:
             elif line.formula is not None or line.note:
                 self.keyless.append(line)
         self._rows = _recognise(self._store, path, list(self._lines))
-        self._read_earlier_deliveries()
+        self._read_earlier_returns()
         for key, lines in self._lines.items():
             self._take(key, lines)
 
@@ -108,7 +116,7 @@ class _Delivery:
             if lines
         ]
 
-    def _read_earlier_deliveries(self) -> None:
+    def _read_earlier_returns(self) -> None:
         log, worksheets = self._log, {key.worksheet for key in self._lines}
         self._said: dict[str, dict[str, _Said]] = defaultdict(lambda: defaultdict(_Said))
         self._parent, self._is_repeat, undone = None, False, log.undone()
