@@ -29,7 +29,7 @@ _LIKE_A_CALL = re.compile(r"[\t\r\n]*(=|[+\-@].*[(|!])", re.DOTALL)
 def csv_bytes(session: ReviewSession) -> bytes:
     """A space keeps a text from being a formula, and does not count when rows are recognised.
 
-    Labels, ids, index labels and headers are compared exactly, so they get it only where they must.
+    Labels, ids, index labels and headers must match in other programs, so they get it only at need.
     """
     report = session.report
     table = corrected_table(report, session.store.state)

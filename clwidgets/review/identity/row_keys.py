@@ -10,6 +10,7 @@ import pandas as pd
 from clwidgets.core.arrays import Ints
 from clwidgets.inputs.tables.named_columns import NamedColumns
 from clwidgets.issues.report import Report
+from clwidgets.review.columns import is_text
 from clwidgets.review.identity import hashing
 from clwidgets.review.identity.evidence import are_distinctive, is_telling
 from clwidgets.review.identity.hashing import EXACT, LOOSE, Hashes, digest_of, hash_texts, mix
@@ -47,6 +48,8 @@ class RowKeys:
     def __init__(self, table: Table, recipe: Recipe) -> None:
         self.table, self.recipe, is_old = table, recipe, recipe.format == 1
         self.ids = table.columns.ids(recipe.id_name)
+        if self.ids is not None and not is_old:
+            self.ids = _without_csv_space(self.ids)
         self.names = table.index if self.ids is None else EXACT.of(self.ids)
         self.content = np.zeros(table.n_rows, np.uint64)
         self.checksums: dict[str, int] = {}
@@ -113,3 +116,11 @@ class RowKeys:
 def numbered(n_rows: int) -> Hashes:
     """The names of rows under an index of 0, 1, 2."""
     return mix(np.arange(n_rows, dtype=np.uint64))
+
+
+def _without_csv_space(ids: pd.Series) -> pd.Series:
+    """A CSV export puts a space before an id that a spreadsheet would run."""
+    if not is_text(ids) or not (is_spaced := ids.str.match(r" [=+\-@]", na=False)).any():
+        return ids
+    bare = ids.mask(is_spaced, ids.str[1:])
+    return bare if bare.is_unique else ids

@@ -106,6 +106,12 @@ class TestFormulasInCsv:
         decide_some(review)
         assert outcomes(review_of(pd.read_csv(review.export("out.csv")), p)) == outcomes(review)
 
+    def test_so_does_one_whose_ids_got_the_space(self, pets, p):
+        review = review_of(pets.assign(tag="=" + pets["tag"]), p, id="tag")
+        decide_some(review)
+        later = review_of(pd.read_csv(review.export("out.csv")), p, id="tag")
+        assert outcomes(later) == outcomes(review)
+
     def test_a_label_is_altered_only_if_it_could_run(self):
         review = review_with_classes(["-", "+ve", "@home", "=1+1", "-SUM(1)"])
         labels = cells(review.export("out.csv"), "kind")[:5]

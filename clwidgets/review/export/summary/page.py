@@ -109,12 +109,11 @@ def _matrix(report: Report, names: list[str]) -> str:
         "The rows about which the model is confident, by their labels when this data was analysed. "
         "Bold counts agree with it, and orange ones do not, though not all of those are suspected."
     )
-    ranked: Ints
     if report.is_multilabel:
-        ranked = np.argsort(-joint[:, 0, 1] - joint[:, 1, 0], kind="stable")
+        ranked: Ints = np.argsort(-joint[:, 0, 1] - joint[:, 1, 0], kind="stable")
     else:
         ranked = most_confused_first(ranked_confusions(joint), len(names))
-    shown = np.arange(len(names))
+    shown: Ints = np.arange(len(names))
     if len(names) > _MATRIX_CLASSES:
         shown = ranked[:_MATRIX_CLASSES]
         whole = counted(len(names), report.labels.noun)
