@@ -12,15 +12,11 @@ import pandas as pd
 from clwidgets.core.arrays import Mask
 from clwidgets.errors import InputError
 from clwidgets.inputs.tables import containers
+from clwidgets.inputs.tables.renaming import categories_of, with_categories, with_cells_renamed
 from clwidgets.inputs.targets.classes import is_missing, read_classes
 from clwidgets.inputs.targets.labels import Labels, as_column, own_copy
 from clwidgets.inputs.targets.marks import describe_marks, is_written_mark
-from clwidgets.inputs.targets.regrouping import (
-    Regrouping,
-    categories_of,
-    with_categories,
-    with_cells_renamed,
-)
+from clwidgets.inputs.targets.regrouping import Regrouping
 from clwidgets.inputs.targets.tag_formats import TagFormat, find_format, refuse_two_separators
 from clwidgets.inputs.targets.tags import Tags, first_label, holds_tags, read_tags
 

@@ -13,6 +13,12 @@ from clwidgets.core.joint import class_sizes
 from clwidgets.errors import InputError
 from clwidgets.inputs.tables import containers
 from clwidgets.inputs.tables.hugging_face import class_names
+from clwidgets.inputs.tables.renaming import (
+    categories_of,
+    with_categories,
+    with_cells_renamed,
+    with_class_label,
+)
 from clwidgets.inputs.targets.class_order import (
     codes_among,
     match_headers,
@@ -21,13 +27,7 @@ from clwidgets.inputs.targets.class_order import (
 )
 from clwidgets.inputs.targets.classes import MAX_CLASSES, by_name, check_class_count, is_missing
 from clwidgets.inputs.targets.marks import find_marks
-from clwidgets.inputs.targets.regrouping import (
-    Regrouping,
-    categories_of,
-    with_categories,
-    with_cells_renamed,
-    with_class_label,
-)
+from clwidgets.inputs.targets.regrouping import Regrouping
 from clwidgets.inputs.targets.target import Target
 from clwidgets.inputs.wording import listed, plain
 

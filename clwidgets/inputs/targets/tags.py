@@ -13,17 +13,16 @@ from clwidgets.core.arrays import Ints, Mask, freeze
 from clwidgets.errors import InputError
 from clwidgets.inputs.tables import containers
 from clwidgets.inputs.tables.hugging_face import class_names
-from clwidgets.inputs.targets.class_order import codes_among, settle_classes
-from clwidgets.inputs.targets.classes import check_class_count, is_missing, read_classes
-from clwidgets.inputs.targets.indicators import read_indicators, with_indicators
-from clwidgets.inputs.targets.regrouping import (
-    Regrouping,
+from clwidgets.inputs.tables.renaming import (
     categories_of,
-    join_columns,
     with_categories,
     with_class_label,
     with_columns_from,
 )
+from clwidgets.inputs.targets.class_order import codes_among, settle_classes
+from clwidgets.inputs.targets.classes import check_class_count, is_missing, read_classes
+from clwidgets.inputs.targets.indicators import read_indicators, with_indicators
+from clwidgets.inputs.targets.regrouping import Regrouping, join_columns
 from clwidgets.inputs.targets.target import Target, differs
 from clwidgets.inputs.wording import counted, listed, plain
 

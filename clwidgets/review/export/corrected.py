@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from clwidgets.inputs.tables import containers, hugging_face
-from clwidgets.inputs.targets.regrouping import categories_of, with_columns_from
+from clwidgets.inputs.tables.renaming import categories_of, with_columns_from
 from clwidgets.issues.report import Report
 from clwidgets.review.columns import own_columns
 from clwidgets.review.decisions.state import State
