@@ -43,6 +43,14 @@ def test_everything_is_in_view_and_long_names_differ(show_review, serious_findin
     assert serious_findings(screen.page) == []
 
 
+def test_a_matrix_of_ten_classes_shows_whole(show_review):
+    code = """y = np.arange(300) % 10
+given = np.where(np.arange(300) % 17 == 0, (y + 1) % 10, y)
+review = clw.Review(clw.find_issues(y=given, y_proba=0.9 * np.eye(10)[y] + 0.01))"""
+    screen = to_top(show_review(code))
+    expect(screen.matrix.get_by_role("gridcell").last).to_be_in_viewport(ratio=0.99)
+
+
 def test_it_grows_with_the_window_and_takes_the_whole_screen(show_review):
     screen = show_review()
     screen.page.set_viewport_size({"width": 1366, "height": 1000})
