@@ -5,6 +5,7 @@ import json
 import os
 import secrets
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -94,6 +95,17 @@ def running_program(command, environment, folder):
             process.wait()
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def listening(port):
+    """The port, or an OSError while nothing answers there."""
+    socket.create_connection(("127.0.0.1", port)).close()
+    return port
+
+
 def write_notebook(path, cells):
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
@@ -116,7 +128,7 @@ def jupyter(home, *, app="lab", settings=None):
         "--no-browser",
         "--allow-root",
         "--ip=127.0.0.1",
-        "--port=0",
+        f"--port={free_port()}",  # Jupyter Server 2.19 would not tell which it took for 0.
         "--LabApp.expose_app_in_browser=True",
         "--JupyterNotebookApp.expose_app_in_browser=True",
         "--LabApp.news_url=None",
@@ -127,7 +139,7 @@ def jupyter(home, *, app="lab", settings=None):
 
     def port():
         runtime = next((home / "JUPYTER_RUNTIME_DIR").glob("jpserver-*.json"))
-        return json.loads(runtime.read_text())["port"]
+        return listening(json.loads(runtime.read_text())["port"])
 
     with running(arguments, environment, folder) as wait_for:
         yield Server(app, folder, wait_for(port), environment["JUPYTER_TOKEN"])

@@ -1,13 +1,19 @@
 """The main path of each widget in the hosts other than JupyterLab."""
 
 import contextlib
-import socket
 import textwrap
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.hosts import isolated_environment, jupyter, running, write_notebook
+from tests.browser.hosts import (
+    free_port,
+    isolated_environment,
+    jupyter,
+    listening,
+    running,
+    write_notebook,
+)
 from tests.browser.reviews import SETUP, Screen, needs_ipywidgets_8, on_disk
 
 PROGRESS = """from clwidgets import progress
@@ -25,12 +31,7 @@ CELLS = [
 @contextlib.contextmanager
 def served(browser, home, arguments):
     """A page on a server that takes its port as `--port`, and the way to stop that server."""
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-
-    def is_listening():
-        socket.create_connection(("127.0.0.1", port)).close()
-        return True
+    port = free_port()
 
     with (
         contextlib.ExitStack() as server,
@@ -38,7 +39,7 @@ def served(browser, home, arguments):
     ):
         command = [*arguments, f"--port={port}"]
         wait_for = server.enter_context(running(command, isolated_environment(home), home))
-        wait_for(is_listening)
+        wait_for(lambda: listening(port))
         context.set_default_timeout(90_000)
         page = context.new_page()
         page.goto(f"http://127.0.0.1:{port}")
