@@ -90,9 +90,10 @@ def _merged(report: Report, regrouping: Regrouping) -> Report:
     if not regrouping.absorbed:
         return report
     n_classes = len(regrouping.names) - len(regrouping.absorbed)
-    labels = report.labels.regrouped(replace(regrouping, classes=regrouping.classes[:n_classes]))
+    regrouping = replace(regrouping, classes=regrouping.classes[:n_classes])
+    labels = report.labels.regrouped(regrouping)
     probabilities = _summed(report.probabilities, regrouping.codes, n_classes)
-    rows = _joined(report.training_rows, regrouping.codes, n_classes)
+    rows = _joined(report.training_rows, regrouping)
     merged = replace(report, labels=labels, probabilities=probabilities, training_rows=rows)
     was_predicted = report.findings.top >= 0
     if isinstance(merged, MultilabelReport):
@@ -106,13 +107,11 @@ def _merged(report: Report, regrouping: Regrouping) -> Report:
     return merged
 
 
-def _joined(rows: TrainingRows | None, codes: Ints, n_classes: int) -> TrainingRows | None:
+def _joined(rows: TrainingRows | None, regrouping: Regrouping) -> TrainingRows | None:
     if rows is None:
         return None
-    given = (
-        codes[rows.codes] if rows.codes.ndim == 1 else join_columns(rows.codes, codes, n_classes)
-    )
-    return TrainingRows(_sum_block(rows.probabilities, None, codes, n_classes), given)
+    summed = _sum_block(rows.probabilities, None, regrouping.codes, len(regrouping.classes))
+    return TrainingRows(summed, regrouping.recode(rows.codes))
 
 
 def _with_tags_flagged(report: MultilabelReport, rows: Mask, unchecked: Ints) -> Report:

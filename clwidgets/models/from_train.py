@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from clwidgets.core.arrays import Ints, Mask
-from clwidgets.core.joint import class_sizes
 from clwidgets.errors import InputError
 from clwidgets.features.label_leakage import warn_of_label_leakage
 from clwidgets.inputs.images.decoding import describe_unreadable
@@ -108,14 +107,9 @@ def for_test_rows(predictions: Predictions, split: Split, labels: Target) -> Pre
     )
 
 
-def _sizes(labels: Target, rows: Mask) -> Ints:
-    codes = labels.codes[rows]
-    return class_sizes(codes, len(labels.classes)) if labels.is_exclusive else codes.sum(axis=0)
-
-
 def _unknown_classes(labels: Target, is_train: Mask) -> Ints:
     """Those with too few rows to learn from. In a tiny set, fewer will have to do."""
-    sizes = _sizes(labels, is_train)
+    sizes = labels.sizes(labels.codes[is_train])
     if labels.is_exclusive and np.count_nonzero(sizes) < 2:
         found = listed([labels.classes[code] for code in np.flatnonzero(sizes)])
         raise InputError(f"A model needs two classes, but train has only {found}. Add more rows.")
@@ -123,12 +117,13 @@ def _unknown_classes(labels: Target, is_train: Mask) -> Ints:
 
 
 def _scarce_classes(labels: Target, is_checked: Mask, unknown: Ints) -> Ints:
-    return np.setdiff1d(np.flatnonzero(_sizes(labels, is_checked) < ROWS_FOR_A_THRESHOLD), unknown)
+    is_scarce = labels.sizes(labels.codes[is_checked]) < ROWS_FOR_A_THRESHOLD
+    return np.setdiff1d(np.flatnonzero(is_scarce), unknown)
 
 
 def _warn_of_unknown(labels: Target, is_test: Mask, unknown: Ints) -> list[str]:
     """Tags have this warning among their diagnostics."""
-    used = unknown[_sizes(labels, is_test)[unknown] > 0]
+    used = unknown[labels.sizes(labels.codes[is_test])[unknown] > 0]
     if not (labels.is_exclusive and len(used)):
         return []
     names = listed([labels.classes[code] for code in used], 10)

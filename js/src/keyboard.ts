@@ -10,6 +10,11 @@ export function isComposing(event: KeyboardEvent): boolean {
   return event.isComposing || event.keyCode === 229;
 }
 
+/** Whether this is a fresh Enter, and not a held one or the end of a composition. */
+export function isConfirming(event: KeyboardEvent): boolean {
+  return event.key === "Enter" && !event.repeat && !isComposing(event);
+}
+
 function belongsToHost(event: KeyboardEvent): boolean {
   const command = event.ctrlKey || event.metaKey;
   const saves = command && keyOf(event) === "s";

@@ -11,6 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from clwidgets.core.arrays import Ints, Mask
+from clwidgets.core.joint import class_sizes
 from clwidgets.inputs.tables.hugging_face import class_names
 from clwidgets.inputs.targets.classes import code_of
 from clwidgets.inputs.targets.regrouping import Regrouping
@@ -122,6 +123,10 @@ class Target(ABC):
     def as_read(self, value: Any) -> Any:
         """The label that a value of y stands for."""
         return value if isinstance(value, list) else self.joins.get(value, value)
+
+    def sizes(self, codes: Codes) -> Ints:
+        """(K,) How many of these rows have each class, or each tag."""
+        return class_sizes(codes, len(self.classes)) if self.is_exclusive else codes.sum(axis=0)
 
     def numbered(self, rows: Ints) -> Ints:
         """One number for the label of each of these labelled rows, or for its set of tags."""

@@ -2,7 +2,6 @@
 
 from functools import cached_property
 
-from clwidgets.core.joint import class_sizes
 from clwidgets.protocol.review.messages import Overlap
 from clwidgets.review.session import ReviewSession
 
@@ -15,10 +14,8 @@ class ClassFigures:
 
     def sizes(self) -> list[int]:
         """After the decisions, so that a class that was added shows the rows given to it."""
-        codes = self._store.state.codes[self._store.state.kept]
-        if self._report.is_multilabel:
-            return codes.sum(axis=0).tolist()
-        return class_sizes(codes, len(self._report.classes)).tolist()
+        state = self._store.state
+        return self._report.labels.sizes(state.codes[state.kept]).tolist()
 
     @cached_property
     def overlaps(self) -> list[Overlap]:

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { plural } from "../../format";
-import { isComposing } from "../../keyboard";
+import { isConfirming } from "../../keyboard";
 import type { Decision } from "../../protocol";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
@@ -45,13 +45,7 @@ export function BulkDialog({ session, close, target, decision, label, ...props }
         maxLength={2000}
         value={note}
         onInput={(event) => setNote(event.currentTarget.value)}
-        onKeyDown={(event) =>
-          event.key === "Enter" &&
-          !event.repeat &&
-          !isComposing(event) &&
-          decision &&
-          confirm(decision)
-        }
+        onKeyDown={(event) => isConfirming(event) && decision && confirm(decision)}
       />
       {listedTag !== undefined && choices.includes("accept") && (
         <label class="line">

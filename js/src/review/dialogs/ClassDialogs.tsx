@@ -3,7 +3,7 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { uniqueId } from "../../bridge";
-import { isComposing } from "../../keyboard";
+import { isConfirming } from "../../keyboard";
 import { Button } from "../../ui/Button";
 import { Combobox } from "../../ui/Combobox";
 import { Dialog } from "../../ui/Dialog";
@@ -46,7 +46,7 @@ export function CreateDialog({ session, close, onCreated, ...props }: Props<"cre
         placeholder="Name"
         value={name}
         onInput={(event) => setName(event.currentTarget.value)}
-        onKeyDown={(e) => e.key === "Enter" && !e.repeat && !isComposing(e) && create()}
+        onKeyDown={(event) => isConfirming(event) && create()}
       />
       {refusal}
       <div class="line">
