@@ -153,3 +153,25 @@ def test_keys_wait_while_a_list_is_searched_for(show_review, laptop):
     screen.expect_text("2 groups of rows")
     assert laptop.value(DECIDED) == {str(first): "unsure"}
     expect(screen.widget.locator(".list-menu h2")).to_have_text("To review")
+
+
+def test_long_names_differ_and_stay_inside_their_dialog(show_review):
+    screen = show_review("""pets, p = make_copies()
+start = "Customer operations, second line support, northern region, "
+pets = pets.assign(pet=start + pets["pet"], desk=np.where(pets.age > 7, start + "A", start + "B"))
+review = review_of(pets, p.add_prefix(start))""")
+    is_cut = "all => all.some(text => text.scrollWidth > text.clientWidth)"
+    open_list(screen, "Copies")
+    labels = screen.detail.get_by_role("list", name="Copies").locator(".cluster .cluster .clip")
+    expect(labels).to_have_count(2)
+    assert len(set(labels.all_inner_texts())) == 2 and not labels.evaluate_all(is_cut)
+
+    screen.button("Columns").click()
+    screen.widget.get_by_role("list", name="Columns").get_by_role("button", name="desk").click()
+    values = screen.widget.get_by_role("list", name="Values of desk").locator(".clip:first-child")
+    expect(values).to_have_count(2)
+    assert len(set(values.all_inner_texts())) == 2 and not values.evaluate_all(is_cut)
+
+    screen.button("Classes").click()
+    screen.button(re.compile("^Merge ")).first.click()
+    assert not screen.dialog.evaluate("dialog => dialog.scrollWidth > dialog.clientWidth")

@@ -1,3 +1,5 @@
+import { useMemo } from "preact/hooks";
+import { fitNames } from "../../names";
 import type { Row } from "../../protocol";
 import { Button } from "../../ui/Button";
 import { chooseForGroup, decideCurrentGroup, labelOf } from "../actions/copies";
@@ -7,21 +9,25 @@ import { labelText } from "../wording";
 
 /** The decisions on a row and all its copies. */
 export function GroupActions({ session, row }: { session: Session; row: Row }) {
-  const button = (shortcut: string, name: string, action: () => void) => (
+  const button = (shortcut: string, name: string, action: () => void, shown = name) => (
     <Button
       shortcut={shortcut}
       label={name}
       disabled={!session.isReady}
       onClick={onFirstClick(action)}
     >
-      {name}
+      {shown}
     </Button>
   );
-  const label = labelText(session.setup, labelOf(session, row));
+  const { setup } = session;
+  const names = useMemo(() => fitNames(setup.classes, 215, 12), [setup.classes]);
+  const [whole, short] = [setup, { ...setup, classes: names }].map(
+    (each) => `Label all “${labelText(each, labelOf(session, row))}”`,
+  ) as [string, string];
   return (
     <div class="cluster small group-actions" role="group" aria-label="The whole group">
-      {button("S", `Label all “${label}”`, () => decideCurrentGroup(session, true))}
-      {!session.setup.tags && button("Shift+L", "Label all as…", () => chooseForGroup(session))}
+      {button("S", whole, () => decideCurrentGroup(session, true), short)}
+      {!setup.tags && button("Shift+L", "Label all as…", () => chooseForGroup(session))}
       {button("O", "Keep only this row", () => decideCurrentGroup(session, false))}
     </div>
   );

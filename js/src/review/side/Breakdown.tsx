@@ -1,14 +1,17 @@
 /** For each value of one column, the share that is suspected, and the errors among those checked. */
 
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { count, percent, plural } from "../../format";
+import { fitNames } from "../../names";
 import type { Column, Slice } from "../../protocol";
 import { Button } from "../../ui/Button";
 import { rove } from "../../ui/behaviour/roving";
+import { useWidth } from "../../ui/behaviour/useWidth";
 import { Segmented } from "../../ui/Segmented";
 import type { Session } from "../state/session";
 import { useCurrent } from "./useCurrent";
 
+const BESIDE_A_VALUE = 120;
 const DIVISIONS = [
   [true, "Ranges"],
   [false, "Values"],
@@ -26,11 +29,11 @@ function inWords({ text, rows, suspected, checked, errors, low, high }: Slice): 
   return `${text}: ${plural(rows, "row")}, ${count(suspected)} suspected, ${outcome}`;
 }
 
-function Figures({ slice, most }: { slice: Slice; most: number }) {
-  const { text, rows, suspected, checked, errors, low, high } = slice;
+function Figures({ slice, name, most }: { slice: Slice; name?: string; most: number }) {
+  const { rows, suspected, checked, errors, low, high } = slice;
   return (
     <>
-      <span class="clip">{text}</span>
+      <span class="clip">{name}</span>
       <span class="heat" style={{ "--level": suspected / rows / most }}>
         {finely(suspected / rows)}
       </span>
@@ -58,6 +61,16 @@ export function Breakdown(props: { session: Session; column: Column; close(): vo
 
   const { slices = [], total = 0, hasRanges = false, isQuantity, bias } = breakdown ?? {};
   const most = Math.max(0.1, ...slices.map(({ suspected, rows }) => suspected / rows));
+  const room = useWidth(heading, 280) - BESIDE_A_VALUE;
+  const names = useMemo(
+    () =>
+      fitNames(
+        slices.map(({ text }) => text),
+        room,
+        12,
+      ),
+    [breakdown, room],
+  );
   const chosen = session.listing.where.find(([number]) => number === column.number)?.[1];
   const list = ({ text, row }: Slice) =>
     session.ask("where", { ...asked, in_ranges: hasRanges, row: text === chosen ? null : row });
@@ -111,7 +124,7 @@ export function Breakdown(props: { session: Session; column: Column; close(): vo
               tabIndex={place === 0 ? 0 : -1}
               onClick={() => list(slice)}
             >
-              <Figures slice={slice} most={most} />
+              <Figures slice={slice} name={names[place]} most={most} />
             </button>
           </li>
         ))}
@@ -123,7 +136,8 @@ export function Breakdown(props: { session: Session; column: Column; close(): vo
         )}
       </ul>
       <p class={`small ${bias ? "suspect" : "muted"}`}>
-        {bias || "Errors are the share of checked rows that were changed, with a 95% interval."}
+        {bias ||
+          "Errors are the share of checked rows that were changed or excluded, with a 95% interval."}
       </p>
     </>
   );

@@ -1,6 +1,8 @@
 /** A row's copies beside it, with what differs marked. */
 
+import { useMemo } from "preact/hooks";
 import { count } from "../../../format";
+import { fitNames } from "../../../names";
 import type { Copy, Detail, Row } from "../../../protocol";
 import type { Session } from "../../state/session";
 import { RowPicture } from "../Picture";
@@ -23,8 +25,8 @@ function Marked({ text, other = "" }: { text: string; other?: string }) {
   );
 }
 
-function Card({ session, row, detail, copy }: Props & { copy: Copy }) {
-  const { hasPictures, classes } = session.setup;
+function Card({ session, row, detail, copy, names }: Props & { copy: Copy; names: string[] }) {
+  const { hasPictures } = session.setup;
   const { position, text, differences, trainingLabel } = copy;
   const name = `${trainingLabel === undefined ? "Row" : "Training row"} ${copy.name}`;
   return (
@@ -37,7 +39,7 @@ function Card({ session, row, detail, copy }: Props & { copy: Copy }) {
             row={row}
             other={copy}
             verdict={session.verdictAt(position)}
-            names={classes}
+            names={names}
           />
         ) : (
           <span
@@ -67,11 +69,16 @@ function Card({ session, row, detail, copy }: Props & { copy: Copy }) {
 
 export function Copies(props: Props) {
   const { size = 0, others = [] } = props.detail?.copies ?? {};
+  const { classes, hasPictures } = props.session.setup;
+  const names = useMemo(
+    () => fitNames(classes, hasPictures ? 72 : 190, 12),
+    [classes, hasPictures],
+  );
   const more = size - 1 - others.length;
   return (
-    <ul class={props.session.setup.hasPictures ? "copies pictures" : "copies"} aria-label="Copies">
+    <ul class={hasPictures ? "copies pictures" : "copies"} aria-label="Copies">
       {others.map((copy) => (
-        <Card key={copy.position} {...props} copy={copy} />
+        <Card key={copy.position} {...props} copy={copy} names={names} />
       ))}
       {more > 0 && <li class="muted">and {count(more)} more</li>}
     </ul>
