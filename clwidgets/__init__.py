@@ -2,7 +2,7 @@
 
 import lazy_loader
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 
 # The stub beside this file lists the names. Each loads on first use, so that nobody waits for a
 # library that their program never calls.
