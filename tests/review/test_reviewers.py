@@ -69,6 +69,22 @@ class TestNotes:
         second.reject(0)
         assert second.decisions["note"].isna().all()
 
+    @pytest.mark.parametrize("name", ["first", "second"])
+    @pytest.mark.parametrize("is_note_first", [False, True])
+    def test_of_a_merged_colleague_stay_with_their_decision(self, first, name, is_note_first):
+        theirs = clw.Review(first.report, "theirs.db", reviewer=name)
+        steps = [lambda: theirs.accept(0), lambda: theirs.note(0, "it barks")]
+        for step in steps[:: -1 if is_note_first else 1]:
+            step()
+        first.reject(0)
+        conflicts = first.merge(theirs.path)
+        assert conflicts[["note", "other_note"]].isna().to_numpy().tolist() == [[True, False]]
+        assert first.decisions["note"].isna().all()
+        first.reject(0)
+        assert first.decisions["note"].isna().all()
+        first.accept(0)
+        assert first.decisions["note"].tolist() == ["it barks"]
+
     def test_of_rows_that_are_gone_are_listed(self, review, pets, p):
         review.note(3, "ask the vet")
         assert review_of(pets.drop(3), p).unmatched["note"].tolist() == ["ask the vet"]

@@ -20,14 +20,20 @@ def standing_notes(log: Log, entries: Entries, rows: Ints, holders: Ints, has_lo
     lost = np.flatnonzero(has_lost & np.isin(rows, rows[notes]))
 
     def cases(numbers: Ints) -> Any:
-        writers = log.field("reviewer", entries["action"][numbers])
-        return pd.MultiIndex.from_arrays([rows[numbers], writers])
+        writers = (log.field(name, entries["action"][numbers]) for name in ("reviewer", "merged"))
+        return pd.MultiIndex.from_arrays([rows[numbers], *writers])
+
+    def is_against(note: int) -> bool:
+        """Whether the decision in force is somebody else's, and the writer did not know of it."""
+        action, holder = int(entries["action"][note]), int(holders[note])
+        is_own = log.actions[action].merged == log.actions[holder].merged
+        return not (log.knew_of(action, holder) or (is_own and log.overrules(holder, -1, action)))
 
     if len(lost):
-        actions, rulers = entries["action"][notes], holders[notes]
-        is_by_another = log.field("reviewer", rulers) != log.field("reviewer", actions)
-        is_overruled = cases(notes).isin(cases(lost)) & is_by_another & (rulers > actions)
-        notes = notes[~has_lost[notes] & ~is_overruled]
+        is_gone = has_lost[notes]
+        has_lost_writer = cases(notes).isin(cases(lost)) & ~is_gone
+        is_gone[has_lost_writer] = list(map(is_against, notes[has_lost_writer]))
+        notes = notes[~is_gone]
     is_bulk = log.field("bulk", entries["action"][notes], bool)
     notes = notes[np.argsort(~is_bulk, kind="stable")]  # A row's own note wins.
     return notes[last_of_each(rows[notes])]
@@ -39,6 +45,6 @@ def notes_of(log: Log, entries: Entries) -> list[str | None]:
     is_related = np.isin(log.entries["track"], entries["track"]) & log.stands(actions)
     related = log.entries[is_related][["track", "action"]].tolist()
     written = ((track, log.actions[action]) for track, action in related)
-    last = {(track, a.reviewer): a.note for track, a in written if a.kind == "note"}
+    last = {(track, a.reviewer, a.merged): a.note for track, a in written if a.kind == "note"}
     asked = ((track, log.actions[n]) for track, n in entries[["track", "action"]].tolist())
-    return [action.note or last.get((track, action.reviewer)) or None for track, action in asked]
+    return [a.note or last.get((track, a.reviewer, a.merged)) or None for track, a in asked]
