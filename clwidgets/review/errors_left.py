@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from clwidgets.core.arrays import Ints, Mask
+from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.core.audit import error_bounds
-from clwidgets.inputs.targets.target import differs
+from clwidgets.inputs.targets.target import Codes, differs
 from clwidgets.inputs.wording import counted
 from clwidgets.issues.report import Report
 from clwidgets.review.decisions.state import State
@@ -41,11 +41,16 @@ class Remaining:
                 f"(95% interval from a spot check of {self.sample_size:,} rows)"
             )
         if self.high == 0:
-            return "No wrong labels remain unchecked: every row has been looked at"
+            return "No wrong labels remain unchecked: every label has been looked at"
+        unchecked = counted(self.high, "unchecked row")
+        known = (
+            f"Of {unchecked}, at least about {self.low:,} have a wrong label."
+            if self.low
+            else f"It is not known yet how many of {unchecked} have a wrong label, if any."
+        )
         return (
-            f"Of {counted(self.high, 'unchecked row')}, at least about {self.low:,} have a wrong "
-            "label. A model cannot see the errors that it has learnt, so only a random sample can "
-            "give an upper bound: run spot_check()."
+            f"{known} A model cannot see the errors that it has learnt, so only a random sample "
+            "can give an upper bound: run spot_check()."
         )
 
 
@@ -63,9 +68,9 @@ class ErrorsLeft:
         self._spot_checks: dict[str, _SpotCheck] = {}
 
     def unchecked(self, state: State | None = None) -> Mask:
-        """Rows decided in bulk count too: a poor model's errors would otherwise hide there."""
+        """Every label that nobody has looked at, whether the data or a bulk decision gave it."""
         state = state or self._store.state
-        return self._report.labels.labelled & state.kept & ~state.checked()
+        return state.has_label & state.kept & ~state.checked()
 
     def latest_sample(self) -> Ints:
         checks = self._checks()
@@ -94,41 +99,60 @@ class ErrorsLeft:
         uids = (store.log.actions[number].uid for number in draws)
         return [self._spot_checks[uid] for uid in uids if uid in self._spot_checks]
 
+    def _chances(self, forecast: Forecast) -> Floats:
+        """(N,) That the label which each row has now is wrong; NaN where there is no telling."""
+        state, probability = self._store.state, forecast.probability.copy()
+        changed = state.changed
+        probability[changed] = 1 - probability[changed]
+        if len(filled := changed[~self._report.labels.labelled[changed]]):
+            chance = self._report.probabilities.at(filled).map(_chance_of, state.codes[filled])
+            probability[filled] = 1 - chance
+        return probability
+
     def _rough(self, forecast: Forecast) -> Remaining:
-        state, unchecked = self._store.state, self.unchecked()
-        probability = forecast.probability.copy()
-        probability[state.changed] = 1 - probability[state.changed]
+        state, unchecked, probability = self._store.state, self.unchecked(), self._chances(forecast)
         n_rows, scored = int(unchecked.sum()), unchecked & ~np.isnan(probability)
         # Unscored rows are taken to be like the others.
         estimate = n_rows * probability[scored].mean() if scored.any() else 0.0
 
         # Decisions vouch for the rows that resemble those decided, and only as they find errors.
         n_found = int(state.was_error[self._queue.reviewed_singly()].sum())
-        learnt = TRUSTED_SHARE * n_found / (n_found + HALF_TRUST) * (probability[scored] ** 2).sum()
-        least = max(0, learnt, forecast.error_model.least_noise(scored, probability))
+        trust = TRUSTED_SHARE * n_found / (n_found + HALF_TRUST)
+        least = trust * (probability[scored & self._report.labels.labelled] ** 2).sum()
         return Remaining(float(estimate), int(least), n_rows)
 
     def _from_sample(self, check: _SpotCheck, forecast: Forecast) -> Remaining:
-        """Bound the errors at the draw, then allow for everything that has been decided since."""
+        """Bound the errors at the draw, then allow for everything that has been decided since.
+
+        A row may be excluded for a wrong label or for another reason, so the bounds allow for both.
+        """
         state = self._store.state
         is_checked, is_unchecked = state.checked(), self.unchecked()
         is_overruled = state.overrules(check.codes) & check.population
+        is_judged = is_checked & state.kept
         n_rows, n_sampled = int(check.population.sum()), len(check.sample)
-        n_wrong = int((is_overruled & is_checked)[check.sample].sum())
-        n_unsure = int((~is_checked[check.sample]).sum())
-        low, high = error_bounds(n_rows, n_sampled, n_wrong, n_unsure)
+        n_wrong = int((is_overruled & is_judged)[check.sample].sum())
+        low, high = error_bounds(n_rows, n_sampled, n_wrong, int((~is_judged)[check.sample].sum()))
 
-        n_fixed = int((is_overruled & is_checked).sum())
+        n_fixed = int((is_overruled & is_judged).sum())
         # A change that nobody looked at may have mended an error, or made one.
-        is_blind = is_overruled & ~is_checked
-        n_new = int((is_unchecked & (is_blind | ~check.population)).sum())
-        high = int(np.clip(high - n_fixed + n_new, 0, is_unchecked.sum()))
-        low = int(np.clip(low - n_fixed - is_blind.sum(), 0, high))
-        estimate = n_rows * n_wrong / max(1, n_sampled - n_unsure) - n_fixed
-        if is_blind.any():
-            mended = np.nan_to_num(forecast.probability[is_blind], nan=0.5)
-            estimate += ((1 - mended) * state.kept[is_blind] - mended).sum()
+        is_new = is_unchecked & (is_overruled | ~check.population)
+        high = int(np.clip(high - n_fixed + is_new.sum(), 0, is_unchecked.sum()))
+        low = int(np.clip(low - is_overruled.sum(), 0, high))
+
+        is_error = is_overruled & is_checked
+        estimate = n_rows * is_error[check.sample].sum() / max(1, is_checked[check.sample].sum())
+        mended = np.nan_to_num(forecast.probability[is_overruled & ~is_checked], nan=0.5)
+        made = np.nan_to_num(self._chances(forecast)[is_new], nan=0.5)
+        estimate += made.sum() - mended.sum() - is_error.sum()
         return Remaining(float(np.clip(estimate, low, high)), low, high, n_sampled)
+
+
+def _chance_of(block: Floats, codes: Codes) -> Floats:
+    """The model's probability for each row's class, or for all its tags."""
+    if codes.ndim == 1:
+        return block[np.arange(len(codes)), codes]
+    return np.where(codes, block, 1 - block).prod(axis=1)
 
 
 def _pooled(checks: list[_SpotCheck]) -> _SpotCheck:

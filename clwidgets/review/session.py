@@ -138,7 +138,7 @@ class ReviewSession:
             raise InputError(f"A spot check takes a whole number of rows, 1 or more, not {size!r}.")
         population = np.flatnonzero(self.errors_left.unchecked())
         if len(population) == 0:
-            raise InputError("Every row has been looked at, so none is left to check.")
+            raise InputError("Every label has been looked at, so none is left to check.")
         sample = draw_sample(population, size, seed)
         self.store.mark("spot_check", sample, uid)
         self.listing.select("spot_check")

@@ -41,7 +41,9 @@ def test_without_a_sample_there_is_a_lower_bound_and_no_upper_one(review, truth)
         remaining = review.remaining()
         assert remaining.low <= wrong(review, truth)
         assert remaining.high == N_ROWS - n_checked
-        assert f"at least about {remaining.low} have" in repr(remaining)
+        claim = f"at least about {remaining.low} have" if n_checked else "not known yet"
+        assert claim in repr(remaining)
+        assert (remaining.low > 0) == (n_checked > 0)
         review.record(pd.Series(truth)[review.queue(50).index])
 
 

@@ -29,15 +29,6 @@ class ErrorModel:
         """The rows whose label is more likely wrong than right."""
         return self.probability > 0.5
 
-    def least_noise(self, among: Mask, at_most: Floats) -> float:
-        """A cautious count of the labels that noise changed, with no row's chance over `at_most`.
-
-        Where the true class is ambiguous, a wrong label and a wrong model look alike.
-        """
-        count = np.minimum(self.rows.noise, at_most)[among].sum()
-        ambiguity = self.rows.ambiguity[among].sum()
-        return float(0.85 * count - 0.5 * ambiguity - 2 * (count + 1) ** 0.5)
-
 
 def combine(rows: RowPosterior, is_scored: Mask) -> ErrorModel:
     """Add errors that depend on the item to the noise, and order them partly by confidence.

@@ -57,6 +57,13 @@ class State:
         is_filled = ~self._labelled[rows] & np.isin(self.decision[rows], (ACCEPT, RELABEL))
         return rows[differs(self.codes[rows], self._given[rows]) | is_filled]
 
+    @property
+    def has_label(self) -> Mask:
+        """Whether each row has a label now, from the data or from a decision."""
+        has_label, changed = self._labelled.copy(), self.changed
+        has_label[changed] = self.codes[changed] >= 0 if self.codes.ndim == 1 else True
+        return has_label
+
     def overrules(self, codes: Any, rows: Ints | slice = slice(None)) -> Mask:
         """Whether each of these rows is excluded, or has another label than in `codes`."""
         return differs(self.codes[rows], codes[rows]) | (self.decision[rows] == EXCLUDE)
