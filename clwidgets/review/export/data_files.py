@@ -1,5 +1,6 @@
 """The corrected data as CSV and as Parquet."""
 
+import datetime
 import re
 from io import BytesIO
 from typing import Any
@@ -111,9 +112,17 @@ def _for_parquet(column: pd.Series) -> pd.Series:
     column = column.sparse.to_dense() if isinstance(column.dtype, pd.SparseDtype) else column
     if column.dtype == object and not _fits_parquet(column):
         column = pd.Series(list(map(_as_plain, column)), dtype=object)
-    if _fits_parquet(column):
+    if _fits_parquet(column) and not _mixes_dates(column):
         return column
     return column.astype(object).map(lambda cell: storable(str(cell)), na_action="ignore")
+
+
+def _mixes_dates(column: pd.Series) -> bool:
+    """Arrow would force each into the first one's type, and cut off its time or its zone."""
+    cells = column.dropna() if column.dtype == object else ()
+    kinds = {(type(cell), getattr(cell, "tzinfo", None) is None) for cell in cells}
+    kinds = {(datetime.datetime if kind is pd.Timestamp else kind, naive) for kind, naive in kinds}
+    return len(kinds) > 1 and any(issubclass(kind, datetime.date) for kind, _ in kinds)
 
 
 def _as_plain(value: Any) -> Any:

@@ -1,4 +1,5 @@
 import csv
+import datetime
 from io import BytesIO
 from pathlib import Path
 
@@ -152,3 +153,10 @@ def test_a_new_name_like_a_formula_is_recognised_in_the_next_round(review):
     later = clw.Review(clw.find_issues(table, "pet", y_proba=pd.get_dummies(table["pet"]) * 1.0))
     assert later.unmatched.empty
     assert later.labels.tolist() == review.labels.tolist()
+
+
+@pytest.mark.parametrize("zone", [None, datetime.UTC])
+def test_times_of_day_among_dates_survive_parquet(pets, p, zone):
+    seen = [datetime.date(2024, 3, 1), datetime.datetime(2024, 3, 2, 14, 30, tzinfo=zone)] * 45
+    back = pd.read_parquet(review_of(pets.assign(seen=seen), p).export("out.parquet"))["seen"]
+    assert [pd.Timestamp(cell) for cell in back[:2]] == [pd.Timestamp(cell) for cell in seen[:2]]
