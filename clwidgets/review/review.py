@@ -351,11 +351,16 @@ class Review:
             self._warn_of_conflicts()
         return file
 
-    def export_worksheet(self, path: str | os.PathLike[str], n: int = 200) -> Path:
-        """Write the queue's next `n` rows as an .xlsx workbook to fill in, which `merge` takes."""
+    def export_worksheet(
+        self, path: str | os.PathLike[str], n: int = 200, *, columns: Any = None
+    ) -> Path:
+        """Write the queue's next `n` rows as an .xlsx workbook to fill in, which `merge` takes.
+
+        It carries the columns that the model saw, or else the `columns` that you name.
+        """
         _check_count("export_worksheet", n, least=1)
         with self.session.working() as session:
-            return export_worksheet(session, _absolute(path), n, self.images)
+            return export_worksheet(session, _absolute(path), n, self.images, columns)
 
     def merge(self, path: str | os.PathLike[str], *, reviewer: str | None = None) -> pd.DataFrame:
         """Take in a colleague's review file or worksheet, and return the `conflicts`.

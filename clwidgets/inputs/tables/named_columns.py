@@ -18,7 +18,7 @@ class NamedColumns:
 
     def __init__(self, data: Data, id: Any) -> None:
         self._data = data
-        headers = [] if data.frame is None else list(data.frame.columns)
+        self._headers = headers = [] if data.frame is None else list(data.frame.columns)
         names = pd.Series(map(str, headers), dtype=object)
         repeats = zip(names, names.groupby(names).cumcount() + 1, strict=True)
         self._numbers = {f"{a} ({n})" if n > 1 else a: i for i, (a, n) in enumerate(repeats)}
@@ -30,6 +30,14 @@ class NamedColumns:
             self.features = self.besides_label = [name]
         self._ids = ids = None if id is None else _read_ids(data, id)
         self.id_name = None if ids is None else "" if ids.name is None else str(ids.name)
+
+    def named(self, headers: list[Any]) -> list[str]:
+        """The columns under these headers. An array is all of its columns, or none."""
+        if self._data.frame is None:
+            is_whole = len(self._data.array_shape) != 2 or len(headers) == self._data.array_shape[1]
+            return self.besides_label * is_whole
+        wanted = set(headers)
+        return [name for name in self.besides_label if self._headers[self._numbers[name]] in wanted]
 
     def has(self, name: str) -> bool:
         array = self._data.array
@@ -43,6 +51,10 @@ class NamedColumns:
         array = self._data.array if self._data.frame is None else self._pixels
         return array[rows] if name == "X" else array[rows, : _width(name)]
 
+    def content(self, name: str, rows: Ints | slice = slice(None)) -> Any:
+        """As `take`, but an image that can be read is its digest, wherever its file lies."""
+        return self._digests[name].iloc[rows] if name in self._digests else self.take(name, rows)
+
     def ids(self, name: str | None) -> pd.Series | None:
         """The column or index level of that name, if it names each row once."""
         if name is None or name == self.id_name:
@@ -54,6 +66,15 @@ class NamedColumns:
         else:
             return None
         return ids if ids.is_unique else None
+
+    @cached_property
+    def _digests(self) -> dict[str, pd.Series]:
+        found = {}
+        for header, images in self._data.images.items():
+            pairs = zip(images.digests, images.items, strict=True)
+            cells = (f"sha256:{digest.hex()}" if digest else item for digest, item in pairs)
+            found[str(header)] = pd.Series(np.fromiter(cells, object), dtype=object)
+        return found
 
     @cached_property
     def _pixels(self) -> Any:

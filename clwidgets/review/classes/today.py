@@ -2,7 +2,7 @@
 
 import json
 import uuid
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -76,6 +76,22 @@ class Classes:
     def is_merged(self) -> Mask:
         """Whether each row has a class that a merge has made."""
         return self._rows_of(change for change in self.changes if change.is_merge)
+
+    def merged_rows(self) -> Iterator[tuple[ClassChange, Mask]]:
+        """Each change that puts rows of this data in with another class, and those rows."""
+        today = [self._name(key) for key in self._keys]
+        for change in self.changes:
+            old_keys = set(map(str, change.old_keys))
+            codes = [
+                code
+                for code, (key, name) in enumerate(
+                    zip(self._keys, self._given.classes, strict=True)
+                )
+                if str(key) in old_keys and str(name) == str(change.old) and name != today[code]
+                if change.is_merge or today.count(today[code]) > 1
+            ]
+            if codes:
+                yield change, self._given.has_any(codes)
 
     def codes_by_name(self, action: int | None) -> dict[str, int]:
         """Today's code for each name that a class has had, as it was meant at that action."""

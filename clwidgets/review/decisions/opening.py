@@ -1,15 +1,17 @@
 """Which review file is about this data, and which others may be."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 
 from clwidgets.errors import ReviewFileError
 from clwidgets.review.decisions.unmatched import Unmatched
+from clwidgets.review.identity.matching import Verdict
 from clwidgets.review.identity.row_keys import Table
 from clwidgets.review.identity.tracks import Tracks
-from clwidgets.review.storage.location import default_files
+from clwidgets.review.storage.location import default_files, every_file, is_named_for
 from clwidgets.review.storage.log import Log
 from clwidgets.review.storage.review_file import read_log
 
@@ -28,6 +30,9 @@ def choose_file(
     ours = [file for file in files if any(match.is_same for match in file[2].matches)]
     if errors and not ours:
         raise errors[0]  # It may be the one.
+    if not ours:
+        files += (renamed := list(_under_other_names(folder, taken, follow)))
+        ours = [file for file in renamed if _has_these_labels(file[2], table)]
     ours.sort(key=lambda file: not any(match.is_identical for match in file[2].matches))
     chosen, doubts = ours[0] if ours else (free, Log(), follow(Log())), []
     for path, log, tracks in files:
@@ -35,3 +40,25 @@ def choose_file(
         is_elsewhere = may_fit & ~np.isin(tracks.uids, chosen[2].uids)
         doubts.append(Unmatched(path, log, tracks, is_elsewhere, table))
     return *chosen, [doubt for doubt in doubts if len(doubt.entries)]
+
+
+def _under_other_names(
+    folder: Path, taken: list[Path], follow: Callable[[Log], Tracks]
+) -> Iterator[tuple[Path, Log, Tracks]]:
+    """The default files of other label columns, where this one may be that column renamed."""
+    for path in (path for path in every_file(folder) if path not in taken):
+        with suppress(ReviewFileError):
+            log = read_log(path)
+            if any(is_named_for(path, version.label_name) for version in log.versions.values()):
+                tracks = follow(log)
+                misfits = np.isin(tracks.verdicts, (Verdict.LABEL_CHANGED, Verdict.CLASS_GONE))
+                if 10 * misfits.sum() <= len(misfits):
+                    yield path, log, tracks
+
+
+def _has_these_labels(tracks: Tracks, table: Table) -> bool:
+    """Another question about the same rows can share a few answers by chance, but not all."""
+    return any(
+        match.is_same and (match.has_same_labels or match.version.label_name == table.label_name)
+        for match in tracks.matches
+    )

@@ -14,6 +14,7 @@ from clwidgets.inputs.wording import listed
 from clwidgets.issues.regrouping import Regrouper
 from clwidgets.issues.report import Report
 from clwidgets.review.classes.changes import ClassChange
+from clwidgets.review.classes.later_rows import LaterRows
 from clwidgets.review.classes.stage import rows_to_save
 from clwidgets.review.classes.today import Classes
 from clwidgets.review.decisions.opening import choose_file
@@ -64,7 +65,11 @@ class DecisionStore:
 
     @property
     def warnings(self) -> list[str]:
-        return [part.warning for part in self.unmatched if part.warning] + self.classes.warnings
+        return [part.warning for part in self.unmatched if part.warning] + self.class_warnings
+
+    @property
+    def class_warnings(self) -> list[str]:
+        return self.classes.warnings + self._later_rows.warnings(self._index, self.state.is_decided)
 
     @property
     def n_dropped(self) -> int:
@@ -207,7 +212,7 @@ class DecisionStore:
         """Whether this data has the rows, order and labels that the action was made on."""
         version = self.log.versions[self.log.actions[action].version]
         is_found = (self.entry_positions[self.log.span(action)] >= 0).all()
-        return is_found and self._table.keys(version.recipe).version.digest == version.digest
+        return is_found and self._table.keys_like(version).version.digest == version.digest
 
     def _own_merges(self, positions: Ints) -> Ints:
         """For each row, the reviewer's own merge that last brought a decision on it, or -1."""
@@ -248,10 +253,11 @@ class DecisionStore:
         self.author = Author(reviewer, self.log, 0 if was_written_meanwhile else self.revision)
         self._seen = np.full(len(self._index), -1, np.int32)
         self._replay(tracks)
-        # Rows get today's keys, or their ids, while the data is still as it was.
-        recipes = [version.recipe for version in self.log.versions.values()]
-        has_new_ids = self.keys.recipe.id_name not in [None, *(r.id_name for r in recipes)]
-        if recipes and (recipes[-1].format < FORMAT or (has_new_ids and tracks.is_found.any())):
+        # Rows get today's keys, ids or names of columns while the data is still as it was.
+        known = {(version.recipe, version.label_name) for version in self.log.versions.values()}
+        is_old = bool(known) and max(recipe.format for recipe, _ in known) < FORMAT
+        is_new = (self.keys.recipe, self._table.label_name) not in known
+        if is_old or (is_new and tracks.is_found.any()):
             with suppress(ReviewFileError), self._writing():
                 pass  # A review that cannot be written to can still be read.
 
@@ -267,6 +273,7 @@ class DecisionStore:
         if self.log.actions:
             self._is_unanchored &= ~tracks.are_in(self.keys.version)
         self.state = self.state_before(None)
+        self._later_rows = LaterRows(self.log, self._table, classes)
         self._unmatched = Unmatched(self.path, self.log, tracks, ~tracks.is_found, self._table)
         if is_new:
             self.on_new_report(self.report)

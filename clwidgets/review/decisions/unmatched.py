@@ -46,14 +46,16 @@ class Unmatched:
 
 
 def _describe_change(match: VersionMatch, table: Table) -> str:
-    recipe, columns = match.version.recipe, table.columns
+    recipe, keys = match.version.recipe, table.keys_like(match.version)
+    if (name := match.version.label_name) != table.label_name and match.is_same:
+        return f"They are about the column {name!r}. If it is this one, pass that file as path=. "
     if match.is_identical or match.follows_edits:
         return ""
-    if recipe.id_name is not None and columns.ids(recipe.id_name) is None:
+    if recipe.id_name is not None and keys.ids is None:
         return f"Pass the same id= again: {recipe.id_name or 'an array'!r}. "
     if not len(match.version.sketch):
         return "With no X, only the labels and probabilities could show that it is the same data. "
-    gone = [name for name in recipe.columns if not columns.has(name)]
+    gone = [name for name in recipe.columns if name not in keys.sources]
     # Where rows have come or gone too, every column's checksum differs.
     is_as_long = len(match.version.sketch) == table.n_rows
     changed = [n for n in recipe.columns if is_as_long and n not in (*match.steady, *gone)]

@@ -1,7 +1,13 @@
 """The files that leave a review and come back. A failed export leaves what was there as it was."""
 
+import os
+import shutil
+import stat
+import uuid
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from clwidgets.errors import InputError
 from clwidgets.inputs.images.decoding import Images
@@ -32,11 +38,12 @@ def export_results(session: ReviewSession, path: Path) -> Path:
 
 
 def export_worksheet(
-    session: ReviewSession, path: Path, n_rows: int, images: Images | None
+    session: ReviewSession, path: Path, n_rows: int, images: Images | None, columns: Any
 ) -> Path:
     if path.suffix.lower() != ".xlsx":
         raise InputError(f"A worksheet is a workbook, so {path.name!r} must end in .xlsx.")
-    return _save(session, path, lambda: worksheet_bytes(next_rows(session, n_rows, images)))
+    content = partial(next_rows, session, n_rows, images, columns)
+    return _save(session, path, lambda: worksheet_bytes(content()))
 
 
 def merge_file(session: ReviewSession, path: Path, reviewer: str | None) -> list[str]:
@@ -75,18 +82,39 @@ def _save(session: ReviewSession, path: Path, make: Callable[[], bytes]) -> Path
             f"{path} is a worksheet with answers that this review does not have. merge() it "
             "first, or choose another path."
         )
-    content, draft = make(), path.with_name(f".{path.name}.part")
+    content = make()
     try:
-        try:
-            draft.write_bytes(content)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        _replace(path.resolve(), content)
     except OSError as error:
         raise InputError(
             f"{path} cannot be written: {error.strerror}. Put that right, or choose another path."
         ) from error
     return path
+
+
+def _replace(path: Path, content: bytes) -> None:
+    """In one step, by a file that nobody can read who could not read the one that was there."""
+    draft = path.with_name(f".{uuid.uuid4().hex[:12]}.part")
+    try:
+        draft.touch(0o600 if path.exists() else 0o666, exist_ok=False)
+        draft.write_bytes(content)
+        if path.exists():
+            _copy_access(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _copy_access(old: Path, new: Path) -> None:
+    was = old.stat()
+    if hasattr(os, "chown"):
+        try:
+            os.chown(new, was.st_uid if os.geteuid() == 0 else -1, was.st_gid)
+        except OSError:  # The group's rights must not pass to another group.
+            new.chmod(stat.S_IMODE(was.st_mode) & ~stat.S_IRWXG)
+            return
+    shutil.copystat(old, new)  # With any access control list, but also the old time.
+    new.touch()
 
 
 def _starts_with(path: Path, signature: bytes) -> bool:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints
-from clwidgets.review.identity.hashing import LOOSE
+from clwidgets.review.identity.exact_values import VALUES
 
 _CHANCE_OF_A_TWIN, _SIGNIFICANCE = 0.01, 1e-4
 _WIDE = 30
@@ -27,7 +27,7 @@ def are_distinctive(samples: list[Any], n_rows: int) -> bool:
         samples = [pd.Series(column) for column in array.reshape(len(array), -1).T]
     chance, rivals = 1.0, n_rows
     for column in samples:
-        shares = pd.Series(LOOSE.of(column)).value_counts(normalize=True)
+        shares = pd.Series(VALUES.of(column)).value_counts(normalize=True)
         if 2 * len(shares) > len(column) and _is_measured_or_written(column, n_rows):
             return True
         is_counter = len(shares) == len(column)
@@ -43,6 +43,11 @@ def is_telling(sequence: Any, n_mismatches: int = 0) -> bool:
     steps = np.diff(pd.factorize(sequence)[0]).astype(np.uint8)
     size = len(zlib.compress(steps.tobytes(), wbits=-15))
     return size - 3 * n_mismatches >= 20 + len(sequence) / 100
+
+
+def is_beyond_guessing(hashes: Any) -> bool:
+    """Whether a column's values could not be put back in their rows by trying likely orders."""
+    return 2 * len(pd.unique(hashes)) > max(len(hashes), 8) or is_telling(hashes)
 
 
 def keeps_counts(old: Ints, new: Ints) -> bool:

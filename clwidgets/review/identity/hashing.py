@@ -19,7 +19,7 @@ from clwidgets.inputs.tables.containers import is_sparse
 
 Hashes: TypeAlias = NDArray[np.uint64]
 
-_MISSING = np.uint64(0x9E3779B97F4A7C15)
+MISSING = np.uint64(0x9E3779B97F4A7C15)
 _TEXT = np.uint64(0xA0761D6478BD642F)
 _TIME = np.uint64(0xD6E8FEB86659FD93)
 _DROPPED_BITS = 12
@@ -37,7 +37,12 @@ def mix(values: Any) -> Hashes:
     return values ^ (values >> 31)
 
 
-def hash_texts(texts: Any) -> Hashes:
+def seal(totals: Any) -> Hashes:
+    """`mix` can be run backwards, so the difference of two sums would give a cell. This cannot."""
+    return mix(mix(totals) + totals) ^ totals
+
+
+def hash_texts(texts: Any, seed: int = 1) -> Hashes:
     """Each text's UTF-8 is hashed as a row of 8-byte words. The zeros that pad it add nothing."""
     encoded = np.array([text.encode("utf-8", "surrogatepass") for text in texts], dtype=object)
     lengths = np.fromiter(map(len, encoded), np.uint64, len(encoded))
@@ -46,7 +51,7 @@ def hash_texts(texts: Any) -> Hashes:
     powers = np.frexp(lengths // 8)[1]
     for power in np.unique(powers).tolist():
         rows = np.flatnonzero(powers == power)
-        words = encoded[rows].astype(f"S{8 << power}").view("<u8")
+        words = encoded[rows].astype(f"S{8 << power}").view("<u8") * np.uint64(seed)
         hashes[rows] += EXACT.of(words.reshape(len(rows), -1))
     return hashes
 
@@ -76,12 +81,12 @@ class ExactHasher:
         if isinstance(column.dtype, np.dtype) and column.dtype.kind in "biuf":
             return self._numbers(column.to_numpy())
         try:
-            codes, distinct = _factorize(column)
+            codes, distinct = factorize(column)
         except (TypeError, NotImplementedError):  # lists, arrays and images
             return np.array([self._value(value) for value in column], dtype=np.uint64)
         if isinstance(distinct, pd.CategoricalIndex):
             distinct = distinct.astype(distinct.categories.dtype)
-        return np.append(self._distinct(distinct), _MISSING)[codes]
+        return np.append(self._distinct(distinct), MISSING)[codes]
 
     def _rows(self, array: Any) -> Hashes:
         width = int(np.prod(array.shape[1:]))
@@ -100,7 +105,7 @@ class ExactHasher:
         is_whole = (values == np.floor(values)) & (np.abs(values) < 2.0**63)
         whole = np.where(is_whole, values, 0).astype(np.int64).view(np.uint64)
         bits = (values.view(np.uint64) + (1 << _DROPPED_BITS - 1)) >> _DROPPED_BITS << _DROPPED_BITS
-        return np.where(np.isnan(values), _MISSING, mix(np.where(is_whole, whole, bits)))
+        return np.where(np.isnan(values), MISSING, mix(np.where(is_whole, whole, bits)))
 
     def _times(self, values: Any) -> Hashes:
         seconds = values.astype(f"{values.dtype.kind}8[s]")
@@ -108,7 +113,14 @@ class ExactHasher:
         return mix(mix(seconds.view(np.uint64) ^ _TIME) + nanoseconds.view(np.uint64))
 
     def _texts(self, texts: list[str]) -> Hashes:
-        return np.where([not text for text in texts], _MISSING, hash_texts(texts))
+        return np.where([not text for text in texts], MISSING, hash_texts(texts))
+
+    def _with_values(self, hashes: Hashes, values: list[Any]) -> Hashes:
+        """The hashes of some texts, but where one spells another kind of value, that value's."""
+        for kind in set(map(type, values)) - {str}:
+            rows = [row for row, value in enumerate(values) if type(value) is kind]
+            hashes[rows] = self.of(pd.Series([values[row] for row in rows]))
+        return hashes
 
     def _distinct(self, values: pd.Index) -> Hashes:
         if isinstance(values, pd.DatetimeIndex | pd.TimedeltaIndex):
@@ -122,7 +134,7 @@ class ExactHasher:
 
     def _value(self, value: Any) -> np.uint64:
         if pd.isna(value) is True:
-            return _MISSING
+            return MISSING
         if isinstance(value, datetime.timedelta | np.timedelta64):
             return self._times(np.array([pd.Timedelta(value).asm8]))[0]
         if isinstance(value, datetime.date | np.datetime64):
@@ -146,7 +158,7 @@ class ExactHasher:
         """A list, an array or an image."""
         items = np.asarray(pd.Series(value) if isinstance(value, list | tuple) else value)
         if items.size == 0:
-            return _MISSING
+            return MISSING
         if items.dtype.kind in "biuf":
             return (self.of(items.reshape(1, -1)) + np.uint64(items.size))[0]
         hashes = np.array([self._value(item) for item in items.ravel().tolist()])
@@ -154,29 +166,25 @@ class ExactHasher:
 
 
 class LooseHasher(ExactHasher):
-    """Also blind to what a save and a load disturb: late digits, and values turned into text."""
+    """That of format 2, and of a worksheet's cells. It is blind to late digits and to spelling."""
 
     def _numbers(self, values: Any) -> Hashes:
         fraction, exponent = np.frexp(values.astype(np.float64))
         rounded = np.ldexp(fraction.astype(np.float32).astype(np.float64), exponent) + 0.0
-        return np.where(np.isnan(rounded), _MISSING, mix(rounded.view(np.uint64)))
+        return np.where(np.isnan(rounded), MISSING, mix(rounded.view(np.uint64)))
 
     def _times(self, values: Any) -> Hashes:
         return super()._times(values.astype(f"{values.dtype.kind}8[s]"))
 
     def _texts(self, texts: list[str]) -> Hashes:
         texts = [text.strip().replace("\r\n", "\n") for text in texts]
-        hashes, values = hash_texts(texts), list(map(_as_loaded, texts))
-        for kind in set(map(type, values)) - {str}:
-            rows = [row for row, value in enumerate(values) if type(value) is kind]
-            hashes[rows] = self.of(pd.Series([values[row] for row in rows]))
-        return hashes
+        return self._with_values(hash_texts(texts), list(map(as_loaded, texts)))
 
 
 EXACT, LOOSE = ExactHasher(), LooseHasher()
 
 
-def _as_loaded(text: str) -> Any:
+def as_loaded(text: str) -> Any:
     """The value that a text file would have saved as this text."""
     if len(text) < 6 and text.lower() in _WORDS:
         return _WORDS[text.lower()]
@@ -191,7 +199,7 @@ def _as_loaded(text: str) -> Any:
     return text
 
 
-def _factorize(column: pd.Series) -> tuple[Any, pd.Index]:
+def factorize(column: pd.Series) -> tuple[Any, pd.Index]:
     if column.dtype != object and getattr(column.dtype, "storage", None) != "python":
         return pd.factorize(column)
     # Given nothing but strings, pandas reads each only as far as its first NUL.

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clwidgets.core.arrays import Ints
+from clwidgets.core.arrays import Ints, Mask
 from clwidgets.review.classes.today import Classes
+from clwidgets.review.identity.evidence import is_telling
+from clwidgets.review.identity.exact_values import could_be_respelt
 from clwidgets.review.identity.recognition import Recognition, find_unique
 from clwidgets.review.identity.row_keys import RowKeys
 from clwidgets.review.storage.records import EXCLUDE, Entries, Version
@@ -40,7 +42,12 @@ class VersionMatch(Recognition):
         if self.is_same and self.pairing is not None:
             self._by_name(self.pairing)
         self._by_content()
-        if not self.is_same:
+        self._part_look_alikes()
+        if self.is_same:
+            is_bare = (self.verdicts == Verdict.EDITED) & (keys.ids is None)
+            self.rows[is_bare & ~self._have_something_in_common(self.rows)] = -1
+            self._by_correction()
+        else:
             self._offer_candidates()
 
     def _by_name(self, pairing: Ints) -> None:
@@ -90,25 +97,70 @@ class VersionMatch(Recognition):
         for n in np.flatnonzero(~fits):
             self.rows[asked[n]] = (spare[wanted[n]] or spare[saved["label"][n]] or [-1]).pop()
 
+    def _part_look_alikes(self) -> None:
+        """A row that has "N/A" is not the one that had "None", though a file makes gaps of both."""
+        spelling = self._keys.spelling[self.rows]
+        is_other = (self.rows >= 0) & ~could_be_respelt(self._saved["spelling"], spelling)
+        is_other &= ~((self.verdicts == Verdict.BY_NAME) & self.follows_edits)
+        self.verdicts[is_other] = Verdict.EDITED
+        self.rows[is_other & (self.rows != self.named)] = -1
+
+    def _by_correction(self) -> None:
+        """A row that has taken on its correction may have a new code for its label as well."""
+        saved = self._saved
+        is_open = np.isin(self.verdicts, (Verdict.EDITED, Verdict.ABSENT))
+        if (is_open := is_open & (saved["label"] != saved["given"])).any():
+            rows = self._by_likeness()
+            fits = is_open & (rows >= 0) & (self._labels[rows] == saved["label"])
+            fits &= self._is_free[rows] & ~np.isin(rows, self.rows[~is_open])
+            self.verdicts[fits], self.rows[fits] = Verdict.BY_CONTENT, rows[fits]
+
+    def _by_likeness(self) -> Ints:
+        """The one row that has each saved row's features, if those are distinctive; or -1."""
+        keys, likeness = self._keys, self._saved["likeness"]
+        if not (likeness.any() and keys.are_distinctive(self.version.recipe.features)):
+            return np.full(len(likeness), -1)
+        return np.where(likeness == 0, -1, find_unique(likeness, keys.likeness.view(np.int64)))
+
+    def _have_something_in_common(self, rows: Ints) -> Mask:
+        """Whether each of these rows has more of its saved row than a number or an index label."""
+        keys, saved = self._keys, self._saved
+        agrees = saved["key"] == keys.content[rows].view(np.int64)
+        agrees |= (saved["likeness"] != 0) & (saved["likeness"] == keys.likeness[rows].view("i8"))
+        is_open = (rows >= 0) & ~agrees & (rows == self.named)
+        if is_open.any() and self.in_place:
+            columns = list(map(keys.hashes, self.in_place))
+            if keys.are_distinctive(self.in_place) or any(map(is_telling, columns)):
+                # Sorting afresh may have moved a row among neighbours that have the same values.
+                is_tied = np.pad(np.all([each[1:] == each[:-1] for each in columns], axis=0), 1)
+                agrees |= is_open & ~is_tied[rows] & ~is_tied[rows + 1]
+        return agrees & (rows >= 0)
+
     def _offer_candidates(self) -> None:
-        """Apply nothing. The index offers a row only if the labels there are the saved ones."""
-        saved, named, columns = self._saved, self.named, self.version.recipe.columns
-        labels = self._labels[named]
-        fits = ((labels == saved["given"]) | (labels == saved["label"]))[named >= 0]
-        is_steady = 2 * len(self.steady) >= len(columns) > 0
-        is_steady |= self._keys.version.digest == self.version.digest
-        has_columns = 2 * len(self._keys.checksums) >= len(columns)
+        """Nothing shows that this is the same data, so nothing is applied."""
+        keys, named, recipe = self._keys, self.named, self.version.recipe
+        is_steady = self.has_same_labels or 2 * len(self.steady) >= len(recipe.columns) > 0
+        do_labels_fit, is_unlikely = self._compare_labels()
+        has_columns = 2 * len(keys.checksums) >= len(recipe.columns)
+        self.is_alike = is_steady or (do_labels_fit and is_unlikely and has_columns)
+
+        is_offered = self._have_something_in_common(named)
+        # With no X a row has nothing but its place, and older formats kept no checksums in place.
+        is_old = recipe.format < 3 and is_steady and is_telling(keys.table.labels)
+        is_offered |= do_labels_fit and (is_old or (self.has_same_labels and not recipe.columns))
+        if keys.ids is not None:
+            self.rows = np.where(named >= 0, named, self.rows)
+        self.rows = np.where(self.rows < 0, self._by_likeness(), self.rows)
+        self.rows = np.where((self.rows < 0) & is_offered, named, self.rows)
+        self.verdicts[:] = np.where(self.rows >= 0, Verdict.UNPROVEN, Verdict.OTHER_DATA)
+
+    def _compare_labels(self) -> tuple[bool, bool]:
+        """Whether the rows under the saved names have the saved labels, and not by mere luck."""
+        saved, labels = self._saved, self._labels[self.named]
+        fits = ((labels == saved["given"]) | (labels == saved["label"]))[self.named >= 0]
         chance = pd.Series(self._labels).value_counts(normalize=True).reindex(saved["given"]).mean()
         is_unlikely = len(fits) > 2 and chance ** len(fits) < 0.2
-        do_labels_fit = (is_steady or is_unlikely) and (~fits).sum() <= len(fits) * (
-            1 - chance
-        ) / 10
-        self.is_alike = is_steady or (do_labels_fit and has_columns)
-        is_offered = self._keys.ids is not None or (
-            do_labels_fit and self.is_alike and self.rows < 0
-        )
-        self.rows = np.where(is_offered & (named >= 0), named, self.rows)
-        self.verdicts[:] = np.where(self.rows >= 0, Verdict.UNPROVEN, Verdict.OTHER_DATA)
+        return (~fits).sum() <= len(fits) * (1 - chance) / 10, is_unlikely
 
 
 def _labels_of(saved: Entries, labels: Any, merged: set[str]) -> list[str] | None:

@@ -22,8 +22,13 @@ class Recognition:
         self.version, self._keys, self._saved, self._classes = version, keys, saved, classes
         sums = zip(version.recipe.columns, version.checksums, strict=True)
         self.steady = [name for name, total in sums if keys.checksums.get(name) == total]
+        """The columns that have the same values as before, in any order."""
+        placed = version.in_place if version.recipe.format >= 3 else dict.fromkeys(self.steady)
+        self.in_place = [n for n in keys.in_place if placed.get(n, 0) in (None, keys.in_place[n])]
+        """The columns in which each row's name has the same value as before."""
         self.named = find_unique(saved["name"].view(np.uint64), keys.names)
         own = keys.version
+        self.has_same_labels = version.digest == own.digest
         is_as_named = version.uid == own.digest  # Format 1 had no other uid.
         is_as_named &= np.array_equal(version.sketch["content"], own.sketch["content"])
         self.is_identical = self.is_same = version.uid == own.uid or is_as_named
@@ -108,7 +113,8 @@ class Recognition:
             return False
         if is_moved.any() and 2 * is_moved.sum() >= is_changed.sum():
             return labels_tell(is_changed)  # Or else the rows have been numbered afresh.
-        return self._is_proof(rows, True) or table.are_distinctive(self.steady) or labels_tell(True)
+        has_proof = self._is_proof(rows, True) or self._keys.are_distinctive(self.in_place)
+        return has_proof or labels_tell(True)
 
     def _labels_differ(self, before: Ints, now: Ints) -> Mask:
         """A renamed or merged class may have another hash, so its rows need only move together."""

@@ -1,7 +1,8 @@
 """The rows under review, reduced to the hashes by which the review file names them."""
 
-from dataclasses import astuple
+from collections.abc import Iterable
 from functools import cache, cached_property
+from itertools import combinations, islice
 from typing import Any
 
 import numpy as np
@@ -11,11 +12,18 @@ from clwidgets.core.arrays import Ints
 from clwidgets.inputs.tables.named_columns import NamedColumns
 from clwidgets.issues.report import Report
 from clwidgets.review.columns import is_text
-from clwidgets.review.identity import hashing
-from clwidgets.review.identity.evidence import are_distinctive, is_telling
+from clwidgets.review.identity import exact_values, hashing
+from clwidgets.review.identity.evidence import are_distinctive, is_beyond_guessing, is_telling
+from clwidgets.review.identity.exact_values import PRECISE_VALUES, VALUES, is_precise
 from clwidgets.review.identity.hashing import EXACT, LOOSE, Hashes, digest_of, hash_texts, mix
 from clwidgets.review.label_codec import LabelCodec
 from clwidgets.review.storage.records import ENTRY, SKETCH, Entries, Recipe, Version
+
+_SAMPLE_ROWS, _PROBES = 1_000, 200
+_MOST_RENAMINGS = 50
+
+Renamed = tuple[tuple[str, str], ...]
+"""Pairs of a recipe's name for a column, and this data's."""
 
 
 class Table:
@@ -30,41 +38,98 @@ class Table:
         self.index = np.zeros(len(index), np.uint64)
         for level in range(index.nlevels):
             self.index = mix(self.index) + EXACT.of(index.get_level_values(level).to_series())
-        self.keys = cache(lambda recipe: RowKeys(self, recipe))
+        self._keys = cache(lambda recipe, renamed: RowKeys(self, recipe, renamed))
+        self._renamed: dict[str, Renamed] = {}
+        self._sample = slice(0, None, self.n_rows // _SAMPLE_ROWS + 1)
+
+    def keys(self, recipe: Recipe) -> "RowKeys":
+        return self._keys(recipe, ())
+
+    def keys_like(self, version: Version) -> "RowKeys":
+        """Hashed as that version's rows were, whatever its columns are called here."""
+        if version.uid not in self._renamed:
+            self._renamed[version.uid] = self._find_renamed(version)
+        return self._keys(version.recipe, self._renamed[version.uid])
+
+    def new_recipe(self, names: Iterable[str], id_name: str | None) -> Recipe:
+        samples = {n: self.columns.content(n, self._sample) for n in names if n != id_name}
+        precise = [name for name, sample in samples.items() if is_precise(sample)]
+        # Less those whose last digits a spreadsheet or a narrower type would cut.
+        features = [n for n in self.columns.features if n in samples and n not in precise]
+        features = [name for name in features if samples[name].dtype.kind not in "mM"]
+        # The hash of one number would give it away.
+        is_one_number = len(features) == 1 and samples[features[0]].dtype.kind in "biuf"
+        is_part = len(features) < len(samples) and not is_one_number
+        return Recipe(tuple(samples), id_name, precise=(*precise,), features=(*features,) * is_part)
 
     def are_distinctive(self, names: Any) -> bool:
-        sample = slice(0, None, self.n_rows // 1_000 + 1)
-        return are_distinctive([self.columns.take(name, sample) for name in names], self.n_rows)
+        return are_distinctive([self.columns.content(n, self._sample) for n in names], self.n_rows)
 
     def whole(self, rows: Ints) -> Hashes:
         """A hash of each of these rows' exact values in every column."""
         total = np.zeros(len(rows), np.uint64)
         for name in self.columns.besides_label if len(rows) else ():
-            total = mix(total + EXACT.of(self.columns.take(name, rows)))
+            total = mix(total + EXACT.of(self.columns.content(name, rows)))
         return total
+
+    def hashes(self, recipe: Recipe, name: str, source: str, rows: Any = slice(None)) -> Hashes:
+        """Those of this data's column `source`, which stands for the recipe's `name`."""
+        if recipe.format < 3:
+            return (EXACT if recipe.format == 1 else LOOSE).of(self.columns.take(source, rows))
+        hasher = PRECISE_VALUES if name in recipe.precise else VALUES
+        return hasher.of(self.columns.content(source, rows))
+
+    def _find_renamed(self, version: Version) -> Renamed:
+        """Try the new columns in place of those that are gone. The rows' hashes are the proof."""
+        recipe, columns = version.recipe, self.columns
+        of_id: Renamed = ()
+        if recipe.id_name and columns.id_name and columns.ids(recipe.id_name) is None:
+            of_id = ((recipe.id_name, columns.id_name),)
+        gone = [name for name in recipe.columns if not columns.has(name)]
+        known = {*recipe.columns, recipe.id_name}
+        new = [name for name in columns.besides_label if name not in known]
+        if not 0 < len(gone) <= len(new):
+            return of_id
+        rows = slice(0, None, self.n_rows // _PROBES + 1)
+        term = cache(lambda name, source: _term(self.hashes(recipe, name, source, rows), name))
+
+        def share_found(sources: tuple[str, ...]) -> float:
+            names = dict(zip(gone, sources, strict=True))
+            total = sum(term(name, names.get(name, name)) for name in recipe.columns)
+            return pd.Index(_sketched(recipe, _sealed(recipe, total))).isin(saved).mean()
+
+        saved = np.unique(version.sketch["content"])
+        best = max(islice(combinations(new, len(gone)), _MOST_RENAMINGS), key=share_found)
+        return (*of_id, *zip(gone, best, strict=True)) if share_found(best) else of_id
 
 
 class RowKeys:
-    def __init__(self, table: Table, recipe: Recipe) -> None:
-        self.table, self.recipe, is_old = table, recipe, recipe.format == 1
-        self.ids = table.columns.ids(recipe.id_name)
-        if self.ids is not None and not is_old:
+    def __init__(self, table: Table, recipe: Recipe, renamed: Renamed) -> None:
+        self.table, self.recipe, is_current = table, recipe, recipe.format >= 3
+        here = {name: name for name in (*recipe.columns, recipe.id_name or "")} | dict(renamed)
+        self.sources = {n: here[n] for n in recipe.columns if table.columns.has(here[n])}
+        """This data's name for each of the recipe's columns that it has."""
+        self.id_name = None if recipe.id_name is None else here[recipe.id_name]
+        self.ids = table.columns.ids(self.id_name)
+        if self.ids is not None and recipe.format > 1:
             self.ids = _without_csv_space(self.ids)
         self.names = table.index if self.ids is None else EXACT.of(self.ids)
-        self.content = np.zeros(table.n_rows, np.uint64)
+        content, features = np.zeros((2, table.n_rows), np.uint64)
         self.checksums: dict[str, int] = {}
-        for name in filter(table.columns.has, recipe.columns):
-            hashes = (EXACT if is_old else LOOSE).of(table.columns.take(name))
-            self.content += mix(hashes ^ hash_texts([name]))
-            tied = hashes if is_old or self.ids is None else mix(hashes + self.names)
-            self.checksums[name] = hashing.one_way(int(tied.sum()) % 2**53)
-
+        self.in_place: dict[str, int] = {}
+        """Checksums that hold only while each value stays under its row's name."""
+        for name, source in self.sources.items():
+            hashes = table.hashes(recipe, name, source)
+            content += (term := _term(hashes, name))
+            if name in recipe.features:
+                features += term
+            self._add_checksums(name, hashes)
+        self.content, self.likeness = _sealed(recipe, content), _sealed(recipe, features)
         self.sketch = np.zeros(table.n_rows, SKETCH)
-        is_short = is_old and recipe.id_name is not None
-        self.sketch["content"] = self.content.astype(np.uint16) if is_short else self.content
-        self.sketch["name"] = self.names
+        self.sketch["content"], self.sketch["name"] = _sketched(recipe, self.content), self.names
         if self.ids is not None:  # Masked, so that it takes the id to learn the label.
             self.sketch["label"] = table.labels + self._masks(slice(None))
+        self.spelling = self._spelling() if is_current else np.zeros(table.n_rows, np.int64)
 
     @cached_property
     def version(self) -> Version:
@@ -72,13 +137,19 @@ class RowKeys:
         basis = "id" if self.ids is not None else "content" if recipe.columns else "position"
         keys = {"id": self.names, "content": self.content}.get(basis, numbered(table.n_rows))
         digest = digest_of([basis, recipe.id_name, recipe.columns], mix(keys) + table.labels)
-        parts = [] if basis == "position" else [self.content, self.names]
+        parts = [] if basis == "position" else [self.content + self.spelling.view("u8"), self.names]
         if not recipe.columns and not is_telling(table.labels):
             parts.append(LOOSE.of(pd.Series(table.quality)))  # Other data has such labels too.
-        uid = digest_of([digest, astuple(recipe), table.label_name], *parts)
-        sketch = self.sketch[: 0 if basis == "position" else None]
-        is_distinctive, checksums = table.are_distinctive(self.checksums), self.checksums.values()
-        return Version(uid, recipe, table.label_name, digest, is_distinctive, [*checksums], sketch)
+        return Version(
+            digest_of([digest, recipe.as_hashed, table.label_name], *parts),
+            recipe,
+            table.label_name,
+            digest,
+            table.are_distinctive(self.sources.values()),
+            [*self.checksums.values()],
+            self.sketch[: 0 if basis == "position" else None],
+            self.in_place,
+        )
 
     def entries(self, positions: Ints) -> Entries:
         """Entries for these rows, with the fields that identify them filled in."""
@@ -89,33 +160,72 @@ class RowKeys:
             entries[name] = values[positions]
         return entries
 
+    def hashes(self, name: str) -> Hashes:
+        return self.table.hashes(self.recipe, name, self.sources[name])
+
+    def are_distinctive(self, names: Iterable[str]) -> bool:
+        return self.table.are_distinctive([self.sources[n] for n in names if n in self.sources])
+
     def unmasked(self, labels: Any, rows: Ints) -> Any:
         """Another version's bytes for the labels of these rows, without their ids' part."""
         return (labels - self._masks(rows)).astype(np.uint8)
-
-    def _masks(self, rows: Ints | slice) -> Any:
-        return np.uint64(0) if self.recipe.format == 1 else self.names[rows] >> 32
 
     def count(self, keys: Ints) -> Ints:
         """How many rows have each of these keys."""
         here = pd.Series(self.content.view(np.int64))
         return here[here.isin(keys)].value_counts().reindex(keys, fill_value=0).to_numpy()
 
+    def _add_checksums(self, name: str, hashes: Hashes) -> None:
+        plain, tied = (
+            hashing.one_way(int(each.sum()) % 2**53) for each in (hashes, mix(hashes + self.names))
+        )
+        self.checksums[name] = tied if self.recipe.format == 2 and self.ids is not None else plain
+        if self.recipe.format < 3:
+            self.in_place = self.checksums if self.ids is not None else {}
+        elif is_beyond_guessing(hashes[:_SAMPLE_ROWS]):
+            self.in_place[name] = tied
+
+    def _spelling(self) -> Ints:
+        totals = np.zeros((exact_values.N_SPELLINGS, self.table.n_rows), np.uint64)
+        for name, source in self.sources.items():
+            if (marks := exact_values.spellings(self.table.columns.content(source))) is not None:
+                totals += mix(marks * (hash_texts([name]) | np.uint64(1)))
+        return exact_values.pack_spellings(totals, self.content)
+
+    def _masks(self, rows: Ints | slice) -> Any:
+        return np.uint64(0) if self.recipe.format == 1 else self.names[rows] >> 32
+
     @cached_property
     def _fields(self) -> dict[str, Any]:
         copies, twins = (pd.factorize(self.content + more)[0] for more in (0, self.table.labels))
+        is_shared = pd.Index(self.likeness).duplicated(keep=False)
         return {
             "key": self.content.view(np.int64),
             "name": self.names.view(np.int64),
             "copy": pd.Series(copies).groupby(copies).cumcount().to_numpy(np.int32),
             "copies": np.bincount(copies).astype(np.int32)[copies],
             "twins": np.bincount(twins).astype(np.int32)[twins],
+            "spelling": self.spelling,
+            "likeness": np.where(is_shared, 0, self.likeness.view(np.int64)),
         }
 
 
 def numbered(n_rows: int) -> Hashes:
     """The names of rows under an index of 0, 1, 2."""
     return mix(np.arange(n_rows, dtype=np.uint64))
+
+
+def _term(hashes: Hashes, name: str) -> Hashes:
+    return mix(hashes ^ hash_texts([name]))
+
+
+def _sealed(recipe: Recipe, total: Any) -> Hashes:
+    return total if recipe.format < 3 else hashing.seal(total)
+
+
+def _sketched(recipe: Recipe, content: Hashes) -> Any:
+    is_short = recipe.format == 1 and recipe.id_name is not None
+    return content.astype(np.uint16 if is_short else np.uint32).astype(np.uint32)
 
 
 def _without_csv_space(ids: pd.Series) -> pd.Series:

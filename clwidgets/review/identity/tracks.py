@@ -15,7 +15,7 @@ from clwidgets.review.identity.matching import FOUND, GONE, Verdict, VersionMatc
 from clwidgets.review.identity.recognition import find_unique
 from clwidgets.review.identity.row_keys import Table
 from clwidgets.review.storage.log import Log, last_of_each
-from clwidgets.review.storage.records import EXCLUDE, UNDECIDED, Recipe, Version
+from clwidgets.review.storage.records import EXCLUDE, FORMAT, UNDECIDED, Recipe, Version
 
 
 class Tracks:
@@ -37,7 +37,8 @@ class Tracks:
         """The row of each track that is withheld because its label is no class; or -1."""
 
         self._versions = np.where(log.rests_on_undone_adoption(), "", log.field("version", actions))
-        for version in reversed(log.versions.values()):
+        self._formats = np.zeros(n_tracks, int)
+        for version in sorted(log.versions.values(), key=lambda v: v.recipe.format)[::-1]:
             anchors = self._last(self._versions == version.uid)
             if not _is_foreign(version, table) and (self._ranks[anchors >= 0] >= 0).any():
                 self._consult(version, anchors)
@@ -62,16 +63,21 @@ class Tracks:
     def recipe(self) -> Recipe:
         """Keeping to the file's columns means that one added later, say a score, never counts."""
         table, columns = self._table, self._table.columns
-        same = sorted((m for m in self.matches if m.is_same), key=lambda m: not m.is_identical)
-        old = same[0].version.recipe if same else Recipe(())
-        is_kept = columns.id_name is None and columns.ids(old.id_name) is not None
-        id_name = old.id_name if is_kept else columns.id_name
-        names = columns.features
-        if old.columns and all(map(columns.has, old.columns)):
-            names = list(old.columns)
-        elif id_name is None and not table.are_distinctive(names):
-            names = columns.besides_label
-        return Recipe(tuple(name for name in names if name != id_name), id_name)
+        same = [m for m in self.matches if m.is_same and not m.version.is_excerpt]
+        same.sort(key=lambda m: (-m.version.recipe.format, not m.is_identical))
+        if not same:
+            return table.new_recipe(columns.besides_label, columns.id_name)
+        old = table.keys_like(same[0].version)
+        id_name = (
+            old.id_name if columns.id_name is None and old.ids is not None else columns.id_name
+        )
+        if old.recipe.format < FORMAT or not 0 < len(old.sources) == len(old.recipe.columns):
+            return table.new_recipe(columns.besides_label, id_name)
+        kept, precise, features = (
+            tuple(old.sources[name] for name in names if name != id_name)
+            for names in (old.recipe.columns, old.recipe.precise, old.recipe.features)
+        )
+        return Recipe(kept, id_name, FORMAT, precise, features)
 
     def _last(self, among: Mask) -> Ints:
         lasts = np.full(len(self.uids), -1)
@@ -79,7 +85,7 @@ class Tracks:
         return lasts
 
     def _consult(self, version: Version, anchors: Ints) -> None:
-        respell, keys = self.classes.codec.respell, self._table.keys(version.recipe)
+        respell, keys = self.classes.codec.respell, self._table.keys_like(version)
         tracks = np.flatnonzero(anchors >= 0)
         tracks = tracks[np.argsort(self.latest[tracks], kind="stable")]
         entries, last = self._entries[anchors[tracks]], self._entries[self.latest[tracks]]
@@ -97,7 +103,10 @@ class Tracks:
             verdicts[~is_here & has_no_new_copy] = Verdict.STILL_GONE
         # Among equals, the version most like this data has the say.
         ranks = np.where(match.is_identical, -1, verdicts // 10 * 2**40 + match.distance)
-        is_better = ranks < self._ranks[tracks]
+        # An older format takes look-alikes for a row, so it has no say once a newer one has had.
+        is_better = (ranks < self._ranks[tracks]) & (self._formats[tracks] <= version.recipe.format)
+        if match.is_same:
+            np.maximum.at(self._formats, tracks[is_here], version.recipe.format)
         better, rows = tracks[is_better], np.append(match.rows, -1)[places][is_better]
         self.verdicts[better], self.rows[better] = verdicts[is_better], rows
         self._ranks[better] = ranks[is_better]
@@ -135,7 +144,7 @@ def follow(log: Log, table: Table, labels: Target) -> Tracks:
     foreign = {uid for uid, version in log.versions.items() if _is_foreign(version, table)}
     tracks = _under_best_reading(log, table, labels, ClassHistory(log, foreign))
     # As with a decision, a change of classes needs evidence that it was made on this data.
-    related = {match.version.uid for match in tracks.matches if match.is_alike}
+    related = {match.version.uid for match in tracks.matches if match.is_same}
     related |= set(log.field("version", log.entries["action"][tracks.positions >= 0]))
     changes = tracks.classes.history.standing()
     if strays := [

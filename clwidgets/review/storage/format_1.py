@@ -21,7 +21,7 @@ _ACTIONS = (
 )
 _ENTRIES = """
 SELECT action, 0, position, key, 0, copy, copies, twins, -1, -1, row, given, suggested, previous,
-    label
+    label, 0, 0
 FROM entries ORDER BY action, rowid
 """
 

@@ -15,13 +15,21 @@ _WINDOWS_DEVICES = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
 
 def default_files(folder: Path, label_name: str | None) -> tuple[list[Path], Path]:
     """The files in the folder that are named for this label, and the first free name."""
-    stem = re.sub(r"[^\w-]+", "_", label_name or "").strip("_-")[:_LONGEST_NAME] or "labels"
-    stem += "_" if _WINDOWS_DEVICES.fullmatch(stem) else ""
+    stem = _stem(label_name)
     numbered = folder.glob(f"{glob.escape(stem)}-[0-9]*{_SUFFIX}")
     ours = [path for path in numbered if path.name[len(stem) + 1 : -len(_SUFFIX)].isdigit()]
     names = (folder / f"{stem}{f'-{number}' if number > 1 else ''}{_SUFFIX}" for number in count(1))
     taken = filter(holds_something, [folder / f"{stem}{_SUFFIX}", *sorted(ours)])
     return list(taken), next(name for name in names if not holds_something(name))
+
+
+def is_named_for(path: Path, label_name: str | None) -> bool:
+    pattern = rf"{re.escape(_stem(label_name))}(-\d+)?{re.escape(_SUFFIX)}"
+    return re.fullmatch(pattern, path.name) is not None
+
+
+def every_file(folder: Path) -> list[Path]:
+    return sorted(filter(holds_something, folder.glob(f"*{_SUFFIX}")))
 
 
 def caveat(path: Path) -> str | None:
@@ -36,3 +44,8 @@ def caveat(path: Path) -> str | None:
             "google.colab.drive.flush_and_unmount()."
         )
     return f"Colab deletes this machine's files when it stops. Before you leave, {download}."
+
+
+def _stem(label_name: str | None) -> str:
+    stem = re.sub(r"[^\w-]+", "_", label_name or "").strip("_-")[:_LONGEST_NAME] or "labels"
+    return f"{stem}_" if _WINDOWS_DEVICES.fullmatch(stem) else stem

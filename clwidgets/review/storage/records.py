@@ -1,13 +1,13 @@
 """What a review file holds. docs/review-file.md describes each field."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import astuple, dataclass, field
 from typing import Any, Literal, Self, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-FORMAT = 2
+FORMAT = 3
 
 ClassKind: TypeAlias = Literal["add_class", "rename_class"]
 CLASS_KINDS: tuple[ClassKind, ...] = get_args(ClassKind)
@@ -28,6 +28,15 @@ class Recipe:
     columns: tuple[str, ...]
     id_name: str | None = None
     format: int = FORMAT
+    precise: tuple[str, ...] = ()
+    """The columns whose fractions count to 13 digits."""
+    features: tuple[str, ...] = ()
+    """The columns by which a row can still be offered once the others have changed."""
+
+    @property
+    def as_hashed(self) -> tuple[Any, ...]:
+        """The fields that its format had."""
+        return astuple(self)[: 3 if self.format < 3 else None]
 
 
 SKETCH = np.dtype([("content", "<u4"), ("name", "<u4"), ("label", "u1")])
@@ -46,20 +55,29 @@ class Version:
     checksums: list[int]
     sketch: NDArray[Any] = field(repr=False)
     """A `SKETCH` for each row."""
+    in_place: dict[str, int] = field(default_factory=dict)
+    """For some columns, a checksum that holds while each value stays under its row's name."""
+
+    @property
+    def is_excerpt(self) -> bool:
+        """Whether it is only what a worksheet showed of some rows."""
+        return bool(self.checksums) and not any(self.checksums)
 
     def as_saved(self) -> tuple[Any, ...]:
         """Its row of the table `versions`."""
         recipe, checksums = self.recipe, json.dumps(self.checksums)
         hashed = json.dumps(recipe.columns), recipe.id_name, recipe.format
         described = self.label_name, self.digest, bool(self.is_distinctive), checksums
-        return self.uid, *hashed, *described, self.sketch.tobytes()
+        added = map(json.dumps, (recipe.precise, recipe.features, self.in_place))
+        return self.uid, *hashed, *described, self.sketch.tobytes(), *added
 
     @classmethod
     def from_saved(cls, row: tuple[Any, ...]) -> Self:
-        uid, columns, id_name, format, label_name, digest, is_distinctive, checksums, sketch = row
-        recipe = Recipe(tuple(json.loads(columns)), id_name, format)
+        uid, columns, id_name, format, label_name, digest, is_distinctive, sums, sketch, *rest = row
+        columns, sums, precise, features, in_place = map(json.loads, (columns, sums, *rest))
+        recipe = Recipe(tuple(columns), id_name, format, tuple(precise), tuple(features))
         rows = np.frombuffer(sketch, SKETCH)
-        return cls(uid, recipe, label_name, digest, is_distinctive, json.loads(checksums), rows)
+        return cls(uid, recipe, label_name, digest, is_distinctive, sums, rows, in_place)
 
 
 @dataclass(frozen=True)
@@ -93,6 +111,7 @@ ENTRY = np.dtype(
         *((name, np.int64) for name in ("copy", "copies", "twins", "seen")),
         ("decision", np.int8),
         *((name, object) for name in ("row", "given", "suggested", "previous", "label")),
+        *((name, np.int64) for name in ("spelling", "likeness")),
     ]
 )
 """One row of an action. A track is one row, followed from version to version."""

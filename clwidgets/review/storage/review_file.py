@@ -17,9 +17,8 @@ from clwidgets.review.storage.records import DECISIONS, ENTRY, FORMAT, Action, R
 APPLICATION_ID = 0x434C5752  # "CLWR"
 _LOCK_WAIT_SECONDS = 20
 
-_SCHEMA = f"""
+_FORMAT_2 = f"""
 PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT};
 CREATE TABLE versions (
     uid TEXT PRIMARY KEY, columns TEXT NOT NULL, id_name TEXT, format INTEGER NOT NULL,
     label_name TEXT, digest TEXT NOT NULL, distinctive INTEGER NOT NULL, checksums TEXT NOT NULL,
@@ -36,6 +35,15 @@ CREATE TABLE entries (
     given TEXT NOT NULL, suggested TEXT NOT NULL, previous TEXT NOT NULL, label TEXT NOT NULL);
 CREATE INDEX entries_by_action ON entries (action)
 """
+# The columns that format 3 adds, each with its type and its value in older rows.
+_FORMAT_3 = {
+    "versions": {
+        "precise": ("TEXT", "'[]'"),
+        "features": ("TEXT", "'[]'"),
+        "in_place": ("TEXT", "'{}'"),
+    },
+    "entries": {"spelling": ("INTEGER", "0"), "likeness": ("INTEGER", "0")},
+}
 _ACTION_FIELDS = ", ".join(field.name for field in fields(Action))
 _ENTRY_AS_SAVED = np.dtype(
     [(n, object if n == "decision" else ENTRY[n]) for n in ENTRY.names or ()]
@@ -102,9 +110,9 @@ class Transaction:
         if not actions:
             return Records()
         uids = [uid for (uid,) in self._all("SELECT uid FROM versions ORDER BY rowid")]
-        query = "SELECT * FROM versions WHERE uid = ?"
+        query = f"{self._select('versions')} WHERE uid = ?"
         versions = [self._all(query, uid)[0] for uid in uids if uid not in known.versions]
-        query = "SELECT * FROM entries WHERE action >= ? ORDER BY action, rowid"
+        query = f"{self._select('entries')} WHERE action >= ? ORDER BY action, rowid"
         entries = np.array(self._all(query, start), _ENTRY_AS_SAVED)
         entries["decision"] = format_1.decision_numbers(entries["decision"])
         return Records(list(map(Version.from_saved, versions)), actions, entries.astype(ENTRY))
@@ -120,14 +128,26 @@ class Transaction:
         self._insert("INTO entries", entries.tolist())
 
     def bring_up_to_date(self) -> None:
-        """Lay out a blank file, or rewrite one of format 1. Either is part of this transaction."""
+        """Lay out a blank file, or migrate an old one. Either is part of this transaction."""
         if not self.is_blank and self.format == FORMAT:
             return
-        records = Records() if self.is_blank else format_1.take_out(self._connection)
-        for statement in _SCHEMA.split(";"):
+        is_rewritten = self.format == 1 and not self.is_blank
+        records = format_1.take_out(self._connection) if is_rewritten else Records()
+        statements = _FORMAT_2.split(";") if is_rewritten or self.is_blank else []
+        statements += [
+            f"ALTER TABLE {table} ADD COLUMN {name} {kind} NOT NULL DEFAULT {value}"
+            for table, columns in _FORMAT_3.items()
+            for name, (kind, value) in columns.items()
+        ]
+        for statement in (*statements, f"PRAGMA user_version = {FORMAT}"):
             self._connection.execute(statement)
         self.format = FORMAT
         self.append(records, 0)
+
+    def _select(self, table: str) -> str:
+        """A file of format 2 is read as if it had been migrated."""
+        added = [value for _, value in _FORMAT_3[table].values()] if self.format == 2 else []
+        return f"SELECT {', '.join(['*', *added])} FROM {table}"
 
     def _insert(self, where: str, rows: list[Any]) -> None:
         if rows:

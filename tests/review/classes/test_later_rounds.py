@@ -92,6 +92,35 @@ def test_new_rows_that_still_have_the_old_name_get_the_new_one(pets, old, new):
     assert later.decisions["label"].tolist() == [new]
 
 
+@pytest.mark.parametrize("id", [None, "tag"])
+@pytest.mark.parametrize("is_corrected", [False, True])
+def test_a_merge_names_the_later_rows_that_it_reaches_until_they_are_decided(
+    pets, is_corrected, id
+):
+    first = open_on(pets, id=id)
+    first.rename_class("cat", "dog")
+    earlier = first.corrected() if is_corrected else pets
+    assert open_on(TRIPS["shuffled"](earlier), id=id).warnings == []
+
+    more = make_pets(30, seed=1)[0].assign(tag=lambda frame: "new " + frame["tag"])
+    cats = 90 + more.index[more["pet"] == "cat"]
+    with pytest.warns(clw.LabelWarning, match=rf"{len(cats)} new rows labelled 'cat' \({cats[0]},"):
+        later = open_on(pd.concat([earlier, more], ignore_index=True), id=id)
+    later.add_class("cat")
+    later.relabel(cats, "cat")
+    assert later.warnings == []
+    assert later.labels.tolist() == [*first.labels, *more["pet"]]
+    assert by_tag(open_on(later.corrected(), id=id)) == by_tag(later)
+
+
+def test_a_merge_does_not_reach_a_table_whose_sorted_labels_alone_agree(pets):
+    pets, other = (t.assign(pet=sorted(pets["pet"])) for t in (pets, make_pets(seed=1)[0]))
+    open_on(pets, "job.db").rename_class("cat", "dog")
+    later = open_on(other, "job.db")
+    assert later.corrected().equals(other)
+    assert "made on other data" in later.warnings[-1]
+
+
 def test_a_rename_can_be_undone_in_a_later_round(pets):
     first = open_on(pets)
     first.relabel(1, "cat")

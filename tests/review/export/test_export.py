@@ -80,6 +80,19 @@ def test_a_half_written_target_is_removed(review, temporary, earlier, monkeypatc
     assert left_behind(temporary, earlier) == [earlier, "earlier"]
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX modes")
+@pytest.mark.parametrize("mode", [0o600, 0o640, 0o664])
+@pytest.mark.parametrize("method", ["export", "export_worksheet"])
+def test_a_file_that_is_replaced_keeps_its_permissions_and_its_links(review, mode, method):
+    path, link = Path("kept.xlsx"), Path("link.xlsx")
+    path.touch()
+    path.chmod(mode)
+    link.symlink_to(path)
+    getattr(review, method)(link)
+    assert link.is_symlink()
+    assert (path.stat().st_mode & 0o777, path.read_bytes()[:2]) == (mode, b"PK")
+
+
 def test_a_refused_cell_leaves_nothing(pets, p, temporary, earlier):
     pets.loc[80, "remark"] = "long " * 7000
     with pytest.raises(clw.InputError, match="characters"):

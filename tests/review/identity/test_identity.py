@@ -12,6 +12,7 @@ import pytest
 from scipy import sparse
 
 import clwidgets as clw
+from clwidgets.review.identity.exact_values import VALUES
 from clwidgets.review.identity.hashing import EXACT, LOOSE
 from tests.review.cases import decide_some, make_pets, other_than, outcomes, review_of
 
@@ -103,7 +104,7 @@ def test_a_label_changed_elsewhere_is_not_overwritten(review, pets, p):
 EDITS = {
     "'weight' has changed": lambda pets: pets.assign(weight=pets["weight"] * 1000),
     "'remark' is gone": lambda pets: pets.drop(columns="remark"),
-    "not be applied": lambda pets: pets.assign(remark=pets["remark"].str.upper())[:60],
+    "'remark' has changed": lambda pets: pets.assign(remark=pets["remark"].str.upper())[::-1],
 }
 
 
@@ -164,23 +165,13 @@ def test_one_edited_cell_costs_only_its_own_decision(review, pets, p):
         assert list(outcomes(review_of(pets, p))) == [0, 21, 30]
 
 
-@pytest.mark.parametrize("edit", EDITS.values(), ids=EDITS)
+@pytest.mark.parametrize("edit", [*EDITS.values(), lambda pets: pets.assign(remark="")[:60]])
 @pytest.mark.parametrize("first_id", ["tag", None])
 def test_an_id_carries_decisions_through_edits_even_if_adopted_late(pets, p, edit, first_id):
     review = review_of(pets, p, id=first_id)
     decide_some(review)
     review_of(pets, p, id="tag")
     assert outcomes(review_of(edit(pets), p, id="tag")) == outcomes(review)
-
-
-def test_only_the_columns_that_the_model_saw_count(pets):
-    def open_review(data):
-        return clw.Review(clw.find_issues(data, "pet", features=["weight"], cv=3))
-
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", clw.LabelWarning)
-        open_review(pets).reject(7)
-        assert list(outcomes(open_review(pets.assign(remark="blank")))) == [7]
 
 
 @pytest.mark.parametrize(
@@ -260,14 +251,13 @@ class TestIdenticalRows:
         assert "which of several" in later.unmatched["reason"].iloc[0]
 
     @pytest.mark.filterwarnings("ignore::clwidgets.LabelWarning")
-    def test_wait_where_only_a_column_that_the_model_did_not_see_differs(self, pets):
+    def test_are_told_apart_by_a_column_that_the_model_did_not_see(self, pets):
         def open_review(data):
             return clw.Review(clw.find_issues(data, "pet", features=["weight"], cv=3))
 
         pets["remark"] = np.arange(90)
         open_review(pets).exclude(3)
-        later = open_review(pets[::-1].reset_index(drop=True))
-        assert (len(later.decisions), len(later.unmatched)) == (0, 1)
+        assert open_review(pets[::-1].reset_index(drop=True)).decisions.index.tolist() == [86]
 
     def test_do_not_inherit_an_applied_exclusion(self, review, p):
         review.exclude(1)
@@ -304,7 +294,7 @@ class TestIdenticalRows:
         [[[1, 2], ["a"], {"k": 1}], [np.array([1.0, 2.0]), ("a",), {"k": 1.0}]],
     ],
 )
-@pytest.mark.parametrize("hasher", [EXACT, LOOSE])
+@pytest.mark.parametrize("hasher", [EXACT, LOOSE, VALUES])
 def test_a_value_hashes_alike_in_every_dtype(spellings, hasher):
     first, *others = (hasher.of(pd.Series(values)).tolist() for values in spellings)
     assert len(set(first)) == len(first)
@@ -341,14 +331,15 @@ def test_close_values_hash_apart():
         [[1, 2.5], ["a", "b"], {"k": 1}],
     ],
 )
-def test_content_hashes_alike_after_a_csv_file(values):
+@pytest.mark.parametrize("hasher", [LOOSE, VALUES])
+def test_content_hashes_alike_after_a_csv_file(values, hasher):
     saved = pd.DataFrame({"value": values})
     loaded = pd.read_csv(io.StringIO(saved.to_csv()))
-    assert LOOSE.of(loaded["value"]).tolist() == LOOSE.of(saved["value"]).tolist()
-    assert len(set(LOOSE.of(saved["value"]))) == len(saved)
+    assert hasher.of(loaded["value"]).tolist() == hasher.of(saved["value"]).tolist()
+    assert len(set(hasher.of(saved["value"]))) == len(saved)
 
 
 def test_text_that_looks_like_code_raises_no_warning():
     with warnings.catch_warnings(record=True, action="always") as caught:
-        LOOSE.of(pd.Series([r"['\d']", "[1if x else 2]"]))
+        VALUES.of(pd.Series([r"['\d']", "[1if x else 2]"]))
     assert caught == []

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import clwidgets as clw
+from clwidgets.review.storage.records import FORMAT
 from tests.review.cases import outcomes
 from tests.review.storage.format_1.data import parcel_report, parcels, pinned_report, with_ids
 from tests.review.storage.test_file import ROOT, posix_only, run_sql
@@ -58,7 +59,7 @@ def test_it_is_migrated_at_opening_and_keeps_no_hash_of_a_cell():
     pieces = [witnesses[start : start + 12] for start in range(0, len(witnesses), 12)]
     assert any(piece in path.read_bytes() for piece in pieces)
     assert outcomes(clw.Review(parcel_report(with_ids(parcels())), id="code")) == DECIDED
-    assert query(path, "PRAGMA user_version") == [2]
+    assert query(path, "PRAGMA user_version") == [FORMAT]
     assert not any(piece in path.read_bytes() for piece in pieces)
     assert list(Path().iterdir()) == [path]
 
@@ -103,7 +104,7 @@ def test_one_in_doubt_is_migrated_only_on_adoption():
     assert path.read_bytes() == before
     review.adopt()
     assert outcomes(review).items() >= DECIDED.items()
-    assert query(path, "PRAGMA user_version") == [2]
+    assert query(path, "PRAGMA user_version") == [FORMAT]
 
 
 def test_merging_leaves_a_colleagues_file_as_it_was():

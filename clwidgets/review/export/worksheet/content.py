@@ -13,6 +13,8 @@ from clwidgets.core.arrays import Ints
 from clwidgets.errors import InputError
 from clwidgets.inputs.images.decoding import Images
 from clwidgets.inputs.tables.data import Data
+from clwidgets.inputs.wording import did_you_mean
+from clwidgets.issues.report import Report
 from clwidgets.review.columns import own_columns
 from clwidgets.review.export.cells import as_cell
 from clwidgets.review.export.worksheet.choices import Choices
@@ -35,20 +37,26 @@ class Content:
     choices: Choices
 
 
-def next_rows(session: ReviewSession, n_rows: int, images: Images | None) -> Content:
+def next_rows(session: ReviewSession, n_rows: int, images: Images | None, columns: Any) -> Content:
     """The review file notes that they went out, so that it can follow them if the data changes."""
     report, store, forecast = session.report, session.store, session.queue.forecast()
+    names = _read_columns(report, columns)
+    is_pictured = images and (images.column not in report.data.images or images.column in names)
     positions = session.queue.waiting(forecast)[:n_rows]
     if len(positions) == 0:
         raise InputError("Every labelled row is decided, so none is left for a worksheet.")
     store.mark("match", positions, uid := uuid.uuid4().hex)
     number = store.log.numbers[uid]
-    entries = store.log.entries[store.log.span(number)].copy()
+    sent, table = store.log.entries[store.log.span(number)], store.keys.table
+    recipe = table.new_recipe(table.columns.named(names), None)
+    entries = table.keys(recipe).entries(positions)
+    for field in ("track", "row", "given"):
+        entries[field] = sent[field]
     suggested = store.codec.write(forecast.suggested[positions])
     entries["suggested"] = np.where(suggested == "null", entries["given"], suggested)
 
     choices = Choices(report.labels, store.codec)
-    theirs = _own_cells(report.data, positions, images)
+    theirs = _own_cells(report.data, positions, images, names)
     ours = {
         ROW: list(map(_shown, report.data.index[positions].tolist())),
         GIVEN: list(map(choices.text, entries["given"])),
@@ -56,17 +64,36 @@ def next_rows(session: ReviewSession, n_rows: int, images: Images | None) -> Con
     }
     hashes = [cell_hashes(*column) for column in (theirs or {ROW: ours[ROW]}).items()]
     most_varied = max(hashes, key=lambda column: len(set(column)))
-    version = store.log.versions[store.log.actions[number].version]
-    lines = zip(entries, most_varied, strict=True)
-    ours[KEY] = [LineKey.of(uid[:12], version, *line).as_cell() for line in lines]
-    pictures = [_picture(images, position) for position in positions.tolist()] if images else []
+    version, lines = store.log.actions[number].version, zip(entries, most_varied, strict=True)
+    ours[KEY] = [LineKey.of(uid[:12], version, recipe, *line).as_cell() for line in lines]
+    pictures = (
+        [_picture(images, row) for row in positions.tolist()] if images and is_pictured else []
+    )
     return Content(ours, theirs, pictures, choices)
 
 
-def _own_cells(data: Data, positions: Ints, images: Images | None) -> dict[str, list[Any]]:
-    numbers = text_columns(data, images)[:MOST_COLUMNS]
+def _read_columns(report: Report, columns: Any) -> list[Any]:
+    """Those that the user names, or else the features: a worksheet leaves the building."""
+    data, own = report.data, list(own_columns(report.data).columns)
+    if columns is not None:
+        names = list(columns) if pd.api.types.is_list_like(columns) else [columns]
+        for name in names:
+            if name not in own and name not in data.label_columns:
+                raise InputError(f"There is no column {name!r}. {did_you_mean(name, own)}")
+        return names
+    if data.frame is None:
+        return own
+    used = report.features["used"]
+    return list(used.index[used]) if used.any() else data.feature_columns
+
+
+def _own_cells(
+    data: Data, positions: Ints, images: Images | None, names: list[Any]
+) -> dict[str, list[Any]]:
+    own, wanted = own_columns(data), set(names)
+    numbers = [n for n in text_columns(data, images) if own.columns[n] in wanted][:MOST_COLUMNS]
     columns: dict[str, list[Any]] = {}
-    for name, column in own_columns(data).iloc[positions, numbers].items():
+    for name, column in own.iloc[positions, numbers].items():
         header = str(_shown(str(name)))
         while header.strip().casefold() in HEADERS or header in columns:
             header += "_data"

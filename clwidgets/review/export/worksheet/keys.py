@@ -1,11 +1,12 @@
-"""The hidden cell of each line, which holds the row as a review file would.
+"""The hidden cell of each line, which names its row.
 
-It is all in the line, since pandas keeps nothing else of a workbook.
+It is all in the line, since pandas keeps nothing else of a workbook. Its hashes are of what the
+line shows, so that they give no other column away.
 """
 
 import zlib
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from dataclasses import astuple
+from itertools import product
 from typing import Any, Self
 
 import msgspec
@@ -13,7 +14,8 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.review.identity.hashing import LOOSE, digest_of, hash_texts, mix
-from clwidgets.review.storage.records import ENTRY, SKETCH, UNDECIDED, Entries, Version
+from clwidgets.review.identity.row_keys import RowKeys, Table
+from clwidgets.review.storage.records import ENTRY, SKETCH, UNDECIDED, Entries, Recipe, Version
 
 _PREFIX = "clw1"
 _OF_ENTRY = "track", "position", "key", "name", "copy", "copies", "twins"
@@ -24,7 +26,8 @@ class LineKey(msgspec.Struct, array_like=True, frozen=True):
 
     worksheet: str
     version: str
-    recipe: str
+    recipe: str | Recipe
+    """How `numbers` were made. Format 2 gave a digest of its version's recipe."""
     numbers: tuple[int, int, int, int, int, int, int]
     """The entry's fields that identify the row."""
     label_hash: int
@@ -35,11 +38,10 @@ class LineKey(msgspec.Struct, array_like=True, frozen=True):
     """A hash of one cell that the line shows, to tell whether the two have been parted."""
 
     @classmethod
-    def of(cls, worksheet: str, version: Version, entry: Any, shown: int) -> Self:
+    def of(cls, worksheet: str, version: str, recipe: Recipe, entry: Any, shown: int) -> Self:
         numbers: Any = tuple(int(entry[name]) for name in _OF_ENTRY)
-        label_hash = int(version.sketch["label"][entry["position"]]) if len(version.sketch) else 0
         texts = entry["row"], entry["given"], entry["suggested"]
-        return cls(worksheet, version.uid, _recipe(version), numbers, label_hash, *texts, shown)
+        return cls(worksheet, version, recipe, numbers, 0, *texts, shown)
 
     @classmethod
     def from_cell(cls, cell: Any) -> Self | None:
@@ -63,32 +65,39 @@ def cell_hashes(header: str, cells: Any) -> list[int]:
     return mix(LOOSE.of(pd.Series(cells, dtype=object)) ^ hash_texts([header])).tolist()
 
 
-def entries_of(keys: list[LineKey]) -> Entries:
-    entries = np.zeros(len(keys), ENTRY)
-    for name, values in zip(_OF_ENTRY, np.array([key.numbers for key in keys]).T, strict=True):
-        entries[name] = values
+def entries_of(keys: list[LineKey], recorded: Entries | None = None) -> Entries:
+    """`recorded` are the same rows as a version of the whole data has them."""
+    entries = np.zeros(len(keys), ENTRY) if recorded is None else recorded.copy()
+    numbers = dict(zip(_OF_ENTRY, np.array([key.numbers for key in keys]).T, strict=True))
+    for name in numbers if recorded is None else ["track"]:
+        entries[name] = numbers[name]
     entries["row"], entries["suggested"] = [k.row for k in keys], [k.suggested for k in keys]
     entries["given"] = entries["previous"] = entries["label"] = [key.given for key in keys]
     entries["decision"], entries["seen"] = UNDECIDED, -1
     return entries
 
 
-def as_excerpt(keys: list[LineKey], like: Version) -> Version | None:
-    """These rows as a table of their own, for a review that has never met the one they came from.
+def keys_like(key: LineKey, table: Table) -> RowKeys | None:
+    """This data, hashed as the line was. None if there is no telling how that was."""
+    if isinstance(key.recipe, Recipe):
+        return table.keys(key.recipe)
+    columns = table.columns
+    for names, id_name in product(
+        (columns.features, columns.besides_label), {None, columns.id_name}
+    ):
+        recipe = Recipe(tuple(name for name in names if name != id_name), id_name, format=2)
+        if digest_of([recipe.as_hashed, table.label_name])[:8] == key.recipe:
+            return table.keys(recipe)
+    return None
 
-    None unless they were hashed in the same way.
-    """
-    if not len(like.sketch) or any(key.recipe != _recipe(like) for key in keys):
-        return None
+
+def as_excerpt(keys: list[LineKey], like: Version) -> tuple[Version, Entries]:
+    """These rows as a table of their own, for a review that has no record of them."""
     entries, sketch = entries_of(keys), np.zeros(len(keys), SKETCH)
     sketch["content"], sketch["name"] = entries["key"], entries["name"]
     sketch["label"] = [key.label_hash for key in keys]
-    digest = digest_of([keys[0].version, [key.position for key in keys]])
+    digest = digest_of([keys[0].version, like.recipe.columns, entries["position"].tolist()])
     uid, checksums = digest_of(digest), [0] * len(like.recipe.columns)
-    return Version(
-        uid, like.recipe, like.label_name, digest, like.is_distinctive, checksums, sketch
-    )
-
-
-def _recipe(version: Version) -> str:
-    return digest_of([astuple(version.recipe), version.label_name])[:8]
+    entries["position"] = np.arange(len(keys))
+    described = like.label_name, digest, like.is_distinctive, checksums
+    return Version(uid, like.recipe, *described, sketch), entries

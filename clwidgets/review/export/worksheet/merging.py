@@ -8,12 +8,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from clwidgets.errors import InputError
 from clwidgets.inputs.wording import counted, joined
 from clwidgets.review.decisions.store import DecisionStore
 from clwidgets.review.export.worksheet.choices import Answer, Choices
-from clwidgets.review.export.worksheet.keys import LineKey, as_excerpt, entries_of
+from clwidgets.review.export.worksheet.keys import LineKey, as_excerpt, entries_of, keys_like
 from clwidgets.review.export.worksheet.reading import Line, NoWorksheetError, read_worksheet
 from clwidgets.review.identity.hashing import new_tracks
 from clwidgets.review.identity.tracks import Tracks
@@ -208,7 +209,7 @@ class _ReturnedSheet:
 def _choices_on(session: ReviewSession, worksheet: str) -> Choices:
     """A worksheet names the classes as they were called when it went out."""
     store = session.store
-    action = next((n for uid, n in store.log.numbers.items() if uid.startswith(worksheet)), None)
+    action = _sending(store.log, worksheet)
     return Choices(session.report.labels, store.codec, store.classes.codes_by_name(action))
 
 
@@ -216,23 +217,40 @@ def _recognise(
     store: DecisionStore, path: Path, keys: list[LineKey]
 ) -> dict[LineKey, tuple[Version, Entries]]:
     """Each line as an entry of the version that it was made on, if that is one of this data."""
-    own = store.keys.version
-    versions = store.log.versions | {own.uid: own}
     rows: dict[LineKey, tuple[Version, Entries]] = {}
     found = store.log.entries["track"][store.entry_positions >= 0]
-    for uid in {key.version for key in keys}:
-        group = sorted((key for key in keys if key.version == uid), key=lambda key: key.position)
-        entries, version = entries_of(group), versions.get(uid)
-        if version is None:
-            version, entries["position"] = as_excerpt(group, own), np.arange(len(group))
-        is_followed = np.isin(entries["track"], found).any()
-        if version is None or not (is_followed or _is_alike(store, version, entries)):
+    for worksheet in {key.worksheet for key in keys}:
+        group = sorted((k for k in keys if k.worksheet == worksheet), key=lambda key: key.position)
+        source = _as_sent(store, group)
+        if not (source and (np.isin(source[1]["track"], found).any() or _is_alike(store, *source))):
             raise InputError(
                 f"{path.name} is a worksheet of other data: its rows are not here. Nothing was "
                 "merged. Open the review that made it, with the same path= and id=."
             )
+        version, entries = source
         rows |= {key: (version, entries[n : n + 1]) for n, key in enumerate(group)}
     return rows
+
+
+def _as_sent(store: DecisionStore, keys: list[LineKey]) -> tuple[Version, Entries] | None:
+    """From the review file's record of the worksheet; else from this data; else from the lines."""
+    log, first, positions = store.log, keys[0], np.array([key.position for key in keys])
+    if (action := _sending(log, first.worksheet)) is not None:
+        sent = log.entries[log.span(action)]
+        places = pd.Index(sent["position"]).get_indexer(positions)
+        if places.min() >= 0:
+            return log.versions[log.actions[action].version], entries_of(keys, sent[places])
+    like = keys_like(first, store.keys.table)
+    for here in filter(None, (store.keys, like)):
+        if here.version.uid == first.version:
+            return here.version, entries_of(keys, here.entries(positions))
+    return as_excerpt(keys, like.version) if like and len(like.version.sketch) else None
+
+
+def _sending(log: Log, worksheet: str) -> int | None:
+    """The action that records which rows went out."""
+    named = (n for uid, n in log.numbers.items() if uid.startswith(worksheet))
+    return next((n for n in named if log.actions[n].kind == "match"), None)
 
 
 def _is_alike(store: DecisionStore, version: Version, entries: Entries) -> bool:

@@ -58,6 +58,19 @@ def test_in_a_review_that_is_opened_later(sheet, pets, p, path, order):
     assert (by_tag(later), len(later.history)) == (BY_TAG, 4)
 
 
+def test_a_sheet_with_few_columns_does_not_narrow_what_another_review_knows_rows_by(
+    review, pets, p
+):
+    path = fill(review.export_worksheet("few.xlsx", 20, columns="weight"), ANSWERS)
+    other = review_of(*renumbered(pets, p, pets.index[::-1]), "other.db")
+    other.merge(path)
+    assert by_tag(other) == BY_TAG
+    review_of(pets, p, "other.db").reject(1)
+    pets.loc[1, "tag"] = "another"
+    with pytest.warns(clw.LabelWarning, match="1 decision"):
+        assert by_tag(review_of(pets, p, "other.db")) == BY_TAG
+
+
 def test_on_corrected_data(review, sheet, p):
     review.relabel([0, 10], "dog")
     review.exclude([5, 20])

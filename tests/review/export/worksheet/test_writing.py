@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 
 import clwidgets as clw
+from clwidgets.review.export.worksheet.keys import LineKey
 from tests.review.cases import make_pets, review_of
 from tests.review.export.spreadsheets import fill, review_with_classes
 
@@ -27,6 +28,34 @@ def test_is_a_plain_table_of_the_queue_and_decides_nothing(review, pets):
     assert drop_down("w.xlsx") == ["bird", "cat", "dog", "exclude", "unsure"]
     review.undo()
     assert review.decisions.empty
+
+
+class TestPrivateColumns:
+    def sheet(self, pets, p, path=None, **options):
+        report = clw.find_issues(pets, "pet", y_proba=p, features=["weight", "age"])
+        return pd.read_excel(clw.Review(report, path).export_worksheet("w.xlsx", 5, **options))
+
+    def test_stay_out_unless_they_are_named(self, pets, p):
+        assert set(self.sheet(pets, p)) & set(pets) == {"weight", "age"}
+        assert set(self.sheet(pets, p, columns=["remark", "age"])) & set(pets) == {"remark", "age"}
+        with pytest.raises(clw.InputError, match="Did you mean 'remark'"):
+            self.sheet(pets, p, columns="remarks")
+
+    def test_include_an_id_that_the_model_left_out(self, pets):
+        review = clw.Review(clw.find_issues(pets[["tag", "weight", "pet"]], "pet"), id="tag")
+        assert set(pd.read_excel(review.export_worksheet("w.xlsx"))) & set(pets) == {"weight"}
+
+    def test_include_photographs_that_are_only_shown(self, pets, p):
+        Image.new("L", (4, 4)).save("face.png")
+        self.sheet(pets.assign(face="face.png"), p)
+        assert openpyxl.load_workbook("w.xlsx").active._images == []
+        self.sheet(pets.assign(face="face.png"), p, columns="face")
+        assert len(openpyxl.load_workbook("w.xlsx").active._images) == 5
+
+    def test_leave_no_trace_in_the_hashes_of_the_hidden_key(self, pets, p):
+        sheets = [self.sheet(pets.assign(salary=n), p, f"{n}.db") for n in (1, 2)]
+        first, second = (LineKey.from_cell(sheet["clwidgets_key"][0]) for sheet in sheets)
+        assert (first.numbers[1:], first.recipe) == (second.numbers[1:], second.recipe)
 
 
 def test_lists_many_long_classes_with_commas():
