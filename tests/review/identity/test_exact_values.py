@@ -252,3 +252,9 @@ def test_two_versions_do_not_give_away_the_cell_in_which_they_differ():
     cell = mix(VALUES.of(table["salary"][:1]) ^ hash_texts(["salary"]))
     assert len(set(hashes.tolist()) - {0}) == 2
     assert cell not in np.subtract.outer(hashes, hashes)
+
+
+def test_a_header_that_an_export_guarded_is_followed():
+    review = review_of(table_with(**{"=total": NUMBERS}))
+    review.reject([3, 10])
+    assert decided(review_of(reversed_afresh(pd.read_csv(review.export("out.csv"))))) == [37, 44]
