@@ -9,7 +9,7 @@ from typing import Any, TypeAlias, TypeVar
 from clwidgets.errors import InputError
 from clwidgets.protocol.encoding import to_json, to_text
 from clwidgets.protocol.messages import Events, Reply, Request
-from clwidgets.protocol.shapes import check_fields
+from clwidgets.protocol.shapes import read_fields
 
 Emit: TypeAlias = Callable[[Events], None]
 _Method = TypeVar("_Method", bound=Callable[..., Any])
@@ -43,7 +43,7 @@ class Service:
         again. One that has been overtaken by its own repeat is dropped.
         """
         try:
-            check_fields(message, Request)
+            read_fields(message, Request)
         except InputError as error:
             send({"error": to_text(error)})
             return
@@ -66,8 +66,7 @@ class Service:
             handler = getattr(type(self), method, None)
             if not hasattr(handler, "is_request"):
                 raise InputError(f"There is no request {method!r}. Reload the page.")
-            check_fields(params, handler)
-            return {"result": to_json(self._call(method, params))}
+            return {"result": to_json(self._call(method, read_fields(params, handler)))}
         except InputError as error:
             return {"error": to_text(error)}
         except KeyboardInterrupt:

@@ -1,4 +1,4 @@
-"""The fields that a message's annotations give it, and a check of JSON against them."""
+"""The fields that a message's annotations give it, and JSON read as those."""
 
 import inspect
 from functools import cache
@@ -23,11 +23,13 @@ def fields(shape: Any) -> dict[str, tuple[Any, bool]]:
     return found
 
 
-def check_fields(value: object, shape: Any) -> None:
+def read_fields(value: Any, shape: Any) -> dict[str, Any]:
+    """The fields as annotated. JSON has no tuples, and a list indexes an array in another way."""
     try:
-        msgspec.convert(value, _as_struct(shape))
+        struct = msgspec.convert(value, _as_struct(shape))
     except msgspec.ValidationError as error:
         raise InputError(f"{shape.__name__}: {error}.") from None
+    return {name: getattr(struct, name) for name in value}
 
 
 @cache

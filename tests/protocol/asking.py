@@ -22,7 +22,7 @@ def ask(service, method, **params):
     """The reply to one request. Arrays hide their contents from mypy, so its shape is checked."""
     replies = []
     request = {"view": "v", "id": next(NUMBERS), "after": 0, "method": method, "params": params}
-    service.answer(request, replies.append)
+    service.answer(json.loads(json.dumps(request)), replies.append)
     (reply,) = replies
     if "result" in reply:
         msgspec.convert(reply["result"], get_type_hints(getattr(service, method))["return"])

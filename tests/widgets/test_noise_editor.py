@@ -5,6 +5,7 @@ import pytest
 
 import clwidgets as clw
 from tests.lesson import CLASSES, NOISE
+from tests.protocol.asking import ask
 
 
 @pytest.fixture
@@ -20,6 +21,12 @@ def report():
 
 def test_it_starts_with_no_noise():
     assert clw.NoiseMatrixEditor(["a", "b"]).value == ((1, 0), (0, 1))
+
+
+def test_the_page_gets_the_swap_that_python_builds(editor):
+    recipe = {"preset": "swap", "level": 0.45, "pair": [0, 2], "sparsity": 0.5, "seed": 0}
+    editor.apply_preset("swap", 0.45, pair=(0, 2))
+    assert np.array_equal(ask(editor._service, "preset", **recipe)["result"], editor.value)
 
 
 def test_value_is_observed_once_for_each_change(editor):
