@@ -1,8 +1,16 @@
 /** Keeps the keyboard inside the widget. Unguarded, A, R and X edit the user's notebook. */
 
+import type { Step } from "./protocol";
+
 /** The key in lower case. On a layout with other letters, the Latin one in its place. */
 export function keyOf({ key, code }: KeyboardEvent): string {
   return (/^[ -~]+$/.test(key) ? key : code.replace(/^Key/, "")).toLowerCase();
+}
+
+/** The undo or the redo that these keys ask for. */
+export function stepOf(event: KeyboardEvent): Step | undefined {
+  const steps: Record<string, Step> = { z: event.shiftKey ? "redo" : "undo", y: "redo" };
+  return event.ctrlKey || event.metaKey ? steps[keyOf(event)] : undefined;
 }
 
 /** Whether the key belongs to an input method. Safari says so only by the key's number. */

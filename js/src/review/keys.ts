@@ -1,5 +1,5 @@
-import { focusHome, isComposing, isSpentMenu, isTyping, keyOf } from "../keyboard";
-import type { Decision, Row, Step } from "../protocol";
+import { focusHome, isComposing, isSpentMenu, isTyping, keyOf, stepOf } from "../keyboard";
+import type { Decision, Row } from "../protocol";
 import { reveal } from "../sight";
 import { chooseForGroup, decideCurrentGroup } from "./actions/copies";
 import { decide, offerBulk, step } from "./actions/deciding";
@@ -63,7 +63,7 @@ function actionFor(session: Session, event: KeyboardEvent): (() => unknown) | un
   const once = (action: () => unknown) => () => event.repeat || action();
 
   if (event.ctrlKey || event.metaKey) {
-    const kind = { z: event.shiftKey ? "redo" : "undo", y: "redo" }[key] as Step;
+    const kind = stepOf(event);
     return kind && once(() => step(session, kind));
   }
   const decision = DECISION_KEYS[key];

@@ -168,3 +168,43 @@ def test_a_preset_from_python_is_shown_as_it_was_asked_for(show, laptop):
         expect(page.get_by_label("Preset").locator(":checked")).to_have_text(name)
     shown = [cell(page, 0, given).input_value() for given in (0, 1, 2, 4)]
     assert shown == ["80", "6.7", "6.7", "6.6"]
+
+
+def test_each_preset_on_screen_is_the_matrix_that_python_builds(show, laptop):
+    page = show(f"{EDITOR}other = clw.NoiseMatrixEditor(editor.classes)", "editor")
+    for name, preset in [
+        ("Uniform", "uniform"),
+        ("Next class", "next_class"),
+        ("Random", "random"),
+        ("Swap a pair", "swap"),
+    ]:
+        page.get_by_label("Preset").select_option(label=name)
+        page.get_by_role("slider").first.fill("30")
+        laptop.execute(f"other.apply_preset({preset!r}, 0.3)")
+        shares = laptop.value("other.value")
+        expect(cell(page, 0, 0)).to_have_value("70")
+        for _ in range(50):
+            if np.allclose(laptop.value("editor.value"), shares):
+                break
+            page.wait_for_timeout(100)
+        assert np.allclose(laptop.value("editor.value"), shares), name
+    expect_column(laptop, 2, [0, 0, 100, 0])
+
+
+def test_redo_brings_back_what_was_undone_until_the_next_edit(show, laptop):
+    page = show(EDITOR, "editor")
+    cell(page, 1, 0).click()
+    page.keyboard.type("20\n30\n")
+    for keys, percent in [
+        (["Control+z"], 20),
+        (["Control+Shift+z"], 30),
+        (["Control+z", "Control+z", "Control+y"], 20),
+        (["ArrowUp", "Control+Shift+z"], 21),
+        (["5", "Control+Shift+z"], 5),
+        (["Control+z"], 21),
+    ]:
+        for key in keys:
+            page.keyboard.press(key)
+        expect_column(laptop, 1, [percent, 100 - percent, 0, 0])
+    page.get_by_role("button", name="Redo").click()
+    expect_column(laptop, 1, [5, 95, 0, 0])

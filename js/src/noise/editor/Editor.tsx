@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Bridge } from "../../bridge";
-import { keyOf } from "../../keyboard";
+import { stepOf } from "../../keyboard";
 import type { Matrix } from "../../protocol";
 import { ADVICE } from "../../ui/Loading";
 import { Notice } from "../../ui/Notice";
@@ -51,13 +51,14 @@ interface Props {
 
 export function Editor(props: Props) {
   const { draft, title } = props;
-  const undoByKey = (event: KeyboardEvent) => {
-    if (event.defaultPrevented || keyOf(event) !== "z" || !(event.ctrlKey || event.metaKey)) return;
+  const stepByKey = (event: KeyboardEvent) => {
+    const kind = stepOf(event);
+    if (!kind || event.defaultPrevented) return;
     event.preventDefault();
-    draft.undo();
+    draft.step(kind);
   };
   return (
-    <div class="stack editor" role="group" aria-label="Noise editor" onKeyDown={undoByKey}>
+    <div class="stack editor" role="group" aria-label="Noise editor" onKeyDown={stepByKey}>
       <Presets draft={draft} title={title} />
       <Cells {...props} />
       {draft.error.value && <Notice tone="error">{draft.error.value}</Notice>}

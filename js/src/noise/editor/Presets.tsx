@@ -40,12 +40,15 @@ export function Presets({ draft, title }: { draft: Draft; title: ComponentChildr
         {title}
         <span class="push" />
         <Select label="Preset" options={offered} value={preset} onChange={choose} />
-        <Button
-          icon="undo"
-          label="Undo"
-          disabled={draft.past.value.length === 0}
-          onClick={() => draft.undo()}
-        />
+        {(["undo", "redo"] as const).map((kind) => (
+          <Button
+            key={kind}
+            icon={kind}
+            label={kind === "undo" ? "Undo" : "Redo"}
+            disabled={draft.steps[kind].value.length === 0}
+            onClick={() => draft.step(kind)}
+          />
+        ))}
         <Button
           look="quiet"
           disabled={isSame(draft.matrix.value, draft.start)}

@@ -1,7 +1,7 @@
 /** Typing, dragging and stepping in the editor's cells. One cell is edited at a time. */
 
 import { signal } from "@preact/signals";
-import { keyOf } from "../../keyboard";
+import { stepOf } from "../../keyboard";
 import type { Matrix } from "../../protocol";
 import { MOVES, moveFocus, type Place } from "../../ui/behaviour/roving";
 import { inPercent, largestShare, readPercent, shareAt, withShare } from "../matrix/shares";
@@ -59,9 +59,9 @@ export class CellEditing {
     if (move && (hasCommand || event.altKey || (!step && isLeaving)))
       moveFocus(field, this.place.value, move);
     else if (step) this.#step(event.shiftKey ? 10 * Math.sign(step) : step, event.repeat);
-    else if (isTyping && (event.key === "Escape" || (hasCommand && keyOf(event) === "z")))
-      this.#cancel();
-    else if (event.key === "Enter") this.#commit();
+    else if (isTyping && (event.key === "Escape" || stepOf(event) === "undo")) this.#cancel();
+    // What is being typed is an edit, and leaves nothing to redo.
+    else if (event.key === "Enter" || (isTyping && stepOf(event))) this.#commit();
     else return;
     event.preventDefault();
   };

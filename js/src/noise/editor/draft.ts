@@ -3,7 +3,7 @@
 import { batch, type Signal, signal } from "@preact/signals";
 import { abbreviate } from "../../abbreviate";
 import type { Bridge } from "../../bridge";
-import type { Matrix } from "../../protocol";
+import type { Matrix, Step } from "../../protocol";
 import { latestOnly } from "../latest";
 import { inPercent, isSame } from "../matrix/shares";
 import { asCustom, FIRST, noisyClasses, type Recipe, recognised } from "./recipe";
@@ -31,7 +31,8 @@ export class Draft {
   readonly estimate: Matrix | null;
   readonly matrix: Signal<Matrix>;
   readonly recipe = signal(FIRST);
-  readonly past = signal<Version[]>([]);
+  /** Where each kind of step would lead; the next is last. */
+  readonly steps = { undo: signal<Version[]>([]), redo: signal<Version[]>([]) };
   readonly error = signal("");
   /** Why the last change went less far than was asked. */
   readonly refusal = signal("");
@@ -83,12 +84,14 @@ export class Draft {
     if (reason) this.#refusalTimer = setTimeout(() => this.refuse(""), REFUSAL_MS);
   }
 
-  undo(): void {
-    const previous = this.past.value.at(-1);
-    if (!previous) return;
-    this.past.value = this.past.value.slice(0, -1);
+  step(kind: Step): void {
+    const [from, back] = [this.steps[kind], this.steps[kind === "undo" ? "redo" : "undo"]];
+    const version = from.value.at(-1);
+    if (!version) return;
+    from.value = from.value.slice(0, -1);
+    back.value = [...back.value, this.#version];
     this.#gesture = undefined;
-    this.#show(previous);
+    this.#show(version);
   }
 
   #fetch = latestOnly(async () => {
@@ -108,9 +111,11 @@ export class Draft {
   });
 
   #remember(gesture: unknown): void {
-    if (gesture !== this.#gesture && this.past.value.at(-1) !== this.#version) {
-      this.past.value = [...this.past.value.slice(1 - MOST_UNDOS), this.#version];
+    const { undo, redo } = this.steps;
+    if (gesture !== this.#gesture && undo.value.at(-1) !== this.#version) {
+      undo.value = [...undo.value.slice(1 - MOST_UNDOS), this.#version];
     }
+    redo.value = [];
     this.#gesture = gesture;
   }
 
