@@ -1,8 +1,8 @@
 """The noise-matrix editor with a live simulation."""
 
+import uuid
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -23,7 +23,6 @@ from clwidgets.widgets import static_view
 from clwidgets.widgets.noise_editor import NoiseMatrixEditor
 
 STEPS = ("probabilities", "thresholds", "counting", "calibration", "ranking")
-_MATRICES = ("value", "_start", "_estimate")
 
 
 class NoiseLab(NoiseMatrixEditor):
@@ -50,7 +49,7 @@ class NoiseLab(NoiseMatrixEditor):
     show_truth : bool
         When false, the screen shows only what the method itself can know.
     show_editor : bool
-        When false, the editor is folded away, and its matrix is kept out of the saved notebook.
+        When false, the editor is folded away. Either way a saved notebook holds no matrix.
     axes : pair of str
         The features that the scatter draws.
     step : str
@@ -70,6 +69,13 @@ class NoiseLab(NoiseMatrixEditor):
     """
 
     _service: LabService
+
+    # Unlike the editor's, these are not synced: a notebook may be saved with any trait, at any
+    # moment, and even with those of a lab that is no longer on show.
+    value: Any = traitlets.TraitType()
+    _start: Any = traitlets.Any()
+    _estimate: Any = traitlets.Any()
+    _revision = traitlets.Unicode().tag(sync=True)
 
     show_truth = traitlets.Bool(True).tag(sync=True)
     show_editor = traitlets.Bool(True).tag(sync=True)
@@ -106,10 +112,7 @@ class NoiseLab(NoiseMatrixEditor):
         experiment = Experiment(task, estimator, test_size, cv, method, n_jobs, seed)
         report = noise_matrix if isinstance(noise_matrix, Report) else None
         pictures = images_to_show(task.data, images)
-        service = LabService(
-            experiment, report, pictures, self._emit, lambda: (self.value, self._start)
-        )
-        self._revisions = count()
+        service = LabService(experiment, report, pictures, self._emit, self)
         self._open(
             service,
             0.1 if noise_matrix is None else noise_matrix,
@@ -158,18 +161,9 @@ class NoiseLab(NoiseMatrixEditor):
             raise InputError(f"Row {label!r} is not a training row. Take one of lab.selection.")
         self._followed = int(found[0])
 
-    def get_state(self, key: Any = None, drop_defaults: bool = False) -> dict[str, Any]:
-        """Hosts save this state, so of a hidden matrix it tells only that it has changed."""
-        state = super().get_state(key, drop_defaults)
-        if not self.show_editor:
-            mark = f"hidden {next(self._revisions)}"
-            state |= {name: mark for name in _MATRICES if name in state}
-        return state
-
-    @traitlets.observe("show_editor")
-    def _withdraw_matrices(self, _change: Any) -> None:
-        if self.comm is not None and not self.show_editor:
-            self.send_state(_MATRICES)
+    @traitlets.observe("value")
+    def _announce_value(self, _change: Any) -> None:
+        self._revision = uuid.uuid4().hex
 
     def _static_html(self) -> str:
         """Without the matrix: the truth can be hidden after this has been saved."""

@@ -107,4 +107,5 @@ export interface Methods {
   preset: { params: { preset: Preset; level: number; pair: [number, number]; sparsity: number; seed: number | null; custom?: number[][] | null }; result: number[][] };
   run: { params: { matrix: number[][] }; result: TrialResult };
   setup: { params: Record<never, never>; result: LabSetup };
+  value: { params: { edited: number[][] | null }; result: number[][] };
 }

@@ -185,13 +185,19 @@ def test_a_hidden_truth_is_neither_printed_nor_saved_as_html():
     assert "%" not in repr(lab.trial)
 
 
-def test_a_hidden_matrix_travels_by_request_and_not_in_the_state():
-    lab = clw.NoiseLab(X, Y, noise_matrix=clw.NoiseLab(X, Y).trial.report, show_editor=False)
+@pytest.mark.parametrize("show_editor", [False, True])
+def test_the_matrix_travels_by_request_and_not_in_the_state(show_editor):
+    report = clw.NoiseLab(X, Y).trial.report
+    lab, seen = clw.NoiseLab(X, Y, noise_matrix=report, show_editor=show_editor), []
+    lab.observe(seen.append, "value")
     before = lab.get_state()
     lab.value = 0.3
-    assert all(isinstance(before[name], str) for name in ("value", "_start", "_estimate"))
-    assert lab.get_state()["value"] != before["value"]
+    after = lab.get_state()
+    assert not {"value", "_start", "_estimate"} & set(after)
+    assert [name for name in after if after[name] != before[name]] == ["_revision"]
     assert ask(lab._service, "matrices")["result"]["value"][0][0] == 0.7
+    ask(lab._service, "value", edited=NOISE.tolist())
+    assert [change.new[0][0] for change in seen] == [0.7, 0.8]
 
 
 @pytest.mark.parametrize("seed", range(3))

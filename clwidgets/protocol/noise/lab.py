@@ -2,9 +2,8 @@
 
 import time
 from collections import deque
-from collections.abc import Callable
 from threading import Lock
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -27,6 +26,11 @@ _MAX_POINTS = 1_000
 _MAX_AXES = 500
 
 
+class MatrixOwner(Protocol):
+    value: Any
+    _start: Any
+
+
 class LabService(EditorService):
     def __init__(
         self,
@@ -34,10 +38,10 @@ class LabService(EditorService):
         report: Report | None,
         images: Images | None,
         emit: Emit,
-        value_and_start: Callable[[], tuple[messages.Matrix, messages.Matrix]],
+        owner: MatrixOwner,
     ) -> None:
         super().__init__(experiment.true_labels.classes, report)
-        self.experiment, self._emit, self._value_and_start = experiment, emit, value_and_start
+        self.experiment, self._emit, self._owner = experiment, emit, owner
         self._is_quick = experiment.estimator is None and not is_sparse(experiment.features)
         if self._is_quick:
             from sklearn.linear_model import LogisticRegression
@@ -67,10 +71,16 @@ class LabService(EditorService):
 
     @request
     def matrices(self) -> messages.Matrices:
-        """For the page, while the matrix is hidden from the traits, which a notebook may save."""
-        value, start = self._value_and_start()
+        """They are the answer of a guessing game, so no trait has them for a notebook to save."""
         estimate = None if self.estimate is None else self.estimate.tolist()
-        return {"value": value, "start": start, "estimate": estimate}
+        return {"value": self._owner.value, "start": self._owner._start, "estimate": estimate}
+
+    @request
+    def value(self, edited: messages.Matrix | None) -> messages.Matrix:
+        """The present matrix, after any edit."""
+        if edited is not None:
+            self._owner.value = edited
+        return self._owner.value
 
     @request
     def run(self, matrix: messages.Matrix) -> messages.TrialResult:

@@ -89,3 +89,48 @@ def test_a_notebook_that_nbconvert_runs(browser, tmp_path):
     (bar,) = notebook.cells[1].outputs
     assert not any(bar.data.values())
     check_export(browser, notebook)
+
+
+LAB = """
+import clwidgets as clw, numpy as np
+share = 3719 / 10_000
+matrix = (1 - share) * np.eye(4) + share * np.roll(np.eye(4), 1, axis=0)
+def lab_with(**choices):
+    return clw.NoiseLab(*clw.datasets.make_pump_faults(), noise_matrix=matrix, **choices)
+"""
+
+
+def test_no_way_of_hiding_a_labs_matrix_leaves_it_in_the_file(open_notebook):
+    notebook = open_notebook(LAB, "lab = lab_with(show_truth=False)\nlab", height=1200)
+    page = notebook.page
+    fold = page.get_by_role("button", name="Noise to add")
+
+    def saved():
+        text = notebook.save().read_text()
+        assert "noise-lab" in text
+        return text
+
+    page.get_by_role("spinbutton", name="true 0 labelled 2").click()
+    page.keyboard.type("12.83\n")
+    expect(page.get_by_text("Up to date")).to_be_visible()
+    assert notebook.value("lab.value[2][0]") == 0.1283
+    with notebook.busy():
+        fold.click()
+        expect(fold).to_have_attribute("aria-expanded", "false")
+        text = saved()
+        assert not any(share in text for share in (SECRET, "0.1283"))
+
+    # The lab of a cell's earlier run lives on, unseen, and is saved too.
+    notebook.execute("earlier = lab_with(); lab.value = matrix")
+    assert not saved().count(SECRET)
+    fold.click()
+    expect(page.get_by_role("spinbutton", name="true 0 labelled 1")).to_have_value("37.2")
+
+
+def test_nbconvert_saves_no_labs_matrix(tmp_path):
+    cells = [LAB, "lab = lab_with(show_truth=False)\nlab", "lab = lab_with(show_editor=False)\nlab"]
+    notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, cells)))
+    NotebookClient(notebook).execute(env=isolated_environment(tmp_path), cwd=tmp_path)
+    text = nbformat.writes(notebook)
+    assert "noise-lab" in text
+    assert not text.count(SECRET)
