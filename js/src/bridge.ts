@@ -73,7 +73,8 @@ export class Bridge {
     this.#model = model;
     this.#listen("msg:custom", this.#receive);
     this.#listen("comm_live_update", this.#lose);
-    this.#followServer(model.widget_manager?.kernel);
+    this.#followKernel(model.widget_manager?.kernel);
+    this.#followMarimo();
   }
 
   get isConnected(): boolean {
@@ -135,16 +136,28 @@ export class Bridge {
   }
 
   /** With the server gone, sending raises nothing: the host queues the message for its return. */
-  #followServer(kernel?: Kernel | null): void {
+  #followKernel(kernel?: Kernel | null): void {
     const changed = kernel?.connectionStatusChanged;
     if (!changed) return;
-    const follow = () => {
-      if (this.connection.value === "lost") return;
-      this.connection.value = kernel.connectionStatus === "connected" ? "live" : "offline";
-      this.#watch(PATIENCE_MS);
-    };
+    const follow = () => this.#setReachable(kernel.connectionStatus === "connected");
     changed.connect(follow);
     this.#cleanups.push(() => changed.disconnect(follow));
+  }
+
+  /** marimo tells a widget nothing of its connection, but marks its own page. */
+  #followMarimo(): void {
+    const app = globalThis.document?.querySelector<HTMLElement>("#App[data-connection-state]");
+    if (!app) return;
+    const follow = () => this.#setReachable(app.dataset.connectionState === "OPEN");
+    const observer = new MutationObserver(follow);
+    observer.observe(app, { attributeFilter: ["data-connection-state"] });
+    this.#cleanups.push(() => observer.disconnect());
+  }
+
+  #setReachable(isReachable: boolean): void {
+    if (this.connection.value === "lost") return;
+    this.connection.value = isReachable ? "live" : "offline";
+    this.#watch(PATIENCE_MS);
   }
 
   #send(request: Waiting): void {

@@ -53,21 +53,24 @@ def notebook_7(browser, home):
         assert len(notebook.cells()) == len(CELLS)
 
 
-def voila(browser, home, cells=CELLS):
-    write_notebook(home / "test.ipynb", cells)
+def voila(browser, home):
+    write_notebook(home / "test.ipynb", CELLS)
     options = ["--no-browser", "--Voila.ip=127.0.0.1", "--theme=dark"]
     return served(browser, home, ["voila", "test.ipynb", *options])
 
 
-def marimo(browser, home, mode=("run",)):
-    shown = ["clw, pets, p, review_of", "clw"]
+def marimo(browser, home, mode=("run",), cells=CELLS):
     cells = [
-        f"@app.cell\ndef _({inputs}):\n{textwrap.indent(cell, '    ')}\n    return\n"
-        for inputs, cell in zip(["", *shown], CELLS, strict=True)
+        f"@app.cell\ndef _():\n{textwrap.indent(cell, '    ')}\n    return\n" for cell in cells
     ]
     header = '# /// script\n# [tool.marimo.display]\n# theme = "dark"\n# ///\n'
     (home / "app.py").write_text(f"{header}import marimo\napp = marimo.App()\n{''.join(cells)}")
     return served(browser, home, ["marimo", *mode, "app.py", "--headless", "--host=127.0.0.1"])
+
+
+def marimo_edit(browser, home):
+    (home / ".marimo.toml").write_text("[runtime]\nauto_instantiate = true\n")
+    return marimo(browser, home, ("edit", "--no-token", "--skip-update-check"))
 
 
 def decide_rows(page, home):
@@ -124,8 +127,7 @@ def test_the_review_and_the_lab_work(browser, tmp_path, host, theme):
 
 @needs_ipywidgets_8
 def test_they_work_in_marimo_edit_which_clips_the_output(browser, tmp_path):
-    (tmp_path / ".marimo.toml").write_text("[runtime]\nauto_instantiate = true\n")
-    with marimo(browser, tmp_path, ("edit", "--no-token", "--skip-update-check")) as (page, _):
+    with marimo_edit(browser, tmp_path) as (page, _):
         screen = decide_rows(page, tmp_path)
         screen.matrix.get_by_role("gridcell", name="given cat, likely cat").click()
         screen.expect_text("Given cat, likely cat")
@@ -134,9 +136,28 @@ def test_they_work_in_marimo_edit_which_clips_the_output(browser, tmp_path):
         edit_noise(page)
 
 
-def test_a_stopped_server_is_said_and_takes_no_more_decisions(browser, tmp_path):
-    with voila(browser, tmp_path, CELLS[:2]) as (page, stop_server):
-        screen = Screen(page).start()
+@needs_ipywidgets_8
+def test_an_edit_in_the_lab_runs_the_marimo_cells_that_depend_on_it(browser, tmp_path):
+    cells = [
+        f"import clwidgets as clw, marimo as mo\nlab = mo.ui.anywidget({CELLS[2]})\nlab",
+        "mo.md(f'Python has {lab.noise_matrix.loc[1, 0]}')",
+    ]
+    with marimo(browser, tmp_path, cells=cells) as (page, _):
+        edit_noise(page)
+        expect(page.get_by_text("Python has 0.35")).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    "host",
+    [
+        voila,
+        pytest.param(marimo, marks=needs_ipywidgets_8),
+        pytest.param(marimo_edit, marks=needs_ipywidgets_8),
+    ],
+)
+def test_a_stopped_server_is_said_and_takes_no_more_decisions(browser, tmp_path, host):
+    with host(browser, tmp_path) as (page, stop_server):
+        screen = Screen(page, page.locator(".clwidgets").first).start()
         listed = screen.names()
         screen.press("r")
         screen.expect_saved(1)
