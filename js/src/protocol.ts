@@ -51,7 +51,7 @@ export type Unmatched = { total: number; waiting: number; files: string[]; cause
 export type NextSteps = { undo: string | null; redo: string | null };
 export type Status = { revision: number; file: string; folder: string; decided: number; unmatched: Unmatched; reviewer: string; caveat: string | null; conflicts: number; next: NextSteps; warnings: string[]; recent: boolean[]; curve: [number, number][] };
 export type Listing = { version: number; query: Query; where: [number, string][]; like: string | null; total: number; waiting: number; isBehind: boolean; score: string; aggregator: string | null };
-export type Snapshot = { status: Status; listing: Listing; showsRows: boolean; verdicts: ([number, Verdict | null, string])[]; cursor: number | null; setup?: Setup; page?: Page; joint?: Joint; decidedTags?: [number, number][] };
+export type Snapshot = { status: Status; listing: Listing; showsRows: boolean; verdicts: ([number, Verdict | null, string])[]; labels: [number, number[]][]; cursor: number | null; setup?: Setup; page?: Page; joint?: Joint; decidedTags?: [number, number][] };
 export type ErrorsLeft = { low: number; high: number; sampleSize: number; awaitingCheck: number; isDry: boolean; isLearning: boolean; isBehind: boolean };
 export type Overview = { top: number; left: number; span: number; step: number; cells: [number, number, number][] };
 export type Matrix = number[][];
@@ -75,7 +75,7 @@ export interface Methods {
   change: { params: { seen: Seen; given?: number | null; likely?: number | null; tag?: number | null; scope?: Scope; label?: number | null; decision?: Decision | "undecided" | "decided" | "conflict" | null; search?: string; sort?: NamedSort | number | null; descending?: boolean }; result: Snapshot };
   change_class: { params: { seen: Seen; uid: string; old: number | null; new: string | number; classes_key: number }; result: Snapshot };
   classes: { params: Record<never, never>; result: Classes };
-  decide: { params: { seen: Seen; uid: string; rows: number[]; decision: Decision; labels: number[][]; classes_key: number; as_of: number[]; bulk: boolean; note?: string }; result: Snapshot };
+  decide: { params: { seen: Seen; uid: string; rows: number[]; decision: Decision; labels: number[][]; classes_key: number; as_of: number[]; bulk: boolean; tag?: number | null; note?: string }; result: Snapshot };
   decide_group: { params: { seen: Seen; uid: string; row: number; label: number[]; keeps_copies: boolean; classes_key: number; rows: number[]; as_of: number[] }; result: Snapshot };
   decide_offer: { params: { seen: Seen; uid: string; offer: string; decision: Decision; label?: number[] | null; tag?: number | null; note?: string }; result: Snapshot };
   details: { params: { positions: number[] }; result: DetailPage };

@@ -76,3 +76,46 @@ def test_a_bulk_accept_takes_the_other_tags_when_asked(show_review, laptop, seri
     screen.button("Accept the suggestions").click()
     screen.expect_saved(3)
     assert laptop.value(TAGS) == [SUGGESTED] * 3
+
+
+def list_tag(screen, tag):
+    screen.button(f"{tag} probably missing").click()
+    screen.expect_text(f"Probably missing: {tag}")
+
+
+@pytest.mark.parametrize(
+    ("for_cat", "for_dog", "tags"),
+    [
+        ("Accept", "Accept", SUGGESTED),
+        ("Accept", "Keep", ["bird", "cat", "fish"]),
+        ("Keep", "Accept", ["bird", "dog", "fish"]),
+    ],
+)
+@pytest.mark.parametrize("picks", [False, True])
+def test_each_tags_list_is_decided_in_its_turn(show_review, laptop, picks, for_cat, for_dog, tags):
+    screen = show_review(TAGGED)
+    for tag, choice in [("cat", for_cat), ("dog", for_dog)]:
+        list_tag(screen, tag)
+        expect(screen.button("Decide all 3")).to_be_visible()
+        expect(screen.button(f"{tag} probably missing").locator(".reviewed")).to_have_count(0)
+        if picks:
+            screen.table.get_by_role("checkbox", name="Pick this page").click()
+        screen.button("Decide 3 picked" if picks else "Decide all 3").click()
+        screen.dialog.get_by_role("button", name=choice).click()
+        screen.expect_text("All decided")
+    assert laptop.value(TAGS) == [tags] * 3
+    list_tag(screen, "cat")
+    screen.expect_text("All decided")
+
+
+def test_a_key_in_the_second_tags_list_builds_on_the_first_tag(show_review, laptop):
+    screen = show_review(CAT_LIST)
+    screen.press("b")
+    screen.button("Accept the suggestions for cat").click()
+    screen.expect_saved(3)
+    list_tag(screen, "dog")
+    screen.start().press("r")
+    screen.actions.get_by_role("button", name="Add dog", exact=True).click()
+    expect(screen.button("Decide all 1")).to_be_visible()
+    with_cat = ["bird", "cat", "fish"]
+    assert laptop.value(TAGS) == [with_cat, SUGGESTED, with_cat]

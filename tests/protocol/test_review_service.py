@@ -250,3 +250,24 @@ def test_unusable_images_are_refused(images, cause):
 def test_only_an_object_that_declares_itself_html_is_markup(render, kind):
     (detail,) = Page(review_of(*make_pets(), render=render)).details(0)
     assert list(detail["rendered"]) == [kind]
+
+
+def test_a_spot_check_shows_and_keeps_a_label_that_came_in_bulk():
+    pets, p = make_pets()
+    pets.loc[:1, "pet"] = None
+    review = review_of(pets, p)
+    review.accept([0, 1])
+    page, label = Page(review), review.labels[0]
+    review.session.store.mark("spot_check", np.array([0]), None)
+    review.filter("spot_check")
+    shown = page.ask("page", seen=NOTHING_SEEN, offset=0)
+    (row,) = shown["rows"]
+    assert row["given"] == [review.report.classes.index(label)]
+    assert shown["verdicts"] == [[0, None, ""]]
+    assert [each["code"] for each in page.details(0)[0]["examples"]] == row["given"]
+    page.ask("decide", **page.rejection([0], "1") | {"labels": [row["given"]]})
+    assert review.decisions.loc[0, ["decision", "label", "bulk"]].tolist() == [
+        "accept",
+        label,
+        False,
+    ]

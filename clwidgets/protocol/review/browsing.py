@@ -17,6 +17,7 @@ from clwidgets.protocol.review.messages import (
 from clwidgets.protocol.review.panels.joint import tag_counts
 from clwidgets.protocol.review.presentation import Presentation
 from clwidgets.protocol.service import Emit, Service, request
+from clwidgets.review.lists.tags import decided_tags
 from clwidgets.review.review import Review
 
 _PAGES_AHEAD = 3
@@ -204,11 +205,13 @@ class BrowsingService(Service):
             offset, position = seen["cursor"]
             is_in_place = position in session.listing.positions[offset : offset + 1]
             cursor = offset if is_in_place else self._first_waiting()
+        held = self._positions(seen["positions"] if is_current else [])
         snapshot: Snapshot = {
             "status": status.status(session),
             "listing": status.listing(session),
             "showsRows": self.shows_rows,
-            "verdicts": shown.rows.verdicts(seen["positions"] if is_current else []),
+            "verdicts": shown.rows.verdicts(held),
+            "labels": shown.rows.undecided_labels(held),
             "cursor": cursor,
         }
         if not is_current:
@@ -217,7 +220,8 @@ class BrowsingService(Service):
             snapshot["page"] = shown.rows.page(cursor or 0)
         decided = session.store.state.decided
         if session.report.is_multilabel:
-            snapshot["decidedTags"] = tag_counts(session.report, decided)
+            tags = decided_tags(session.report, session.store, decided)
+            snapshot["decidedTags"] = tag_counts(session.report, decided, tags)
         else:
             classes = (is_current and seen["window"]) or shown.joint.first_window()
             snapshot["joint"] = shown.joint.window(classes, decided)

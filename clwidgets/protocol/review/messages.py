@@ -139,6 +139,7 @@ class Row(TypedDict):
     position: int
     name: str
     given: Label
+    """Or what a bulk decision has made of it, if this list has yet to decide the row."""
     cells: list[str]
     group: NotRequired[int]
     """In the list of copies."""
@@ -355,6 +356,8 @@ class Snapshot(TypedDict):
     listing: Listing
     showsRows: bool
     verdicts: Verdicts
+    labels: list[tuple[int, Label]]
+    """The position of each undecided row that the view holds, and its label now."""
     cursor: int | None
     """An offset to move to. The length of the list means its end."""
     setup: NotRequired[Setup]

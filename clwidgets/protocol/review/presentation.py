@@ -2,7 +2,7 @@
 
 import zlib
 from functools import cached_property
-from typing import Final
+from typing import Final, NamedTuple
 
 from clwidgets.core.arrays import Ints
 from clwidgets.core.scores import SCORES
@@ -24,6 +24,16 @@ from clwidgets.review.review import Review
 _ROWS_TO_ENCODE_UNASKED = 20_000
 
 
+class Offer(NamedTuple):
+    """Rows set aside for a bulk decision, as they were when they were counted."""
+
+    positions: Ints
+    kept: Codes
+    """What keeping would leave them with."""
+    accepted: Codes
+    suggested: Codes
+
+
 class Presentation:
     def __init__(self, review: Review) -> None:
         self._review, self._session = review, review.session
@@ -35,8 +45,7 @@ class Presentation:
         self.slices = ColumnSlices(self._session)
         self.classes = ClassFigures(self._session)
         self.similar = SimilarRows(self._session, self.rows)
-        self.offers: dict[str, tuple[Ints, Codes]] = {}
-        """Rows set aside for a bulk decision, with the suggestions that they had."""
+        self.offers: dict[str, Offer] = {}
 
     @cached_property
     def details(self) -> Details:

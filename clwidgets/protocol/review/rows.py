@@ -8,7 +8,7 @@ import pandas as pd
 
 from clwidgets.core.arrays import Ints
 from clwidgets.protocol.encoding import NAME_LENGTH, to_text
-from clwidgets.protocol.review.messages import Column, Page, Rival, Row, Verdict, Verdicts
+from clwidgets.protocol.review.messages import Column, Label, Page, Rival, Row, Verdict, Verdicts
 from clwidgets.review.columns import is_text
 from clwidgets.review.decisions.notes import notes_of
 from clwidgets.review.review import Review
@@ -87,30 +87,39 @@ class Rows:
 
     def verdicts(self, positions: Ints | list[int]) -> Verdicts:
         store, rows = self._session.store, np.asarray(positions, np.intp)
-        is_hidden = self.is_blind & store.state.awaits_check(rows)
+        is_hidden = self._session.listing.is_undecided(rows)
         # An earlier note could give an earlier verdict away.
-        is_mute = is_hidden & (store.state.noted[rows] < store.state.drawn[rows])
+        is_mute = self.is_blind & is_hidden & (store.state.noted[rows] < store.state.drawn[rows])
         return [
             (row, None if hidden else self._verdict(row), "" if mute else store.note_at(row))
             for row, hidden, mute in zip(rows.tolist(), is_hidden, is_mute, strict=True)
         ]
 
+    def labels(self, positions: Ints | list[int]) -> list[Label]:
+        codes = self._session.listing.labels_to_judge(np.asarray(positions, np.intp))
+        return [self._session.report.labels.members(label) for label in codes]
+
+    def undecided_labels(self, positions: Ints) -> list[tuple[int, Label]]:
+        rows = positions[self._session.listing.is_undecided(positions)]
+        return list(zip(rows.tolist(), self.labels(rows), strict=True))
+
     def at(self, positions: Ints) -> list[Row]:
         limit = min(_LONGEST_CELL, _CHARACTERS_A_ROW // max(1, len(self._in_table)))
         cells = self.cells(positions, self._in_table, limit)
-        return [self._row(p, line) for p, line in zip(positions.tolist(), cells, strict=True)]
+        rows = zip(positions.tolist(), self.labels(positions), cells, strict=True)
+        return [self._row(*row) for row in rows]
 
     @property
     def _in_table(self) -> list[int]:
         return self.shown[:MOST_COLUMNS]
 
-    def _row(self, position: int, cells: list[str]) -> Row:
+    def _row(self, position: int, label: Label, cells: list[str]) -> Row:
         report = self._session.report
         findings, members = report.findings, report.labels.members
         row: Row = {
             "position": position,
             "name": self.name(position),
-            "given": members(report.labels.codes[position]),
+            "given": label,
             "cells": cells,
         }
         if self._session.listing.query.scope == "duplicates":

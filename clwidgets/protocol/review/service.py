@@ -4,7 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from clwidgets.core.arrays import Ints
 from clwidgets.errors import InputError
+from clwidgets.inputs.targets.target import Codes, differs
 from clwidgets.protocol.review import messages, unmatched
 from clwidgets.protocol.review.browsing import BrowsingService, check_range
 from clwidgets.protocol.review.messages import (
@@ -14,9 +16,13 @@ from clwidgets.protocol.review.messages import (
     Snapshot,
     Step,
 )
+from clwidgets.protocol.review.presentation import Offer
 from clwidgets.protocol.service import Emit, request
 from clwidgets.review.decisions import copies
+from clwidgets.review.lists.tags import decided_tags
 from clwidgets.review.review import Review
+from clwidgets.review.session import _checked_note
+from clwidgets.review.storage.records import ACCEPT, DECISIONS, REJECT, RELABEL
 
 _OPEN_OFFERS = 8
 
@@ -50,10 +56,10 @@ class ReviewService(BrowsingService):
             rows = copies.spare_copies(self._session.report, self._session.store.state, rows)
             if len(rows) == 0:
                 raise InputError("No copy is spare. Where labels differ, decide each group.")
-        rows, _ = shown.offers.setdefault(offer, (rows, listing.opinions.suggested[rows]))
-        if listing.query.decision == "conflict":
+        if offer not in shown.offers:
+            shown.offers[offer] = self._set_aside(rows)
             self._session.store.mark_seen(rows)
-        return len(rows)
+        return len(shown.offers[offer].positions)
 
     @request
     def decide(
@@ -66,9 +72,10 @@ class ReviewService(BrowsingService):
         classes_key: int,
         as_of: list[int],
         bulk: bool,
+        tag: int | None = None,
         note: str = "",
     ) -> Snapshot:
-        """`labels` are what the page showed that each row would become.
+        """`labels` are what the page showed that each row would become, perhaps for one `tag`.
 
         `as_of` is the revision of the earlier decision that the page showed on each, or 0.
         """
@@ -78,10 +85,8 @@ class ReviewService(BrowsingService):
             store.mark_seen(rows, as_of)
             codes = np.array([self._codes(label) for label in labels])
             listed = self._session.listing.opinions.suggested[positions]
-            suggested = codes if decision == "accept" else listed
-            self._session.decide(
-                positions, decision, codes, suggested, note=note, bulk=bulk, uid=uid
-            )
+            suggested = codes if decision == "accept" and tag is None else listed
+            self._save(positions, decision, codes, suggested, tag, note, bulk=bulk, uid=uid)
         return self._snapshot(seen)
 
     @request
@@ -133,17 +138,18 @@ class ReviewService(BrowsingService):
         tag: int | None = None,
         note: str = "",
     ) -> Snapshot:
-        """`label` is the class to relabel to. `tag` narrows an accept to that tag."""
-        session = self._session
-        if uid not in session.store.log.numbers:
+        """`label` is the class to relabel to. `tag` narrows accepting or keeping to that tag."""
+        if uid not in self._session.store.log.numbers:
             if offer not in self._shown.offers:
                 raise InputError("The list has changed. Discard this, and decide again.")
-            positions, suggested = self._shown.offers[offer]
-            codes = None if label is None else self._codes(label)
-            if decision == "accept" and tag is not None:
-                codes = session.store.state.codes[positions]
-                codes[:, tag] = suggested[:, tag]
-            session.decide(positions, decision, codes, suggested, bulk=True, note=note, uid=uid)
+            positions, kept, accepted, suggested = self._shown.offers[offer]
+            codes = kept.copy()
+            if label is not None:
+                codes[:] = self._codes(label)
+            elif decision == "accept":
+                part = np.s_[:] if tag is None else np.s_[:, tag]
+                codes[part] = accepted[part]
+            self._save(positions, decision, codes, suggested, tag, note, bulk=True, uid=uid)
         return self._snapshot(seen)
 
     @request
@@ -179,6 +185,43 @@ class ReviewService(BrowsingService):
             offsets = np.flatnonzero(np.isin(self._session.listing.positions, positions))
             self._steps[uid] = int(offsets[0]) if len(offsets) and not wanted else None
         return self._snapshot(seen, self._steps[uid])
+
+    def _set_aside(self, rows: Ints) -> Offer:
+        report, store, listing = self._session.report, self._session.store, self._session.listing
+        suggested = listing.opinions.suggested[rows]
+        if not report.is_multilabel:
+            given = report.labels.codes[rows]
+            return Offer(rows, given, np.where(suggested < 0, given, suggested), suggested)
+        is_settled = decided_tags(report, store, rows) & listing.is_undecided(rows)[:, None]
+        tags = store.state.codes[rows]
+        return Offer(rows, tags, np.where(is_settled, tags, suggested), suggested)
+
+    def _save(
+        self,
+        positions: Ints,
+        decision: Decision,
+        codes: Codes,
+        suggested: Codes,
+        tag: int | None,
+        note: str,
+        **details: Any,
+    ) -> None:
+        report, store = self._session.report, self._session.store
+        if len(positions) == 0:
+            return
+        given = report.labels.codes[positions]
+        decisions = np.full(len(positions), DECISIONS.index(decision))
+        if tag is not None:
+            was_asked = decided_tags(report, store, positions)
+            was_asked[:, tag] = True
+            suggested = np.where(was_asked, suggested, given)
+        if decision == "reject":
+            # To keep what an earlier decision made of a label is still to change the given one.
+            change = np.where(store.state.follows_model[positions], ACCEPT, RELABEL)
+            decisions = np.where(differs(codes, given), change, REJECT)
+        store.decide(
+            positions, decisions, codes, suggested, note=_checked_note(note) or None, **details
+        )
 
     def _check_classes(self, key: int) -> None:
         if key != self._shown.classes_key:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from clwidgets.core.arrays import Mask
+from clwidgets.core.arrays import Ints, Mask
 from clwidgets.errors import InputError
 from clwidgets.inputs.targets.classes import is_missing
 from clwidgets.inputs.wording import did_you_mean
@@ -47,17 +47,21 @@ class Filters:
         classes = (None if is_missing(v) else labels.classes[labels.code_of(v)] for v in values)
         return Condition(LABEL_COLUMN, tuple(classes))
 
-    def masks(
-        self, label: int | None, decision: str | None, where: tuple[Condition, ...], search: str
-    ) -> list[Mask]:
+    def masks(self, label: int | None, where: tuple[Condition, ...], search: str) -> list[Mask]:
         masks = [self._meeting(condition) for condition in where]
         if label is not None:
             masks.append(self._report.labels.has_any([label]))
-        if decision is not None:
-            masks.append(self._with_decision(decision))
         if term := search.strip():
             masks.append(self._search_data(term) | self._search_notes(term))
         return masks
+
+    def have_decision(self, name: str, positions: Ints, is_decided: Mask) -> Mask:
+        state = self._store.state
+        if name == "conflict":
+            return np.isin(positions, list(state.conflicts))
+        if name in DECISIONS:
+            return is_decided & (state.decision[positions] == DECISIONS.index(name))
+        return is_decided == (name == "decided")
 
     def _meeting(self, condition: Condition) -> Mask:
         column, values = condition
@@ -66,14 +70,6 @@ class Filters:
         labels = self._report.labels
         has_one = labels.has_any([labels.code_of(v) for v in values if v is not None])
         return has_one | ~labels.labelled if None in values else has_one
-
-    def _with_decision(self, name: str) -> Mask:
-        state = self._store.state
-        if name == "conflict":
-            return np.isin(np.arange(len(state.decision)), list(state.conflicts))
-        if name in DECISIONS:
-            return state.decision == DECISIONS.index(name)
-        return state.is_decided == (name == "decided")
 
     def _search_data(self, term: str) -> Mask:
         if self._found[0] != term:

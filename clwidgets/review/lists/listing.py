@@ -18,6 +18,7 @@ from clwidgets.review.errors_left import ErrorsLeft
 from clwidgets.review.learner import Forecast
 from clwidgets.review.lists.filters import LABEL_COLUMN, Condition, Filters
 from clwidgets.review.lists.screened import ScreenedList, lies_between, screened_positions
+from clwidgets.review.lists.tags import decided_tags
 from clwidgets.review.queue import ReviewQueue
 from clwidgets.review.storage.records import DECISIONS
 
@@ -81,8 +82,11 @@ class Listing:
             return self._errors_left.latest_sample()
         query = self.query
         positions = self._members if query.sort is None else self._order.compress(self._in_scope())
-        for mask in self.filters.masks(query.label, query.decision, query.where, query.search):
+        for mask in self.filters.masks(query.label, query.where, query.search):
             positions = positions[mask[positions]]
+        if query.decision is not None:
+            is_decided = ~self.is_undecided(positions)
+            positions = positions[self.filters.have_decision(query.decision, positions, is_decided)]
         if query.scope == "queue" and self._is_by_probability:
             # The work done so far comes first, in its order, so that the rest is all still to do.
             state = self._store.state
@@ -188,12 +192,23 @@ class Listing:
 
     def is_waiting(self, positions: Any) -> Mask:
         """Whether each row still needs a decision in this list."""
-        state = self._store.state
+        if self.query.decision == "conflict" and self.query.scope != "spot_check":
+            return np.isin(positions, list(self._store.state.conflicts))
+        return self.is_undecided(positions)
+
+    def is_undecided(self, positions: Ints) -> Mask:
+        """As this list counts it: a spot check wants a fresh look, and a tag's list that tag."""
         if self.query.scope == "spot_check":
-            return state.awaits_check(positions)
-        if self.query.decision == "conflict":
-            return np.isin(positions, list(state.conflicts))
-        return ~state.is_decided[positions]
+            return self._store.state.awaits_check(positions)
+        if self.query.tag is not None:
+            return ~decided_tags(self.report, self._store, positions)[:, self.query.tag]
+        return ~self._store.state.is_decided[positions]
+
+    def labels_to_judge(self, positions: Ints) -> Codes:
+        """The given labels, but on a row that is undecided here, what bulk decisions have left."""
+        labels, is_undecided = self.report.labels.codes[positions], self.is_undecided(positions)
+        labels[is_undecided] = self._store.state.codes[positions[is_undecided]]
+        return labels
 
     @cached_property
     def _forecast(self) -> Forecast:

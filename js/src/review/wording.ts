@@ -65,9 +65,9 @@ const BULK_NAMES: Record<Decision, string> = {
 };
 
 export function bulkName(setup: Setup, decision: Decision, onlyTag?: number): string {
-  if (decision === "reject" && setup.tags) return "Keep the tags";
-  const isNarrowed = decision === "accept" && onlyTag !== undefined;
-  return BULK_NAMES[decision] + (isNarrowed ? ` for ${setup.classes[onlyTag]}` : "");
+  const tag = setup.classes[onlyTag ?? -1];
+  if (decision === "reject" && setup.tags) return tag ? `Keep ${tag} as it is` : "Keep the tags";
+  return BULK_NAMES[decision] + (tag ? ` for ${tag}` : "");
 }
 
 export function classNoun(setup: Setup): string {

@@ -96,10 +96,9 @@ class Details:
 
     def _compared(self, position: int) -> list[int]:
         """The classes to show examples of."""
-        report = self._session.report
-        given = report.labels.members(report.labels.codes[position])
-        at_issue = self._session.listing.classes_at_issue(position)
-        return given[:2] if self._rows.is_blind else at_issue
+        if self._rows.is_blind:
+            return self._rows.labels([position])[0][:2]
+        return self._session.listing.classes_at_issue(position)
 
     def _examples_of(self, code: int, besides: int) -> Examples:
         state = self._session.store.state

@@ -35,14 +35,16 @@ class SimilarRows:
             return [], str(error)
 
     def _describe(self, positions: Ints | list[int]) -> list[Neighbour]:
-        rows, labels = self._rows, self._report.labels
+        rows = self._rows
         cells = rows.cells(positions, rows.prose[:1] or rows.shown[:_FIELDS], _LONGEST_TEXT)
         return [
             {
                 "position": position,
                 "name": rows.name(position),
                 "text": " · ".join(filter(None, line)),
-                "given": labels.members(labels.codes[position]),
+                "given": label,
             }
-            for position, line in zip(map(int, positions), cells, strict=True)
+            for position, label, line in zip(
+                map(int, positions), rows.labels(positions), cells, strict=True
+            )
         ]

@@ -74,6 +74,7 @@ class JointPieces:
         return count_pairs(places[given[positions]], places[likely[positions]], len(classes))
 
 
-def tag_counts(report: Report, positions: Any = slice(None)) -> TagCounts:
+def tag_counts(report: Report, positions: Any = slice(None), among: Any = True) -> TagCounts:
+    """`among` is a mask of these rows' tags."""
     given = report.labels.codes[positions]
-    return count_flags(report.findings.suggested[positions] != given, given).tolist()
+    return count_flags((report.findings.suggested[positions] != given) & among, given).tolist()

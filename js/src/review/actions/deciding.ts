@@ -13,7 +13,7 @@ export interface BulkChoice {
   decision: Decision;
   /** The class to relabel to. */
   label?: Label;
-  /** Narrows an accept to the suggestions for one tag. */
+  /** Narrows accepting or keeping to one tag. */
   onlyTag?: number;
   note: string;
 }
@@ -50,13 +50,14 @@ export function send<M extends Deciding>(
 export function record(
   session: Session,
   verdicts: Map<number, Verdict>,
-  { description, note = "", isBulk }: { description: string; note?: string; isBulk: boolean },
+  details: { description: string; isBulk: boolean; note?: string; tag?: number },
 ): void {
+  const { description, isBulk, note, tag } = details;
   const [{ decision }] = [...verdicts.values()] as [Verdict];
   const labels = [...verdicts.values()].map(({ label }) => label);
   // Being a copy says nothing of a row's label, so it must not count as an error found.
   const bulk = isBulk || (decision === "exclude" && session.showsCopies);
-  const params = { decision, labels, note, bulk };
+  const params = { decision, labels, note, bulk, tag };
   send(session, { method: "decide", params, description, verdicts });
 }
 
@@ -80,7 +81,9 @@ export function decideInBulk(session: Session, target: Target, choice: BulkChoic
     const outcome = outcomeOf(setup, row, session.verdict(row), decision, onlyTag);
     verdicts.set(row.position, { decision, label: label ?? outcome.label });
   }
-  record(session, verdicts, { description, note, isBulk: verdicts.size > 1 });
+  // A decision on one tag is no look at the row's others.
+  const isBulk = verdicts.size > 1 || onlyTag !== undefined;
+  record(session, verdicts, { description, note, isBulk, tag: onlyTag });
 }
 
 /** Decides one row, and stays on it. */

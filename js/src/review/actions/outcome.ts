@@ -32,7 +32,8 @@ function withSuggestions(row: Row, present: Label, onlyTag?: number): Label {
 function tagsOutcome(row: Row, verdict: Verdict | null, key: Decision, onlyTag?: number): Outcome {
   const present = verdict?.label ?? row.given;
   const isSuggested = (tags: Label) => isSame(tags, suggestion(row) ?? row.given);
-  if (key === "unsure") return { decision: key, label: present };
+  if (key === "unsure" || (key === "reject" && onlyTag !== undefined))
+    return { decision: key, label: present };
   // Rejecting takes back an accepted suggestion, but never a toggle.
   const isAccepted = verdict?.decision === "accept" && isSuggested(present);
   const kept = isAccepted ? row.given : present;

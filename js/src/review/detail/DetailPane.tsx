@@ -15,7 +15,7 @@ function Labels({ setup, row }: { setup: Setup; row: Row }) {
   const suggested = suggestion(row);
   return (
     <p class="clip">
-      <span class="muted">given </span>
+      <span class="muted">{row.opinion ? "given " : "labelled "}</span>
       {labelText(setup, row.given)}
       {suggested && <span class="muted"> · suggested </span>}
       {suggested && <span class="suggested">{labelText(setup, suggested)}</span>}

@@ -18,12 +18,13 @@ export function BulkDialog({ session, close, target, decision, label, ...props }
   // The list can change under an open dialog, whose rows stay the same.
   const [listedTag] = useState(session.query.tag ?? undefined);
   const [takesAllTags, setTakesAllTags] = useState(false);
-  const onlyTag = takesAllTags ? undefined : listedTag;
+  const isByTag = (choice: Decision) => choice === "accept" || choice === "reject";
+  const tagFor = (choice: Decision) => (isByTag(choice) && !takesAllTags ? listedTag : undefined);
   const choices = decision ? [decision] : DECISIONS.filter((d) => d !== "relabel" || !setup.tags);
 
   const confirm = (chosen: Decision) => {
     if (chosen === "relabel" && !label) return session.openDialog({ kind: "class", target, note });
-    decideInBulk(session, target, { decision: chosen, label, onlyTag, note });
+    decideInBulk(session, target, { decision: chosen, label, onlyTag: tagFor(chosen), note });
     session.picked.value = new Map();
     close();
   };
@@ -47,14 +48,14 @@ export function BulkDialog({ session, close, target, decision, label, ...props }
         onInput={(event) => setNote(event.currentTarget.value)}
         onKeyDown={(event) => isConfirming(event) && decision && confirm(decision)}
       />
-      {listedTag !== undefined && choices.includes("accept") && (
+      {listedTag !== undefined && choices.some(isByTag) && (
         <label class="line">
           <input
             type="checkbox"
             checked={takesAllTags}
             onChange={(event) => setTakesAllTags(event.currentTarget.checked)}
           />
-          Also accept what is suggested for these rows' other tags
+          Also decide these rows' other tags
         </label>
       )}
       <div class="line">
@@ -65,7 +66,9 @@ export function BulkDialog({ session, close, target, decision, label, ...props }
             disabled={!session.canDecide}
             onClick={onFirstClick(() => confirm(choice))}
           >
-            {label ? `Change to ${labelText(setup, label)}` : bulkName(setup, choice, onlyTag)}
+            {label
+              ? `Change to ${labelText(setup, label)}`
+              : bulkName(setup, choice, tagFor(choice))}
           </Button>
         ))}
         <Button look="quiet" onClick={close}>

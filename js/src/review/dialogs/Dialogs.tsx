@@ -79,7 +79,7 @@ function ClassChoice({ session, close, target, note, isForGroup }: Props & Choos
 
   const hint = (code: number) => {
     if (tags) return present.includes(code) ? "remove" : "add";
-    if (row?.given.includes(code)) return "given";
+    if (row?.given.includes(code)) return row.opinion ? "given" : "its label";
     const found = evidence.find((each) => each.code === code);
     return found && percent(found.probability);
   };

@@ -2,7 +2,8 @@
 
 import { batch, signal } from "@preact/signals";
 import type { Bridge } from "../../bridge";
-import type { Detail, Page, Row, Seen, Verdict, Verdicts } from "../../protocol";
+import type { Detail, Label, Page, Row, Seen, Verdict, Verdicts } from "../../protocol";
+import { isSame } from "../actions/outcome";
 
 const PAGES_KEPT = 5;
 
@@ -80,6 +81,15 @@ export class RowCache {
       this.verdicts.value = decided;
       this.notes.value = notes;
     });
+  }
+
+  /** A bulk decision, or its undo, can change the label that an undecided row is judged by. */
+  updateLabels(labels: Map<number, Label>): void {
+    const changed = [...this.rows.peek()].flatMap(([offset, row]) => {
+      const given = labels.get(row.position) ?? row.given;
+      return isSame(given, row.given) ? [] : [[offset, { ...row, given }] as const];
+    });
+    if (changed.length) this.rows.value = new Map([...this.rows.peek(), ...changed]);
   }
 
   /** Makes sure of one page, and of its details if asked. */

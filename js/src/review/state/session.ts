@@ -335,6 +335,7 @@ export class Session {
     }
     this.snapshot.value = snapshot;
     this.cache.addVerdicts(snapshot.verdicts);
+    this.cache.updateLabels(new Map(snapshot.labels));
     if (snapshot.page) this.cache.addPage(snapshot.page);
     if (snapshot.cursor !== null) this.advanceTo(snapshot.cursor);
   }

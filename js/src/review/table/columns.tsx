@@ -71,7 +71,7 @@ function labelColumns(session: Session, room: Room): TableColumn[] {
       labelText(setup, label),
     );
   const given: TableColumn = {
-    title: "Given",
+    title: session.isSpotCheck ? "Label" : "Given",
     sort: "given_label",
     width,
     cell: (row) => name(row.given, row.given.length === 0),
