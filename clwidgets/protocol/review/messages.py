@@ -159,6 +159,7 @@ class Verdict(TypedDict):
     label: Label
     asOf: NotRequired[int]
     """The revision that it was read at. It tells the kernel what the reviewer has seen."""
+    reviewer: NotRequired[str]
     rivals: NotRequired[list[Rival]]
 
 

@@ -146,6 +146,7 @@ class Rows:
             "decision": DECISIONS[state.decision[position]],
             "label": self._session.report.labels.members(state.codes[position]),
             "asOf": store.revision,
+            "reviewer": to_text(store.log.actions[state.holder[position]].reviewer, NAME_LENGTH),
             "rivals": [self._rival(entry) for entry in rivals],
         }
 

@@ -77,7 +77,7 @@ class ReviewService(BrowsingService):
     ) -> Snapshot:
         """`labels` are what the page showed that each row would become, perhaps for one `tag`.
 
-        `as_of` is the revision of the earlier decision that the page showed on each, or 0.
+        `as_of` is the revision up to which the reviewer chose to overrule the decisions on each.
         """
         store, positions = self._session.store, self._positions(rows)
         if uid not in store.log.numbers:

@@ -126,3 +126,29 @@ def test_the_review_fills_the_window(tmp_path, file, visit, serious_findings):
             }
             for part in (screen.actions, screen.button("Download Summary"), screen.button("Help")):
                 expect(part).to_be_in_viewport(ratio=1)
+
+
+def test_a_decision_that_only_arrived_on_the_page_is_not_overruled(tmp_path, file, visit):
+    with serve(tmp_path, file) as command:
+        url = command.wait_for_address().url
+        first, second = (sign_in(visit(url), name) for name in ("reviewer_a", "reviewer_b"))
+        rows = first.names()
+        first.press(*"a" * 8)
+        expect(second.rows.locator(".verdict")).to_have_count(8)
+        second.press(*"r" * 7)
+        first.expect_text("Reviewers disagree on 7 rows")
+
+        expect(second.detail).to_contain_text("by reviewer_a")
+        second.press("k", "r")
+        first.expect_text("Reviewers disagree on 6 rows")
+        second.rows.nth(7).get_by_role("gridcell").nth(1).click()
+        second.press("r")
+        second.expect_current(rows[8])
+        expect(first.rows.locator(".verdict .words")).to_contain_text(
+            ["conflict"] * 6 + ["kept"] * 2
+        )
+
+        first.button("List the conflicts").click()
+        first.expect_text("· 6 rows")
+        first.press(*"r" * 6)
+        expect(second.widget.get_by_text("Reviewers disagree")).to_have_count(0)

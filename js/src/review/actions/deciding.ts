@@ -36,7 +36,7 @@ export function send<M extends Deciding>(
 ): void {
   const { description, verdicts } = item;
   const rows = [...verdicts.keys()];
-  const asOf = rows.map((at) => session.cache.verdicts.value.get(at)?.asOf ?? 0);
+  const asOf = rows.map((at) => session.knownAsOf(at));
   const params = { ...item.params, rows, as_of: asOf, classes_key: session.setup.classesKey };
   const before = new Map(rows.map((at) => [at, session.verdictAt(at)]));
   const uid = session.outbox.add({ ...item, params: params as Omit<Params<M>, "seen" | "uid"> });

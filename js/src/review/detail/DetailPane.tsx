@@ -47,6 +47,8 @@ export function DetailPane({ session }: { session: Session }) {
     ) : null;
   }
   const detail = session.cache.details.value.get(row.position);
+  const verdict = session.verdict(row);
+  const decider = !verdict?.rivals?.length && verdict?.reviewer;
   return (
     <div
       class={`panel detail ${session.showsCopies ? "compared" : ""}`}
@@ -58,8 +60,11 @@ export function DetailPane({ session }: { session: Session }) {
           Row {row.name}
         </h2>
         {setup.tags ? <TagChips session={session} row={row} /> : <Labels setup={setup} row={row} />}
-        <span class="push">
+        <span class="cluster push">
           <VerdictMark session={session} row={row} brief />
+          {decider && decider !== session.status.reviewer && (
+            <span class="muted clip">by {decider}</span>
+          )}
         </span>
       </div>
       <div class="subject">

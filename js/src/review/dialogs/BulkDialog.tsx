@@ -1,9 +1,10 @@
-import { useState } from "preact/hooks";
-import { plural } from "../../format";
+import { useLayoutEffect, useState } from "preact/hooks";
+import { count, plural } from "../../format";
 import { isConfirming } from "../../keyboard";
 import type { Decision } from "../../protocol";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
+import { Notice } from "../../ui/Notice";
 import { decideInBulk, onFirstClick, sizeOf } from "../actions/deciding";
 import type { Choosing, Session } from "../state/session";
 import { bulkName, labelText } from "../wording";
@@ -22,6 +23,13 @@ export function BulkDialog({ session, close, target, decision, label, ...props }
   const tagFor = (choice: Decision) => (isByTag(choice) && !takesAllTags ? listedTag : undefined);
   const choices = decision ? [decision] : DECISIONS.filter((d) => d !== "relabel" || !setup.tags);
 
+  const picked = "rows" in target ? target.rows : [];
+  const decided = picked.filter((row) => session.verdict(row)).length;
+  // A decision that arrives while this is open is counted too, but was not chosen.
+  useLayoutEffect(() => {
+    for (const row of picked) session.visit(row);
+  }, []);
+
   const confirm = (chosen: Decision) => {
     if (chosen === "relabel" && !label) return session.openDialog({ kind: "class", target, note });
     decideInBulk(session, target, { decision: chosen, label, onlyTag: tagFor(chosen), note });
@@ -38,6 +46,12 @@ export function BulkDialog({ session, close, target, decision, label, ...props }
           One row of each group stays, of near copies too. Groups whose labels differ are left to
           you.
         </p>
+      )}
+      {decided > 0 && (
+        <Notice tone="warning">
+          {count(decided)} of them {decided === 1 ? "is" : "are"} already decided, and will be
+          decided again.
+        </Notice>
       )}
       <p class="muted">One undo takes it all back. Bulk decisions do not teach the queue.</p>
       <input

@@ -88,6 +88,9 @@ export class Session {
   });
   /** How many replies are due that may replace the list, move the cursor or open a dialog. */
   readonly #awaited = signal(0);
+  /** The revision at which the reviewer chose this list, and by position, went to a decided row. */
+  #listedAt: number;
+  readonly #visitedAt = new Map<number, number>();
 
   static async open(bridge: Bridge): Promise<Session> {
     const seen = { reportVersion: -1, listingVersion: -1, positions: [], shown: [], window: null };
@@ -101,6 +104,7 @@ export class Session {
     this.pictures = new PictureCache(bridge);
     this.lists = new ScreenedLists(bridge);
     this.snapshot = signal(first);
+    this.#listedAt = first.status.revision;
     this.#show(first);
   }
 
@@ -207,6 +211,20 @@ export class Session {
     return [...known, otherwise].find((verdict) => verdict !== undefined) ?? null;
   }
 
+  /**
+   * The revision up to which deciding this row overrules other people. A decision that only arrived
+   * under the cursor, or ahead of it, was not chosen: disagreeing with it is a conflict.
+   */
+  knownAsOf(position: number): number {
+    return Math.max(this.#listedAt, this.#visitedAt.get(position) ?? 0);
+  }
+
+  /** The reviewer has turned to this row, and to any decision that it shows. */
+  visit(row: Row): void {
+    const asOf = this.verdict(row)?.asOf;
+    if (asOf) this.#visitedAt.set(row.position, asOf);
+  }
+
   sync(): void {
     this.#request("sync", {}).catch(this.fail);
   }
@@ -242,9 +260,10 @@ export class Session {
 
   moveTo(offset: number): void {
     this.advanceTo(Math.min(offset, this.listing.total - 1));
+    if (this.current) this.visit(this.current);
   }
 
-  /** As `moveTo`, but past the last row lies the end of the list. */
+  /** As `moveTo`, for a move that the page makes by itself. Past the last row lies the list's end. */
   advanceTo(offset: number): void {
     this.cursor.value = Math.max(0, Math.min(offset, this.listing.total));
   }
@@ -282,7 +301,7 @@ export class Session {
     return {
       reportVersion: this.#setup.peek().reportVersion,
       listingVersion: this.cache.version,
-      positions: this.cache.positions,
+      positions: [...new Set([...this.cache.positions, ...this.picked.peek().keys()])],
       shown: this.cache.shown,
       window: this.snapshot.peek().joint?.given ?? null,
       cursor: row && [this.cursor.peek(), row.position],
@@ -325,8 +344,9 @@ export class Session {
     if (snapshot.listing.version !== this.cache.version) {
       const rowsOf = ({ listing: { query, where, like, total } }: Snapshot) =>
         JSON.stringify([{ ...query, sort: 0, descending: 0 }, where, like, total]);
-      const isResorted =
-        this.cache.version >= 0 && rowsOf(snapshot) === rowsOf(this.snapshot.peek());
+      const isSameList = rowsOf(snapshot) === rowsOf(this.snapshot.peek());
+      if (!isSameList) this.#listedAt = snapshot.status.revision;
+      const isResorted = this.cache.version >= 0 && isSameList;
       if (!isResorted || snapshot.listing.query.scope === "chosen") this.picked.value = new Map();
       this.cache.reset(snapshot.listing.version);
       this.similar.clear();
