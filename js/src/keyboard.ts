@@ -64,6 +64,12 @@ export function focusHome(inside: Element): void {
   (root?.querySelector<HTMLElement>("[data-home]") ?? root)?.focus({ preventScroll: true });
 }
 
+/** For a press of the mouse, which would otherwise put the focus on what it hits. */
+export function keepFocusHome(event: MouseEvent): void {
+  event.preventDefault();
+  focusHome(event.target as Element);
+}
+
 /** Marks a menu that has the focus only because it was clicked. */
 export const BY_POINTER = "data-by-pointer";
 

@@ -186,3 +186,69 @@ def test_undo_cancels_a_spot_check_and_leaves_the_decision_before_it(show_review
     screen.expect_text("To review")
     assert laptop.value(DECIDED) == [[listed[0], "reject"]]
     assert laptop.value("len(review.session.errors_left.latest_sample())") == 0
+
+
+def test_a_rows_buttons_say_what_they_do(show_review, laptop):
+    screen, listed = show_review(), laptop.value(LISTED)
+    expect(screen.rows.first.get_by_role("button")).to_have_text(["Change", "Keep"])
+    screen.rows.nth(0).get_by_text("Keep", exact=True).click()
+    screen.rows.nth(1).get_by_text("Change", exact=True).click()
+    screen.expect_saved(2)
+    assert dict(laptop.value(DECIDED)) == {listed[0]: "reject", listed[1]: "accept"}
+
+
+@pytest.mark.parametrize(
+    ("name", "n_decided"), [("Exclude", 3), ("Undo", 1), ("Next page", 2), ("Typical", 2)]
+)
+def test_a_clicked_button_leaves_space_and_enter_to_the_list(show_review, laptop, name, n_decided):
+    screen = show_review()
+    screen.press("r", "r")
+    screen.button(name).click()
+    screen.press("Enter", "Space")
+    expect(screen.current.get_by_role("checkbox")).to_be_checked()
+    screen.expect_saved(n_decided)
+
+
+def test_a_button_that_was_reached_by_keyboard_is_pressed_by_space(show_review):
+    screen = show_review()
+    screen.button("Exclude").focus()
+    screen.press("Space")
+    screen.expect_saved(1)
+
+
+def test_the_bulk_dialog_counts_the_picked_rows_that_are_decided(show_review):
+    screen = show_review()
+    screen.press("r", "x")
+    screen.table.get_by_role("checkbox", name="Pick this page").click()
+    screen.press("b")
+    expect(screen.dialog).to_contain_text("2 of them are already decided")
+
+    screen.press("Escape")
+    screen.table.get_by_role("button", name="Row", exact=True).click()
+    screen.expect_current(0)
+    screen.press("u")
+    expect(screen.dialog).to_contain_text("2 of them are already decided")
+
+
+def test_a_spot_check_judges_the_label_that_a_row_has_now(show_review, laptop):
+    screen = show_review(
+        "review = review_of(pets, p); cats = pets.index[pets['pet'] == 'cat']\n"
+        "review.record(pets['pet'].drop(cats)); review.relabel(cats, 'dog')\n"
+        "sample = review.spot_check(4).index.tolist()"
+    )
+    expect(screen.rows.locator("td:nth-child(3)")).to_have_text(["dog"] * 4)
+    screen.actions.get_by_role("button", name="Keep dog").click()
+    screen.press("u", "l", *"cat", "Enter")
+    for place, outcome in enumerate(["kept dog", "unsure", "changed to cat"]):
+        expect(screen.rows.nth(place).locator(".verdict")).to_have_text(outcome)
+
+    laptop.execute("review.relabel([sample[3], cats.difference(sample)[0]], 'bird')")
+    screen.actions.get_by_role("button", name="Keep bird").click()
+    expect(screen.end).to_be_visible()
+    expect(screen.status).to_have_text("Saved")
+    assert laptop.value("review.decisions.loc[sample, ['decision', 'label']].values.tolist()") == [
+        ["relabel", "dog"],
+        ["unsure", "dog"],
+        ["relabel", "cat"],
+        ["relabel", "bird"],
+    ]

@@ -1,5 +1,6 @@
 """Photographs: the gallery, and zooming."""
 
+import pytest
 from playwright.sync_api import expect
 
 PHOTOS = """
@@ -84,3 +85,18 @@ def test_the_item_zooms_and_pans_at_full_resolution(show_review, laptop, serious
     assert picture.bounding_box()["x"] > zoomed["x"] + 50
     screen.press("Escape", "r")
     screen.expect_saved(1)
+
+
+@pytest.mark.parametrize(
+    ("keys", "n_decided"), [(["Shift+A"] * 2, 12), (["PageDown", "Shift+R"], 0)]
+)
+def test_a_page_that_has_only_just_come_up_is_not_decided(show_review, laptop, keys, n_decided):
+    screen = show_review("review = review_of(pets, p, images=np.zeros((300, 8, 8)))")
+    screen.press("g")
+    expect(screen.button("Accept all 12")).to_be_enabled()
+    laptop.page.wait_for_timeout(2000)  # The next page's pictures are fetched meanwhile.
+    screen.press(*keys)
+    expect(screen.button("Accept all 12")).to_be_enabled()
+    screen.expect_saved(n_decided)
+    screen.press("Shift+A")
+    screen.expect_saved(n_decided + 12)

@@ -2,6 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Bridge } from "../bridge";
 import grid from "../joint/grid.css";
+import { keepFocusHome } from "../keyboard";
 import { type View, widget } from "../mount";
 import { Loading } from "../ui/Loading";
 import { restoreName } from "./actions/reviewer";
@@ -97,6 +98,12 @@ function Opened({ session, Content }: { session: Session; Content: Layout }) {
     const isFromInside = (event.currentTarget as Node).contains(event.relatedTarget as Node);
     if (!isFromInside && session.bridge.connection.value === "live") session.sync();
   };
+  // A button that kept the focus after a click would take the next Space or Enter, for another row.
+  const onMouseDown = (event: MouseEvent) => {
+    const isOnButton = (event.target as Element).closest("button");
+    if (isOnButton && !session.dialog.value && session.snapshot.value.showsRows)
+      keepFocusHome(event);
+  };
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the keys work from anywhere in the view.
     <div
@@ -105,6 +112,7 @@ function Opened({ session, Content }: { session: Session; Content: Layout }) {
       ref={view}
       onKeyDown={(e) => onReviewKey(session, e)}
       onFocusIn={onFocusIn}
+      onMouseDown={onMouseDown}
     >
       <Content session={session} />
       <Dialogs session={session} />

@@ -29,10 +29,14 @@ export function restOfPage(session: Session): Row[] {
   );
 }
 
-export function canDecideRest(session: Session): boolean {
+export function isPageDrawn(session: Session): boolean {
   const rest = restOfPage(session);
-  const isSeen = rest.every((row) => session.pictures.at(row.position, "tile"));
-  return session.isReady && !session.isAtEnd && rest.length > 0 && isSeen;
+  return rest.length > 0 && rest.every((row) => session.pictures.at(row.position, "tile"));
+}
+
+export function canDecideRest(session: Session): boolean {
+  const isSeen = isPageDrawn(session) && session.seenPage.value === session.pageStart.value;
+  return session.isReady && !session.isAtEnd && isSeen;
 }
 
 /** Then goes to the first exception, or else to the next page. */

@@ -2,7 +2,7 @@
 
 import { useMemo } from "preact/hooks";
 import { count } from "../../format";
-import { focusHome } from "../../keyboard";
+import { keepFocusHome } from "../../keyboard";
 import { fitNames, textWidth } from "../../names";
 import type { Row } from "../../protocol";
 import { Button } from "../../ui/Button";
@@ -81,10 +81,6 @@ export function Gallery({ session, width }: { session: Session; width: number })
   const start = session.pageStart.value;
   const room = width / TILES_ACROSS - 36;
   const names = useMemo(() => fitNames(classes, room / 2, 12), [classes, room]);
-  const keepFocus = (event: MouseEvent) => {
-    event.preventDefault();
-    focusHome(event.target as Element);
-  };
   return (
     <div
       class="gallery"
@@ -94,7 +90,7 @@ export function Gallery({ session, width }: { session: Session; width: number })
       aria-activedescendant={session.current && `tile-${session.cursor.value}`}
       tabIndex={0}
       data-home
-      onMouseDown={keepFocus}
+      onMouseDown={keepFocusHome}
     >
       <div role="row" style={{ "--across": TILES_ACROSS }}>
         {pageRows(session).map((row, place) => (

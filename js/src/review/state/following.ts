@@ -2,6 +2,7 @@
 
 import { computed, effect } from "@preact/signals";
 import type { ErrorsLeft } from "../../protocol";
+import { isPageDrawn } from "../actions/page";
 import type { Session } from "./session";
 
 /** Any message makes the host redraw its kernel status, so the rows get to paint first. */
@@ -10,6 +11,8 @@ const AHEAD_DELAY_MS = 400;
 const PAUSE_MS = 700;
 /** For a reviewer who never pauses. */
 const RECOUNT_MS = 4000;
+/** A key that decides a page of pictures sooner than this was meant for the page before. */
+const GLANCE_MS = 1000;
 const SIMILAR_AHEAD = 4;
 
 type Stop = () => void;
@@ -23,6 +26,9 @@ export class Follower {
   readonly #session: Session;
   readonly #version = computed(() => this.#session.listing.version);
   readonly #revision = computed(() => this.#session.status.revision);
+  readonly #isPageDrawn = computed(
+    () => this.#session.showsGallery.value && isPageDrawn(this.#session),
+  );
   #countedAt = { time: Date.now(), revision: 0 };
   #sorted = { version: -1, revision: -1 };
   #stopLookingAhead?: Stop;
@@ -49,6 +55,7 @@ export class Follower {
       effect(() => this.#loadRows()),
       effect(() => this.#loadErrorsLeft()),
       effect(() => this.#loadCompanions()),
+      effect(() => this.#allowGlance()),
       effect(() => this.#keepSorted()),
       effect(() => this.#showAwaitedList()),
     ];
@@ -92,6 +99,15 @@ export class Follower {
     const wanted = isShown && session.findsSimilar ? coming.slice(0, SIMILAR_AHEAD) : [];
     similar.values.value;
     return after(PAINT_MS, () => similar.want(wanted).catch(fail));
+  }
+
+  #allowGlance(): Stop | undefined {
+    const { pageStart, seenPage } = this.#session;
+    const start = pageStart.value;
+    if (!this.#isPageDrawn.value) return;
+    return after(GLANCE_MS, () => {
+      seenPage.value = start;
+    });
   }
 
   #showAwaitedList(): void {

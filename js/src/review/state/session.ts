@@ -78,6 +78,8 @@ export class Session {
   readonly showsGallery = signal(false);
   /** The positions that are marked in the gallery, to be left out when its page is decided. */
   readonly exceptions = signal(new Set<number>());
+  /** The offset of the gallery's page, once there has been time to look at it. */
+  readonly seenPage = signal(-1);
   readonly asideTab = signal<AsideTab>("similar");
   readonly wantsSimilar = signal(false);
   readonly draft = signal<{ row: Row; text: string } | null>(null);
@@ -270,6 +272,7 @@ export class Session {
 
   showGallery(isShown: boolean): void {
     this.picked.value = new Map();
+    this.seenPage.value = this.pageStart.value;
     this.showsGallery.value = isShown;
   }
 

@@ -1,6 +1,6 @@
 import type { Decision, Row } from "../../protocol";
 import { Button } from "../../ui/Button";
-import { Icon, type IconName } from "../../ui/Icon";
+import { Icon } from "../../ui/Icon";
 import { decideCurrent, onFirstClick } from "../actions/deciding";
 import { noteOn } from "../actions/notes";
 import { suggestion } from "../actions/outcome";
@@ -12,11 +12,9 @@ type Props = { session: Session; row: Row; offset: number };
 
 export function DecisionCell({ session, row, offset }: Props) {
   if (session.verdict(row)) return <VerdictMark session={session} row={row} brief />;
-  const button = (decision: Decision, icon: IconName, label: string) => (
+  const button = (decision: Decision, name: string, label: string) => (
     <Button
-      icon={icon}
       label={label}
-      look="plain"
       tabIndex={-1}
       disabled={!session.isReady}
       onClick={(event) => {
@@ -27,14 +25,15 @@ export function DecisionCell({ session, row, offset }: Props) {
           decideCurrent(session, decision);
         })(event);
       }}
-    />
+    >
+      {name}
+    </Button>
   );
   const note = noteOn(session, row);
-  const hasSuggestion = suggestion(row) !== undefined;
   return (
     <span class="cluster quick">
-      {hasSuggestion && button("accept", "check", acceptName(session.setup, row, null))}
-      {button("reject", hasSuggestion ? "close" : "keep", rejectName(session.setup, row, null))}
+      {suggestion(row) && button("accept", "Change", acceptName(session.setup, row, null))}
+      {button("reject", "Keep", rejectName(session.setup, row, null))}
       {note && (
         <span class="line muted" role="img" aria-label={`Note: ${note}`} title={note}>
           <Icon name="note" />

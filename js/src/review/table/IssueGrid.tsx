@@ -1,5 +1,5 @@
 import { useMemo } from "preact/hooks";
-import { focusHome } from "../../keyboard";
+import { keepFocusHome } from "../../keyboard";
 import { fitNames } from "../../names";
 import type { Row, Sort } from "../../protocol";
 import { rove } from "../../ui/behaviour/roving";
@@ -98,11 +98,9 @@ export function IssueGrid({ session, width }: { session: Session; width: number 
     );
   };
 
-  // The grid itself keeps the focus after a click, so that the keys go on working.
-  const keepFocus = (event: MouseEvent) => {
-    if (!event.shiftKey && !(event.target as Element).closest("button, input")) return;
-    event.preventDefault();
-    focusHome(event.target as Element);
+  // A tick must not take the keys, nor a click with Shift select text.
+  const onMouseDown = (event: MouseEvent) => {
+    if (event.shiftKey || (event.target as Element).matches("input")) keepFocusHome(event);
   };
   return (
     <table
@@ -119,7 +117,7 @@ export function IssueGrid({ session, width }: { session: Session; width: number 
       style={{
         minWidth: `${columns.reduce((sum, column) => sum + column.width, PICK_WIDTH)}px`,
       }}
-      onMouseDown={keepFocus}
+      onMouseDown={onMouseDown}
     >
       <thead onKeyDown={(event) => rove(event, { ArrowRight: 1, ArrowLeft: -1 })}>
         <tr aria-rowindex={1}>

@@ -30,7 +30,7 @@ interface Room {
 }
 
 export const [PICK_WIDTH, CELL_PADDING] = [28, 12];
-const [ROW_WIDTH, DECISION_WIDTH, PICTURE_WIDTH, LEAST_PROSE] = [52, 96, 40, 170];
+const [ROW_WIDTH, DECISION_WIDTH, PICTURE_WIDTH, LEAST_PROSE] = [52, 116, 40, 170];
 
 function widthFor(texts: string[], least: number, most: number): number {
   const wanted = Math.ceil(textWidth(longest(texts))) + CELL_PADDING + 1;
