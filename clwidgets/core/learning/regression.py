@@ -19,8 +19,10 @@ from clwidgets.core.learning.corrections import Corrections
 
 # The spreads of normal priors. The top of the queue says little about how much worse the rest may
 # be, but if even the top is sound then so is the rest: the overall level falls more easily.
-RISE_SPREAD, FALL_SPREAD = 0.2, 1.0
-STEP_SPREAD, VALUE_SPREAD, PAIR_SPREAD, WEIGHT_SPREAD = 0.4, 0.3, 0.8, 1.8
+# Were it stiffer, the weights would have to explain a run of kept labels, and would do so by
+# accusing the like rows of another class, which are those that the model is surest of.
+RISE_SPREAD, FALL_SPREAD = 0.2, 3.0
+STEP_SPREAD, VALUE_SPREAD, PAIR_SPREAD, WEIGHT_SPREAD = 0.6, 0.3, 0.8, 1.8
 # Depths are the logarithms to base 2 of a rank over the number of rows, from 0 to -N_DEPTHS.
 N_DEPTHS = 10
 MAX_STEPS = 40
