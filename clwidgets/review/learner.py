@@ -60,6 +60,15 @@ class Forecast:
     """The rows, likeliest wrong first."""
     error_model: ErrorModel
     """What it started from."""
+    taught_by: Ints
+    """The rows whose decisions it has learnt from."""
+
+    @cached_property
+    def rank(self) -> Ints:
+        """(N,) Each row's place in the order, from 1."""
+        rank = np.empty_like(self.order)
+        rank[self.order] = np.arange(1, len(rank) + 1)
+        return rank
 
 
 class Learner:
@@ -99,7 +108,8 @@ class Learner:
         is_learnt = differs(preferred, self._original) & ~findings.is_issue & ~self._is_revised
         suggested = findings.suggested.copy()
         suggested[is_learnt] = preferred[is_learnt]
-        return Forecast(probability, suggested, sort_order(probability, True), self._model)
+        order = sort_order(probability, True)
+        return Forecast(probability, suggested, order, self._model, lessons.rows)
 
     @cached_property
     def features(self) -> Floats:

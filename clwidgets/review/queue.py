@@ -1,20 +1,27 @@
 """Which rows to look at next, by all that the decisions so far have taught."""
 
+from functools import cached_property
 from threading import Lock, Thread
 
 import numpy as np
 import pandas as pd
 from threadpoolctl import threadpool_limits
 
-from clwidgets.core.arrays import Ints
+from clwidgets.core.arrays import Ints, Mask
 from clwidgets.inputs.targets.target import differs
 from clwidgets.issues.report import Report
+from clwidgets.review.columns import sort_order
 from clwidgets.review.decisions.store import DecisionStore
 from clwidgets.review.learner import Forecast, Learner, Lessons
 from clwidgets.review.storage.records import EXCLUDE, UNSURE
 
 # The queue is dry when this many rows, just decided or next to come, hold fewer errors than that.
 RECENT, FEW_ERRORS = 20, 2
+# From the data alone, a label that is hard to predict looks like a wrong one. Only when this many
+# suspects have been decided one at a time is it known how often they are wrong.
+ENOUGH_SUSPECTS = 20
+# Where few rows are flagged, or none, the head of the queue is what is suspected.
+LEAST_SUSPECTS = 100
 
 
 class ReviewQueue:
@@ -97,7 +104,27 @@ class ReviewQueue:
         recent = self.reviewed_singly()
         recent = recent[state.drawn[recent] < 0][-RECENT:]
         found = state.was_error[recent].sum() if len(recent) == RECENT else RECENT
-        return bool(min(expected, found) < FEW_ERRORS)
+        return bool(found < FEW_ERRORS or (expected < FEW_ERRORS and self.is_tested(forecast)))
+
+    def is_tested(self, forecast: Forecast) -> bool:
+        """Whether its probabilities rest on decisions, and so may be shown as more than a rank."""
+        return bool(self._is_suspect[forecast.taught_by].sum() >= ENOUGH_SUSPECTS)
+
+    @property
+    def false_alarms(self) -> int:
+        """The suspects that proved right, once they are enough to say that there may be nothing to
+        find. Until then it is 0, and so it is when any row has proved wrong.
+        """
+        rows = self.reviewed_singly()
+        n_suspects = int(self._is_suspect[rows].sum())
+        is_telling = n_suspects >= ENOUGH_SUSPECTS and not self._store.state.was_error[rows].any()
+        return n_suspects if is_telling else 0
+
+    @cached_property
+    def _is_suspect(self) -> Mask:
+        is_suspect = self._report.findings.is_issue.copy()
+        is_suspect[sort_order(self._report.error_model.probability, True)[:LEAST_SUSPECTS]] = True
+        return is_suspect
 
     def _lessons(self) -> Lessons:
         state, rows = self._store.state, np.sort(self.reviewed_singly())

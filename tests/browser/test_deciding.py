@@ -204,6 +204,7 @@ def test_a_clicked_button_leaves_space_and_enter_to_the_list(show_review, laptop
     screen = show_review()
     screen.press("r", "r")
     screen.button(name).click()
+    expect(screen.current.get_by_role("checkbox")).to_be_visible()
     screen.press("Enter", "Space")
     expect(screen.current.get_by_role("checkbox")).to_be_checked()
     screen.expect_saved(n_decided)

@@ -1,5 +1,7 @@
 """The list that the review opens on, and how it follows the decisions."""
 
+import re
+
 from playwright.sync_api import expect
 
 PATTERN = """
@@ -30,6 +32,7 @@ def test_unseen_rows_are_reordered_and_a_key_saves_the_learnt_suggestion(show_re
     first_page, wrong = screen.names(), laptop.value("wrong")
     shown = screen.table.inner_text()
     laptop.execute(f"review.record(pd.Series(truth)[sorted(set(wrong) - set({first_page}))[:12]])")
+    laptop.execute("review.session.queue.forecast()")  # The first refit also imports the encoders.
     screen.expect_saved(12)
     # The header's count rises once the page has heard from the refit, and the rows follow it.
     screen.expect_text("12 of the last 12 were errors")
@@ -81,5 +84,42 @@ def test_a_dry_queue_offers_the_spot_check(show_review, laptop):
     screen.expect_errors_left()
     expect(screen.button("Finish with a spot check")).to_have_count(0)
     laptop.execute("review.record(p.idxmax(axis=1)[review.queue(60).index])")
+    screen.expect_text("The queue is running dry")
+    expect(screen.widget.get_by_text("nothing to find")).to_have_count(0)
     screen.button("Finish with a spot check").click()
     expect(screen.dialog).to_contain_text("95% interval")
+
+
+def test_rows_have_a_rank_until_suspects_that_were_decided_give_them_a_chance(
+    show_review, laptop, serious_findings
+):
+    screen = show_review(
+        "from tests.review.uncertain import *; review = review_of(*make_uncertain())"
+    )
+    screen.widget.evaluate("widget => widget.scrollIntoView()")
+    expect(screen.rows.locator(".chance")).to_contain_text([f"#{rank}" for rank in range(1, 11)])
+    expect(screen.detail).to_contain_text("The model expected")
+    for part in (screen.table, screen.detail):
+        expect(part).not_to_contain_text("%")
+
+    for decided in range(1, 20):
+        screen.press("r")
+        screen.expect_saved(decided)
+    expect(screen.table).not_to_contain_text("%")
+    screen.press("r")
+    message = screen.widget.get_by_role("group", name="There may be nothing to find")
+    expect(message).to_contain_text("All 20 suspected rows")
+    expect(message).to_be_in_viewport(ratio=1)
+    screen.expect_in_view()
+    assert serious_findings(laptop.page) == []
+
+    laptop.execute("review.sort(); review.filter(decision='undecided')")
+    expect(screen.table.get_by_role("columnheader", name="P(error)")).to_be_visible()
+    chances = screen.rows.locator(".chance").all_inner_texts()
+    assert max(int(text.split("%")[0]) for text in chances) < 25
+    expect(screen.detail).to_contain_text(re.compile(r"Chance of an error: \d+%.*the threshold"))
+
+    message.get_by_role("button", name="Start a spot check").click()
+    screen.button("Draw the sample").click()
+    screen.expect_text("A random sample")
+    expect(message).to_have_count(0)

@@ -123,6 +123,7 @@ def test_no_row_is_decided_unseen(show_review, laptop):
     screen.expect_saved(1)
     screen.actions.get_by_role("button", name="Exclude").dblclick()
     screen.expect_saved(2)
+    screen.actions.get_by_role("button", name="Exclude").focus()
     for _ in range(6):
         keyboard.down("Enter")
     keyboard.up("Enter")
@@ -211,7 +212,7 @@ def test_the_detail_shows_pictures_and_keeps_text_as_text(show_review, laptop):
     expect(screen.detail.locator("em")).to_have_text("marked up")
     expect(screen.detail.get_by_role("img", name="Row 0")).to_have_js_property("naturalWidth", 300)
     expect(screen.rows.first.get_by_role("img")).to_have_js_property("naturalWidth", 300)
-    expect(screen.detail).to_contain_text("passing the threshold")
+    expect(screen.detail).to_contain_text("The model expected “dog”")
     screen.button("Typical").click()
     expect(screen.detail.get_by_role("listitem").get_by_role("img", name="Row")).to_have_count(6)
     expect(screen.detail.get_by_role("img", name="No such file")).to_have_count(0)

@@ -160,7 +160,7 @@ def test_a_tags_list_explains_that_tag(show_review):
         "review.select(tag='cat', given=False); review.sort('row', descending=True)"
     )
     screen.expect_current(1)
-    expect(screen.detail).to_contain_text("The model puts “cat” at 95%")
+    expect(screen.detail).to_contain_text("The model expected “cat”")
 
 
 def test_a_row_with_no_features_gives_that_reason(show_review):

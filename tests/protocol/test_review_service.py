@@ -271,3 +271,17 @@ def test_a_spot_check_shows_and_keeps_a_label_that_came_in_bulk():
         label,
         False,
     ]
+
+
+def test_no_chance_is_sent_from_before_enough_suspects_were_decided(review):
+    page = Page(review)
+    first = page.opened["page"]["rows"]
+    shown = [row["position"] for row in first]
+    review.record(review.labels[review.queue(30).index[10:]])
+    review.queue()
+    versions = {"reportVersion": 0, "listingVersion": page.opened["listing"]["version"]}
+    seen = NOTHING_SEEN | versions | {"shown": [[0, shown]]}
+    opinions = [row["opinion"] for row in page.ask("ahead", seen=seen, offset=0)["rows"]]
+    assert opinions[:10] == [row["opinion"] for row in first]
+    assert [each["errorProbability"] is None for each in opinions] == [True] * 10 + [False] * 20
+    assert sorted(review.session.listing.opinions.rank) == list(range(1, 301))

@@ -6,7 +6,9 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 import clwidgets as clw
+from clwidgets.review.queue import ENOUGH_SUSPECTS
 from tests.review.cases import make_pattern, make_pets, make_tagged, review_of
+from tests.review.uncertain import make_uncertain
 
 pytestmark = pytest.mark.filterwarnings("ignore::clwidgets.LabelWarning")
 
@@ -252,6 +254,41 @@ def test_real_errors_are_found_sooner_and_counted_honestly(shared_data, name, mo
     assert 0 < review.remaining().low < left
     assert 1 / 2.5 < review.remaining().estimate / left < 2.5
     assert work(review, table["true_label"], most - 300, batch=100) > 0.8 * is_wrong.sum()
+
+
+class TestLabelsThatAreOnlyHardToPredict:
+    @pytest.fixture
+    def review(self):
+        return review_of(*make_uncertain())
+
+    def test_enough_right_suspects_say_that_there_may_be_nothing_to_find(self, review):
+        queue = review.session.queue
+        review.record(review.labels[review.queue(19).index])
+        assert (queue.false_alarms, queue.is_tested(queue.forecast())) == (0, False)
+        assert not queue.is_dry()
+        review.reject(review.queue(1).index)
+        assert (queue.false_alarms, queue.is_tested(queue.forecast())) == (20, True)
+        review.exclude(review.queue(1).index)
+        assert (queue.false_alarms, queue.is_tested(queue.forecast())) == (0, True)
+
+    @pytest.mark.parametrize("n_kept", [20, 30])
+    def test_kept_suspects_of_one_class_accuse_no_row_of_the_other(self, review, n_kept):
+        review.record(review.labels[review.report.cell("cat", "dog").index[:n_kept]])
+        assert review.queue(1)["error_probability"].item() < 0.25
+
+    def test_other_rows_and_bulk_decisions_show_nothing_about_the_suspects(self, review):
+        queue = review.session.queue
+        review.record(review.labels[review.spot_check(40).index])
+        review.reject(review.queue(40).index)
+        assert (queue.false_alarms, queue.is_tested(queue.forecast())) == (0, False)
+
+
+def test_the_chances_come_down_on_a_real_outcome_before_they_are_shown(shared_data):
+    table = pd.read_csv(shared_data / "real" / "telco_churn.csv")
+    review = clw.Review(clw.find_issues(table, "label"))
+    review.record(table["label"][review.queue(ENOUGH_SUSPECTS).index])
+    assert review.session.queue.false_alarms == ENOUGH_SUSPECTS
+    assert review.queue(1)["error_probability"].item() < 0.25
 
 
 def test_the_features_are_prepared_once_for_a_report(review, monkeypatch):

@@ -129,7 +129,10 @@ class Opinion(TypedDict):
     isLearnt: bool
     """Whether the suggestion is the queue's, and not the report's."""
     quality: float | None
+    rank: int | None
+    """From 1, for the row that is likeliest wrong."""
     errorProbability: float | None
+    """None until decisions have shown how often the suspects are wrong."""
     isIssue: bool
     driver: int
     """For tags, the one most in question."""
@@ -331,6 +334,8 @@ class Status(TypedDict):
     conflicts: int
     next: NextSteps
     warnings: list[str]
+    falseAlarms: int
+    """The suspects that proved right, if so many that there may be nothing to find; else 0."""
     recent: list[bool]
     """Whether each of the last single decisions found an error."""
     curve: list[tuple[int, int]]

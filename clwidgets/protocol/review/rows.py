@@ -125,12 +125,14 @@ class Rows:
         if self._session.listing.query.scope == "duplicates":
             row["group"] = report.screening.copy_groups[position]
         if not self.is_blind:
-            probability, suggested = (each[position] for each in self._session.listing.opinions)
+            opinions = self._session.listing.opinions
+            probability, suggested, rank, is_tested = (each[position] for each in opinions)
             row["opinion"] = {
                 "suggested": members(suggested),
                 "isLearnt": not np.array_equal(suggested, findings.suggested[position]),
                 "quality": findings.quality[position],
-                "errorProbability": probability,
+                "rank": None if np.isnan(probability) else rank,
+                "errorProbability": probability if is_tested else None,
                 "isIssue": findings.is_issue[position],
                 "driver": [*self._session.listing.classes_at_issue(position), -1][0],
             }

@@ -44,6 +44,7 @@ def status(session: ReviewSession) -> Status:
         "conflicts": len(store.state.conflicts),
         "next": {"undo": store.author.next_to("undo"), "redo": store.author.next_to("redo")},
         "warnings": [to_text(text) for text in session.report.warnings + store.classes.warnings],
+        "falseAlarms": session.queue.false_alarms,
         "recent": was_error[-_RECENT:].tolist(),
         "curve": np.column_stack([reviewed, found[reviewed]]).tolist(),
     }

@@ -56,6 +56,9 @@ class Opinions(NamedTuple):
 
     probability: Floats
     suggested: Codes
+    rank: Ints
+    is_tested: Mask
+    """Whether the probability rests on decisions."""
 
 
 class Listing:
@@ -106,7 +109,9 @@ class Listing:
 
     @cached_property
     def opinions(self) -> Opinions:
-        return Opinions(self._forecast.probability, self._forecast.suggested)
+        forecast = self._forecast
+        is_tested = np.broadcast_to(self._queue.is_tested(forecast), len(forecast.order))
+        return Opinions(forecast.probability, forecast.suggested, forecast.rank, is_tested)
 
     @property
     def is_behind(self) -> bool:
@@ -173,10 +178,13 @@ class Listing:
         if not self.is_behind:
             return
         positions, old, shown = self.positions.copy(), self.opinions, list(self._shown)
-        self._forget("_forecast", "_order", "_cells_in_order")
-        self.opinions = Opinions(self._forecast.probability.copy(), self._forecast.suggested.copy())
+        self._forget("opinions", "_forecast", "_order", "_cells_in_order")
+        self.opinions = Opinions._make(values.copy() for values in self.opinions)
         for values, old_values in zip(self.opinions, old, strict=True):
             values[shown] = old_values[shown]
+        # The others share out the ranks that are left, so that no two rows have one.
+        others = np.delete(self._forecast.order, self._forecast.rank[shown] - 1)
+        self.opinions.rank[others] = np.delete(np.arange(len(old.rank)), old.rank[shown] - 1) + 1
         if self._is_by_probability and self.query.scope != "spot_check":
             may_move = np.zeros(len(old.probability), bool)
             may_move[positions] = self.is_waiting(positions)

@@ -15,7 +15,7 @@ import { Dialogs } from "./dialogs/Dialogs";
 import { FollowCursor } from "./followCursor";
 import gallery from "./gallery/gallery.css";
 import { Header } from "./header/Header";
-import { Notices, Trouble } from "./header/Notices";
+import { NothingFound, Notices, Trouble } from "./header/Notices";
 import { onReviewKey } from "./keys";
 import matrix from "./matrix/matrix.css";
 import review from "./review.css";
@@ -54,6 +54,7 @@ function Workspace({ session, children }: { session: Session; children?: Compone
           {!isGallery && <DetailPane session={session} />}
         </div>
       </div>
+      <NothingFound session={session} />
       <Trouble session={session} />
       <Actions session={session} />
     </>

@@ -152,3 +152,14 @@ def test_a_decision_that_only_arrived_on_the_page_is_not_overruled(tmp_path, fil
         first.expect_text("· 6 rows")
         first.press(*"r" * 6)
         expect(second.widget.get_by_text("Reviewers disagree")).to_have_count(0)
+
+
+def test_a_run_of_right_labels_is_explained_and_leads_to_a_spot_check(tmp_path, file, visit):
+    with serve(tmp_path, file) as command:
+        screen = sign_in(visit(command.wait_for_address().url), "reviewer_a")
+        for decided in range(1, 21):
+            screen.press("r")
+            screen.expect_saved(decided)
+        screen.expect_text("There may be nothing to find")
+        screen.button("Start a spot check").click()
+        expect(screen.dialog).to_contain_text("95% interval")

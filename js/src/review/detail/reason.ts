@@ -26,7 +26,15 @@ function asSuspect({ classes, tags }: Setup, row: Row, detail: Detail): string {
   const isLong = !tags && suggestion(row) && String(classes[code]).length > LONGEST_REPEATED;
   const named = isLong ? "the suggestion" : `“${classes[code]}”`;
   const lead = opinion.isIssue ? "" : unflagged;
-  return `${lead}The model puts ${named} at ${percent(probability)}${against}${ending ?? ""}.`;
+  const { errorProbability, isIssue, rank } = opinion;
+  // The model's 97% would be read as the chance of an error, which nothing has shown yet.
+  if (errorProbability === null) {
+    const expected = tags && given.includes(code) ? "did not expect" : "expected";
+    const guess = `The model ${expected} ${isLong ? "another label" : named}. `;
+    const doubt = `${guess}The row may be mislabelled, or just hard to predict.`;
+    return `${rank ? `Rank #${count(rank)}. ` : ""}${isIssue ? doubt : lead}`;
+  }
+  return `Chance of an error: ${percent(errorProbability)}. ${lead}The model puts ${named} at ${percent(probability)}${against}${ending ?? ""}.`;
 }
 
 function asCopy({ size, labelsDiffer }: Copies): string {

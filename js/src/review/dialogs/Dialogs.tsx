@@ -40,8 +40,9 @@ function Help({ close }: Props) {
         ))}
       </dl>
       <p class="muted small">
-        Quality runs from 0, suspect, to 1. P(error) is the estimated chance that the given label is
-        an error. The queue learns from each decision, and reorders the rows that you have not seen.
+        Quality runs from 0, suspect, to 1. Rank #1 is the most suspect row. Once your decisions
+        show how often such rows are wrong, it gives way to P(error), the chance of that. The queue
+        learns from each decision, and reorders the rows that you have not seen.
       </p>
     </Dialog>
   );

@@ -2,7 +2,10 @@ import { plural } from "../../format";
 import { Button } from "../../ui/Button";
 import { Link } from "../../ui/Link";
 import { Notice } from "../../ui/Notice";
+import { spotCheck } from "../actions/nextStep";
 import type { Session } from "../state/session";
+
+const NOTHING = "There may be nothing to find";
 
 const DISCONNECTED = {
   lost: "The kernel has stopped, so no more decisions can be made. Run the notebook again to go on.",
@@ -63,6 +66,27 @@ function Unmatched({ session }: { session: Session }) {
         </>
       )}
     </Notice>
+  );
+}
+
+/** Says what a run of right labels means, until a spot check has been drawn to settle it. */
+export function NothingFound({ session }: { session: Session }) {
+  const { falseAlarms } = session.status;
+  const figures = session.errorsLeft.value;
+  if (!falseAlarms || session.isSpotCheck || !figures?.high || figures.sampleSize) return null;
+  const { name, onClick } = spotCheck(session, "Start a spot check");
+  return (
+    <div class="nothing-found" role="group" aria-label={NOTHING} aria-live="polite">
+      <Notice>
+        <p>
+          <b>{NOTHING}.</b> All {plural(falseAlarms, "suspected row")} checked so far had the right
+          label: they may just be hard to predict. To find out, judge some rows drawn at random.
+        </p>
+        <Button look="primary" onClick={onClick}>
+          {name}
+        </Button>
+      </Notice>
+    </div>
   );
 }
 

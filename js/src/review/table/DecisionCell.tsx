@@ -31,7 +31,7 @@ export function DecisionCell({ session, row, offset }: Props) {
   );
   const note = noteOn(session, row);
   return (
-    <span class="cluster quick">
+    <span class="quick">
       {suggestion(row) && button("accept", "Change", acceptName(session.setup, row, null))}
       {button("reject", "Keep", rejectName(session.setup, row, null))}
       {note && (

@@ -48,7 +48,8 @@ function Advice({ session }: { session: Session }) {
     );
   }
   const errorsLeft = session.errorsLeft.value;
-  if (session.isQueue && errorsLeft?.isDry && !errorsLeft.sampleSize) {
+  const isDry = errorsLeft?.isDry && !errorsLeft.sampleSize && !session.status.falseAlarms;
+  if (session.isQueue && isDry) {
     return (
       <span>
         The queue is running dry. <Link {...spotCheck(session, "Finish with a spot check")} />

@@ -1,10 +1,11 @@
 /** The issue table's columns. The item and the class names get the room first. */
 
 import type { ComponentChildren } from "preact";
-import { percent } from "../../format";
+import { count, percent } from "../../format";
 import { longest, textWidth } from "../../names";
-import type { Row, Setup, Sort } from "../../protocol";
+import type { Opinion, Row, Setup, Sort } from "../../protocol";
 import { suggestion } from "../actions/outcome";
+import { pageRows } from "../actions/page";
 import { RowPicture } from "../detail/Picture";
 import type { Session } from "../state/session";
 import { labelText } from "../wording";
@@ -85,6 +86,11 @@ function labelColumns(session: Session, room: Room): TableColumn[] {
   return session.isSpotCheck ? [given] : [given, suggested];
 }
 
+function chance({ errorProbability, rank }: Opinion): string {
+  if (errorProbability !== null) return percent(errorProbability);
+  return rank ? `#${count(rank)}` : "–";
+}
+
 const [QUALITY, PROBABILITY]: [TableColumn, TableColumn] = [
   {
     title: "Quality",
@@ -100,7 +106,7 @@ const [QUALITY, PROBABILITY]: [TableColumn, TableColumn] = [
     isNumeric: true,
     cell: ({ opinion }) => (
       <>
-        {opinion?.errorProbability == null ? "–" : percent(opinion.errorProbability)}
+        <span class="chance">{opinion && chance(opinion)}</span>
         <i
           class={opinion?.isIssue ? "flag on" : "flag"}
           title={opinion?.isIssue ? "Flagged" : undefined}
@@ -157,7 +163,9 @@ export function tableColumns(session: Session, room: Room): TableColumn[] {
   );
   // A score with no room goes beyond the decision, where scrolling still reaches it.
   const [near, far]: [TableColumn[], TableColumn[]] = [[], []];
-  for (const score of session.isSpotCheck ? [] : [PROBABILITY, QUALITY]) {
+  const isRanked = pageRows(session).every((row) => row.opinion?.errorProbability == null);
+  const suspicion = isRanked ? { ...PROBABILITY, title: "Rank" } : PROBABILITY;
+  for (const score of session.isSpotCheck ? [] : [suspicion, QUALITY]) {
     const fits = spare - score.width >= (item ? LEAST_PROSE * (near.length + 0.5) : 0);
     (fits ? near : far).unshift(score);
     if (fits) spare -= score.width;
