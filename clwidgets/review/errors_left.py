@@ -29,6 +29,8 @@ class Remaining:
     """Without a spot check there is no upper bound, so this is the number of those rows."""
     sample_size: int = 0
     """The rows of the spot check behind a 95% interval; 0 for a rough estimate."""
+    false_alarms: int = 0
+    """The suspects that proved right, if so many that there may be nothing to find."""
 
     @property
     def is_rough(self) -> bool:
@@ -43,6 +45,11 @@ class Remaining:
         if self.high == 0:
             return "No wrong labels remain unchecked: every label has been looked at"
         unchecked = counted(self.high, "unchecked row")
+        if self.false_alarms:
+            return (
+                f"There may be nothing to find: all {self.false_alarms:,} checked suspects "
+                f"proved right. To bound the errors among {unchecked}, run spot_check()."
+            )
         known = (
             f"Of {unchecked}, at least about {self.low:,} have a wrong label."
             if self.low
@@ -117,9 +124,9 @@ class ErrorsLeft:
 
         # Decisions vouch for the rows that resemble those decided, and only as they find errors.
         n_found = int(state.was_error[self._queue.reviewed_singly()].sum())
-        trust = TRUSTED_SHARE * n_found / (n_found + HALF_TRUST)
+        trust = TRUSTED_SHARE * n_found / (n_found + HALF_TRUST) * self._queue.is_tested(forecast)
         least = trust * (probability[scored & self._report.labels.labelled] ** 2).sum()
-        return Remaining(float(estimate), int(least), n_rows)
+        return Remaining(float(estimate), int(least), n_rows, 0, self._queue.false_alarms)
 
     def _from_sample(self, check: _SpotCheck, forecast: Forecast) -> Remaining:
         """Bound the errors at the draw, then allow for everything that has been decided since.

@@ -127,7 +127,8 @@ class Review:
         with self.session.working() as session:
             positions = session.positions(rows)
             codes = session.store.state.codes[positions] ^ session.report.labels.encode([tag])
-            session.decide(positions, "relabel", codes, note=note)
+            code = session.report.labels.code_of(tag) if len(positions) > 1 else None
+            session.decide(positions, "relabel", codes, tag=code, note=note)
 
     def record(self, labels: pd.Series) -> None:
         """Bring in labels that a person checked one by one, as a Series on the data's index.
@@ -275,15 +276,17 @@ class Review:
             return self._rows(positions, forecast.probability)
 
     def spot_check(self, n: int, random_state: int | None = 0) -> pd.DataFrame:
-        """Draw and list `n` of the rows that nobody has looked at, each as likely as any other.
+        """Draw and list `n` of the labels that nobody has looked at, each as likely as any other.
 
-        They come without the model's suggestion. Once they are decided, `remaining()` is exact.
+        `label` is the one in question, which a bulk decision may have given. Once each row is
+        decided on its own, as by `record`, `remaining()` is exact.
         """
         with self.session.working() as session:
             inclusion = session.draw_spot_check(n, random_state)
             sample = session.listing.positions
             table = session.report.rows_at(sample)[["given_label"]]
-            table = table.assign(inclusion_probability=inclusion)
+            labels = session.report.labels.decode(session.store.state.codes[sample])
+            table = table.assign(label=labels, inclusion_probability=inclusion)
             return tables.beside_columns(table, session.listing.columns, sample)
 
     def remaining(self) -> Remaining:

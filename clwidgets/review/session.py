@@ -20,8 +20,17 @@ from clwidgets.issues.tags.report import MultilabelReport
 from clwidgets.review.decisions.store import DecisionStore
 from clwidgets.review.errors_left import ErrorsLeft
 from clwidgets.review.lists.listing import Listing
+from clwidgets.review.lists.tags import decided_tags
 from clwidgets.review.queue import ReviewQueue
-from clwidgets.review.storage.records import DECISIONS, REJECT, RELABEL, Decision, Kind, storable
+from clwidgets.review.storage.records import (
+    ACCEPT,
+    DECISIONS,
+    REJECT,
+    RELABEL,
+    Decision,
+    Kind,
+    storable,
+)
 
 _LONGEST_NOTE, _LONGEST_NAME = 2_000, 100
 N_SIMILAR = 20
@@ -59,6 +68,7 @@ class ReviewSession:
         codes: Any = None,
         suggested: Any = None,
         *,
+        tag: int | None = None,
         note: str | None = None,
         bulk: bool | None = None,
         uid: str | None = None,
@@ -67,7 +77,8 @@ class ReviewSession:
 
         Without them an accept takes the `suggested` label, and the others keep the given one.
         The suggestions are those that the reviewer had, by default from Python. Several rows
-        count as decided in `bulk`, with no look at each, unless it says otherwise.
+        count as decided in `bulk`, with no look at each, unless it says otherwise. With a `tag`,
+        the rows' other suggestions stay open.
         """
         note = None if note is None else _checked_note(note) or None
         if len(positions) == 0:
@@ -76,10 +87,18 @@ class ReviewSession:
         suggested = self.queue.offered[positions] if suggested is None else suggested
         if decision == "accept" and codes is None:
             codes = np.where(suggested < 0, given, suggested)
+        codes = given if codes is None else np.broadcast_to(codes, given.shape)
+        if tag is not None:
+            was_asked = decided_tags(self.report, self.store, positions)
+            was_asked[:, tag] = True
+            suggested = np.where(was_asked, suggested, given)
+        # To keep what an earlier decision made of a label is still to change the given one.
+        change = np.where(self.store.state.follows_model[positions], ACCEPT, RELABEL)
+        is_change = differs(codes, given) & (decision == "reject")
         self.store.decide(
             positions,
-            DECISIONS.index(decision),
-            given if codes is None else np.broadcast_to(codes, given.shape),
+            np.where(is_change, change, DECISIONS.index(decision)),
+            codes,
             suggested,
             uid=uid,
             note=note,

@@ -41,9 +41,9 @@ def test_without_a_sample_there_is_a_lower_bound_and_no_upper_one(review, truth)
         remaining = review.remaining()
         assert remaining.low <= wrong(review, truth)
         assert remaining.high == N_ROWS - n_checked
-        claim = f"at least about {remaining.low} have" if n_checked else "not known yet"
+        claim = f"at least about {remaining.low} have" if remaining.low else "not known yet"
         assert claim in repr(remaining)
-        assert (remaining.low > 0) == (n_checked > 0)
+        assert n_checked > 50 or (remaining.low > 0) == (n_checked == 50)
         review.record(pd.Series(truth)[review.queue(50).index])
 
 
@@ -54,6 +54,13 @@ def test_sound_labels_are_not_said_to_hold_errors(review, truth):
     sound.record(pd.Series(truth)[sound.queue(100).index])
     assert first.low == sound.remaining().low == 0
     assert sound.remaining().estimate < first.estimate / 5
+    assert "may be nothing to find" in repr(sound.remaining())
+
+
+def test_a_few_errors_found_vouch_for_no_others(review, truth):
+    review.record(pd.Series(truth)[review.queue(19).index])
+    assert review.progress["errors_found"].max() > 5
+    assert review.remaining().low == 0
 
 
 def test_a_later_round_does_not_take_the_models_own_labels_for_proof():

@@ -81,3 +81,12 @@ def test_an_untagged_row_can_be_given_no_tags(photos):
     assert (
         review.corrected()["tags"][[5, 6]].tolist() == review.labels[[5, 6]].tolist() == [[], None]
     )
+
+
+def test_a_toggle_in_bulk_leaves_the_rows_other_tags_undecided():
+    photos, p = make_tagged()
+    review = clw.Review(clw.find_issues(photos, "tags", y_proba=p))
+    review.toggle([0, 1], "dog")
+    review.select(tag="cat")
+    review.filter(decision="undecided")
+    assert review.selection.index.tolist() == [0]

@@ -6,7 +6,6 @@ import numpy as np
 
 from clwidgets.core.arrays import Ints
 from clwidgets.errors import InputError
-from clwidgets.inputs.targets.target import Codes, differs
 from clwidgets.protocol.review import messages, unmatched
 from clwidgets.protocol.review.browsing import BrowsingService, check_range
 from clwidgets.protocol.review.messages import (
@@ -21,8 +20,6 @@ from clwidgets.protocol.service import Emit, request
 from clwidgets.review.decisions import copies
 from clwidgets.review.lists.tags import decided_tags
 from clwidgets.review.review import Review
-from clwidgets.review.session import _checked_note
-from clwidgets.review.storage.records import ACCEPT, DECISIONS, REJECT, RELABEL
 
 _OPEN_OFFERS = 8
 
@@ -86,7 +83,9 @@ class ReviewService(BrowsingService):
             codes = np.array([self._codes(label) for label in labels])
             listed = self._session.listing.opinions.suggested[positions]
             suggested = codes if decision == "accept" and tag is None else listed
-            self._save(positions, decision, codes, suggested, tag, note, bulk=bulk, uid=uid)
+            self._session.decide(
+                positions, decision, codes, suggested, tag=tag, note=note, bulk=bulk, uid=uid
+            )
         return self._snapshot(seen)
 
     @request
@@ -149,7 +148,9 @@ class ReviewService(BrowsingService):
             elif decision == "accept":
                 part = np.s_[:] if tag is None else np.s_[:, tag]
                 codes[part] = accepted[part]
-            self._save(positions, decision, codes, suggested, tag, note, bulk=True, uid=uid)
+            self._session.decide(
+                positions, decision, codes, suggested, tag=tag, note=note, bulk=True, uid=uid
+            )
         return self._snapshot(seen)
 
     @request
@@ -195,33 +196,6 @@ class ReviewService(BrowsingService):
         is_settled = decided_tags(report, store, rows) & listing.is_undecided(rows)[:, None]
         tags = store.state.codes[rows]
         return Offer(rows, tags, np.where(is_settled, tags, suggested), suggested)
-
-    def _save(
-        self,
-        positions: Ints,
-        decision: Decision,
-        codes: Codes,
-        suggested: Codes,
-        tag: int | None,
-        note: str,
-        **details: Any,
-    ) -> None:
-        report, store = self._session.report, self._session.store
-        if len(positions) == 0:
-            return
-        given = report.labels.codes[positions]
-        decisions = np.full(len(positions), DECISIONS.index(decision))
-        if tag is not None:
-            was_asked = decided_tags(report, store, positions)
-            was_asked[:, tag] = True
-            suggested = np.where(was_asked, suggested, given)
-        if decision == "reject":
-            # To keep what an earlier decision made of a label is still to change the given one.
-            change = np.where(store.state.follows_model[positions], ACCEPT, RELABEL)
-            decisions = np.where(differs(codes, given), change, REJECT)
-        store.decide(
-            positions, decisions, codes, suggested, note=_checked_note(note) or None, **details
-        )
 
     def _check_classes(self, key: int) -> None:
         if key != self._shown.classes_key:

@@ -43,7 +43,7 @@ def status(session: ReviewSession) -> Status:
         "caveat": caveat(store.path),
         "conflicts": len(store.state.conflicts),
         "next": {"undo": store.author.next_to("undo"), "redo": store.author.next_to("redo")},
-        "warnings": [to_text(text) for text in session.report.warnings + store.classes.warnings],
+        "warnings": [to_text(text) for text in session.report.warnings + store.class_warnings],
         "falseAlarms": session.queue.false_alarms,
         "recent": was_error[-_RECENT:].tolist(),
         "curve": np.column_stack([reviewed, found[reviewed]]).tolist(),
