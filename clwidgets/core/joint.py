@@ -8,8 +8,8 @@ from clwidgets.core.arrays import CODE, Floats, Ints, Mask
 from clwidgets.core.blocks import sum_blocks
 
 EPSILON = 1e-6
-# A stray class has a threshold near zero, and would claim every row that the model is unsure of.
-LEAST_SHARE_OF_GIVEN = 0.25
+# A stray class has fewer rows than this, and a threshold under this share of the average row's.
+STRAY_ROWS, STRAY_THRESHOLD = 100, 0.25
 # Beyond this a joint is counted in 32 bits, which saves 400 MB a copy at 10,000 classes.
 MANY_CLASSES = 2_000
 
@@ -36,17 +36,22 @@ def pass_marks(thresholds: Floats) -> Floats:
     return np.where(np.isnan(thresholds), np.inf, marks)
 
 
-def passing_classes(block: Floats, given: Floats, marks: Floats) -> Mask:
-    """(n, K) Whether each class passes, from the probabilities and the given labels' own (n,)."""
-    passes = block >= marks
-    # Where several pass, the most probable class wins, and that is never below the given label.
-    is_contested = np.count_nonzero(passes, axis=1) > 1
-    return passes & (block >= np.where(is_contested, 0, LEAST_SHARE_OF_GIVEN * given)[:, None])
+def stray_classes(thresholds: Floats, sizes: Ints) -> Mask:
+    """(K,) Those whose low threshold rests on too few rows to trust.
+
+    It would let them claim every row that the model is unsure of.
+    """
+    usual = np.nan_to_num(thresholds) @ sizes / max(sizes.sum(), 1)
+    return (sizes < STRAY_ROWS) & (thresholds < STRAY_THRESHOLD * usual)
 
 
-def likely_classes(block: Floats, given: Floats, top: Ints, marks: Floats) -> Ints:
-    """Each row's likely class, or -1. `top` is its most probable class."""
-    passes = passing_classes(block, given, marks)
+def likely_classes(block: Floats, codes: Ints, top: Ints, marks: Floats, is_stray: Mask) -> Ints:
+    """Each row's likely class, or -1. `codes` are the given labels, and `top` the most probable.
+
+    A stray class passes only where it is one of those two.
+    """
+    passes, strays = block >= marks, np.flatnonzero(is_stray)
+    passes[:, strays] &= (codes[:, None] == strays) | (top[:, None] == strays)
     first = passes.argmax(axis=1).astype(CODE)
     n_passing = np.count_nonzero(passes, axis=1)
     return np.where(n_passing == 1, first, np.where(n_passing > 1, top, CODE(-1)))

@@ -56,15 +56,26 @@ def test_calibration_fills_each_class_in_proportion(counts, uncounted):
         ([0.5, 0.3, 0.2], 0, [0.5 + 9e-7, 0.6, 0.6], 0),
         ([0.5, 0.5, 0.0], 0, [0.6, 0.6, 0.0], -1),
         ([0.1, 0.1, 0.8], 2, [0.6, 0.6, np.nan], -1),
-        ([0.5, 0.4, 0.1], 0, [0.6, 0.6, 0.01], -1),
-        ([0.4, 0.5, 0.1], 1, [0.6, 0.6, 0.01], 2),
+        ([0.5, 0.4, 0.1], 0, [0.6, 0.6, 0.01], 2),
     ],
-    ids=["none", "one", "several", "epsilon", "zero", "no rows", "under a quarter", "a quarter"],
+    ids=["none", "one", "several", "epsilon", "zero", "no rows", "a low threshold"],
 )
 def test_the_likely_class(row, top, thresholds, likely):
     marks = joint.pass_marks(np.array(thresholds))
-    block = np.array([row])
-    assert joint.likely_classes(block, block[:, 0], np.array([top]), marks) == [likely]
+    given, is_stray = np.array([0]), np.zeros(3, dtype=bool)
+    assert joint.likely_classes(np.array([row]), given, np.array([top]), marks, is_stray) == likely
+
+
+def test_a_stray_class_is_small_and_has_a_low_threshold():
+    thresholds, sizes = np.array([0.8, 0.8, 0.04, 0.04, np.nan]), np.array([900, 9, 100, 99, 0])
+    assert np.flatnonzero(joint.stray_classes(thresholds, sizes)).tolist() == [3]
+
+
+def test_it_passes_only_for_its_own_rows_and_where_it_is_the_most_probable():
+    block = np.array([[0.1, 0.5, 0.4], [0.1, 0.5, 0.4], [0.1, 0.4, 0.5]])
+    marks, given = np.array([0.6, 0.6, 0.01]), np.array([0, 2, 0])
+    likely = joint.likely_classes(block, given, block.argmax(axis=1), marks, marks < 0.1)
+    assert likely.tolist() == [-1, 2, 2]
 
 
 def test_many_classes_are_counted_alike_in_half_the_room(monkeypatch):

@@ -104,6 +104,13 @@ def test_a_stray_class_is_named_and_never_suggested(n_rows):
     assert warning_with(report, "class 3", "unflagged")
 
 
+@pytest.mark.parametrize("n_rows", [10, 25])
+def test_a_larger_one_attracts_no_flags_either(n_rows):
+    report = fit(CASE.X, np.where(np.arange(300) < n_rows, 3, CASE.y))
+    assert 3 not in report.issues["suggested_label"].tolist()
+    assert not (flags(report) & ~CASE.wrong)[n_rows:].any()
+
+
 def test_a_class_that_no_row_has_is_named():
     case = base_case()
     y, proba = NAMES[case.y[case.y > 0]], case.proba[case.y > 0]

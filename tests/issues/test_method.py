@@ -17,12 +17,13 @@ PRUNING = ["prune_by_class", "prune_by_noise_rate", "both"]
 def likely_by_the_rule(y, proba):
     classes = range(proba.shape[1])
     thresholds = [proba[y == k, k].mean() if (y == k).any() else np.inf for k in classes]
+    usual = proba[np.arange(len(y)), y].mean()
+    strays = [k for k in classes if (y == k).sum() < 100 and thresholds[k] < usual / 4]
     for label, row in zip(y, proba, strict=True):
+        top = label if row[label] == row.max() else row.argmax()
         passing = [k for k in classes if row[k] > 0 and row[k] >= thresholds[k] - 1e-6]
-        if len(passing) < 2:
-            yield passing[0] if passing and row[passing[0]] >= row[label] / 4 else -1
-        else:
-            yield label if row[label] == row.max() else row.argmax()
+        passing = [k for k in passing if k not in strays or k in (label, top)]
+        yield top if len(passing) > 1 else passing[0] if passing else -1
 
 
 @st.composite
@@ -96,12 +97,24 @@ def test_the_size_of_blocks_changes_nothing(method, monkeypatch):
     pd.testing.assert_frame_equal(find(y=y, y_proba=proba, method=method).rows, expected)
 
 
-def test_flags_match_the_papers_own(shared_data):
-    files = sorted(shared_data.glob("cifar10_noisy/noise*.npz"))
+def test_a_large_class_claims_rows_however_low_its_threshold():
+    y, proba = random_case(2000, 5)
+    proba[:, 4] /= 100
+    proba /= proba.sum(axis=1, keepdims=True)
+    report = find(y=y, y_proba=proba)
+    assert report.thresholds[4] < report.thresholds.median() / 5
+    passes = proba >= report.thresholds.to_numpy()
+    claimed = passes[:, 4] & (passes.sum(axis=1) == 1) & (y != 4)
+    assert claimed.sum() > 10 and (report.rows["suggested_label"][claimed] == 4).all()
+
+
+@pytest.mark.parametrize(("pattern", "most"), [("noise*.npz", 10), ("low_threshold.npz", 20)])
+def test_flags_match_the_papers_own(shared_data, pattern, most):
+    files = sorted(shared_data.glob(f"cifar10_noisy/{pattern}"))
     assert files
     for run in map(np.load, files):
         report = find(y=run["labels"], y_proba=run["pred_probs"])
-        assert (flags(report) != run["paper_is_issue"]).sum() <= 15
+        assert (flags(report) != run["paper_is_issue"]).sum() <= most
 
 
 @pytest.mark.parametrize("n_classes", [2, 5, 40])

@@ -37,8 +37,8 @@ def compute_findings(
     rows = Margins(*sides)
     thresholds = joint.class_thresholds(rows.given, checked, n_classes)
     sizes = joint.class_sizes(codes, n_classes)
-    marks = np.where(_are_strays(sizes, rows.top), np.inf, joint.pass_marks(thresholds))
-    likely = _likely_classes(probabilities, rows, marks)
+    marks, is_stray = joint.pass_marks(thresholds), joint.stray_classes(thresholds, sizes)
+    likely = _likely_classes(probabilities, codes, rows, marks, is_stray)
     agrees = (rows.given > rows.rival) & (checked >= 0)
     is_issue = (likely >= 0) & (likely != checked) & (checked >= 0)
     suggested = rows.top + is_issue * (likely - rows.top)
@@ -73,32 +73,25 @@ def _score_block(block: Floats, codes: Ints, score: str) -> tuple[Floats, Floats
     return SCORES[score](block, given, rival), given, rival, top
 
 
-def _likely_classes(probabilities: Probabilities, rows: Margins, marks: Floats) -> Ints:
+def _likely_classes(
+    probabilities: Probabilities, codes: Ints, rows: Margins, marks: Floats, is_stray: Mask
+) -> Ints:
     likely, is_open = map_blocks(partial(joint.likely_from_margins, marks=marks), *rows)
     if len(open_rows := np.flatnonzero(is_open)):
-        settle = partial(joint.likely_classes, marks=marks)
-        sides = rows.given[open_rows], rows.top[open_rows]
+        settle = partial(joint.likely_classes, marks=marks, is_stray=is_stray)
+        sides = codes[open_rows], rows.top[open_rows]
         likely[open_rows] = probabilities.at(open_rows).map(settle, *sides)
     return likely
-
-
-def _are_strays(sizes: Ints, top: Ints) -> Mask:
-    """(K,) The classes of a few rows that the model never predicts. They pass for no row.
-
-    Against a label that is plainly wrong, even their tiny probabilities would be enough.
-    """
-    is_small = (sizes < ROWS_TO_JUDGE_A_CLASS) & (sizes.sum() >= ROWS_TO_JUDGE_A_MODEL)
-    return is_small & (joint.class_sizes(top, len(sizes)) == 0) if is_small.any() else is_small
 
 
 def _unrecognised_rows(codes: Ints, top: Ints, counts: Ints, sizes: Ints) -> Ints:
     """The labelled rows that the model has nothing to say about.
 
-    Those are the rows that it did not predict, and the rows of a class that it neither predicts
-    nor ever counts on the diagonal: it would condemn the class whole.
+    Those are the rows that it did not predict, and the rows of a class that it never predicts, if
+    they are very few or none is on the diagonal: it would condemn the class whole.
     """
     withheld = top < 0
-    is_unknown = (counts.diagonal() == 0) & (sizes > 0)
+    is_unknown = ((counts.diagonal() == 0) | (sizes < ROWS_TO_JUDGE_A_CLASS)) & (sizes > 0)
     if is_unknown.any() and sizes.sum() >= ROWS_TO_JUDGE_A_MODEL:
         withheld |= (is_unknown & (joint.class_sizes(top, len(sizes)) == 0))[codes]
     return np.flatnonzero(withheld & (codes >= 0))
