@@ -94,6 +94,33 @@ def test_rows_that_are_alike_by_chance_are_not_copies(X):
     assert groups_in(X) == []
 
 
+def customers(n_rows):
+    """After one month the total is the price, so new customers differ in little else."""
+    random = np.random.default_rng(0)
+    months = np.where(random.random(n_rows) < 0.15, 1, random.integers(2, 60, n_rows))
+    price = 20 + 10 * random.integers(5, size=n_rows) + random.integers(40, size=n_rows) / 20
+    total = months * price * np.where(months > 1, random.normal(1, 0.05, n_rows), 1)
+    options = pd.DataFrame(random.random((n_rows, 8)) < 0.25).add_prefix("option")
+    return options.assign(months=months, price=price.round(2), total=total.round(2))
+
+
+@pytest.mark.parametrize("n_rows", [2000, 4000])
+def test_new_customers_on_one_plan_are_not_copies_but_an_old_one_entered_twice_is(n_rows):
+    table = customers(n_rows)
+    assert table.duplicated().any() and groups_in(table) == []
+    old = table.index[table.months > 30][:10]
+    twice = pd.concat([table, table.loc[old]], ignore_index=True)
+    assert groups_in(twice) == [[row, n_rows + number] for number, row in enumerate(old)]
+
+
+@pytest.mark.parametrize("form", ["as saved", "no id", "a part", "indicators"])
+def test_the_customers_of_telco_are_not_copies(shared_data, form):
+    saved = pd.read_csv(shared_data / "real" / "telco_churn.csv", na_values=" ").iloc[:, :-1]
+    table = saved.drop(columns="customerID")
+    forms = {"no id": table, "a part": table[:3000], "indicators": pd.get_dummies(table)}
+    assert groups_in(forms.get(form, saved)) == []
+
+
 def test_small_classes_that_lie_far_apart_are_not_copies():
     X, y = make_blobs(500, 30, centers=50, cluster_std=0.3, random_state=0)
     X[9] = X[4] + 0.001

@@ -11,6 +11,7 @@ from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.core.discoveries import beyond_chance
 from clwidgets.features.duplicates.chance import Column, chance_twins, sparse_chance_twins
 from clwidgets.features.duplicates.groups import NO_PAIRS, Copies, first_alike
+from clwidgets.features.duplicates.vectors import COARSE
 
 FALSE_SHARE, MAX_CHANCE = 0.1, 0.01
 # In a wider table, one changed cell leaves a row near enough to be found by its distance.
@@ -20,6 +21,8 @@ MAX_VARIANTS = 20
 # All the twins of a table are listed if chance would bring at most this many pairs, and would bring
 # as many as there are this seldom.
 FEW_TWINS, SELDOM = 2, 0.05
+# The most cells in which lookalikes differ, and the rows with one that make a crowd.
+FEW_CELLS, CROWD_SHARE, CROWD_ROWS = 4, 0.1, 10
 
 
 def record_copies(table: pd.DataFrame, is_filled: Mask) -> Copies:
@@ -29,10 +32,12 @@ def record_copies(table: pd.DataFrame, is_filled: Mask) -> Copies:
     columns = [column for column in columns if column.codes.any()]
     keys = _keys(columns, len(rows))
     firsts = np.unique(keys, return_index=True)[1]
-    variants, is_crowded = _variants(_at(columns, firsts), len(firsts))
-    # Where other rows lie one cell away by chance, so may a twin. Where they are copies, so is it.
-    counts = (_are_copies(columns, keys, FALSE_SHARE) & ~is_crowded[keys]) | np.isin(keys, variants)
-    counts |= _has_excess_twins(columns, keys)
+    distinct = _at(columns, firsts)
+    variants, is_crowded = _variants(distinct, len(firsts)), _in_a_crowd(distinct, len(firsts))
+    variants = variants[:, ~is_crowded[variants].any(axis=0)]
+    counts = _are_copies(columns, keys, FALSE_SHARE) | _has_excess_twins(columns, keys)
+    # The twin of a near copy is a copy too.
+    counts = (counts & ~is_crowded[keys]) | np.isin(keys, variants)
     items = np.arange(len(table))
     items[rows] = rows[first_alike(keys, counts)]
     return Copies(items, rows[firsts[variants]])
@@ -65,22 +70,45 @@ def _at(columns: Sequence[Column], rows: Ints) -> list[Column]:
     return [column._replace(codes=column.codes[rows]) for column in columns]
 
 
-def _variants(columns: list[Column], n_rows: int) -> tuple[Ints, Mask]:
-    """The pairs (2, P) of these distinct rows that are copies but for one cell.
+def _in_a_crowd(columns: list[Column], n_rows: int) -> Mask:
+    """Which of these distinct rows have a value among whose rows lookalikes are common.
 
-    Also whether each row has others one cell away in several directions, copies or not.
+    Lookalikes agree in every fine column, yet differ in a few coarse ones, and so are different
+    items. Where there are such, as among customers with one bill at one of a few prices, chance
+    makes twins too.
     """
-    pairs, n_directions = [NO_PAIRS], np.zeros(n_rows)
+    fine: list[Column] = []
+    coarse: list[Column] = []
+    for column in columns:
+        matching = np.square(np.bincount(column.codes) / n_rows).sum()
+        (coarse if matching >= COARSE else fine).append(column)
+    keys = _keys(fine, n_rows)
+    order = np.argsort(keys, kind="stable")
+    pairs = np.array([order[:-1], order[1:]])[:, np.diff(keys[order]) == 0]
+    n_differing = np.zeros(pairs.shape[1])
+    for codes, _ in coarse:
+        n_differing += codes[pairs[0]] != codes[pairs[1]]
+    has_lookalike = np.zeros(n_rows, dtype=bool)
+    has_lookalike[pairs[:, (n_differing > 1) & (n_differing <= FEW_CELLS)]] = True
+    is_crowded = has_lookalike.copy()
+    for codes, _ in fine:
+        least = np.maximum(CROWD_SHARE * np.bincount(codes), CROWD_ROWS)
+        is_crowded |= (np.bincount(codes, has_lookalike) >= least)[codes]
+    return is_crowded
+
+
+def _variants(columns: list[Column], n_rows: int) -> Ints:
+    """The pairs (2, P) of these distinct rows that are copies but for one cell."""
+    pairs = [NO_PAIRS]
     is_tried = MIN_COLUMNS_LEFT < len(columns) <= MAX_COLUMNS_TO_LEAVE_OUT
     for number in range(len(columns)) if is_tried else ():
         rest = columns[:number] + columns[number + 1 :]
         keys = _keys(rest, n_rows)
         sizes = np.bincount(keys)[keys]
-        n_directions += sizes > 1
         are_close = _are_copies(rest, keys, FALSE_SHARE / len(columns)) & (sizes <= MAX_VARIANTS)
         firsts = first_alike(keys, are_close)
         pairs.append(np.array([firsts, np.arange(n_rows)])[:, firsts != np.arange(n_rows)])
-    return np.hstack(pairs), n_directions > 1
+    return np.hstack(pairs)
 
 
 def _has_excess_twins(columns: Sequence[Column], keys: Ints) -> bool:

@@ -47,8 +47,8 @@ def near_vectors(points: Floats, codes: Ints) -> Ints:
 
 def _chances(points: Floats, distances: Floats, others: Ints) -> Floats:
     """(N, k) That of a neighbour so close, beside the last of both rows' neighbours."""
-    dimension, grain = _dimension_and_grain(points, distances, others)
-    reach = np.minimum(distances[:, -1:], distances[others, -1])
+    dimension, grain, fine_share = _fine_space(points, distances, others)
+    reach = fine_share * np.minimum(distances[:, -1:], distances[others, -1])
     ratios = np.hypot(distances, grain) / reach.clip(1e-12)
     return others.shape[1] * ratios.clip(max=1) ** dimension
 
@@ -72,8 +72,8 @@ def _n_neighbours(codes: Ints) -> int:
     return int(np.clip(class_size * 2 / 3, FEWEST_NEIGHBOURS, NEIGHBOURS))
 
 
-def _dimension_and_grain(points: Floats, distances: Floats, others: Ints) -> tuple[float, float]:
-    """The dimension in which close rows differ, and the distance that rounding may hide.
+def _fine_space(points: Floats, distances: Floats, others: Ints) -> tuple[float, float, float]:
+    """The dimension in which close rows differ, what rounding may hide, and its share of the reach.
 
     Unless there are many, coarse columns are left out. They part a row from most of its neighbours,
     but the one that happens to share their values can differ only in the rest.
@@ -81,14 +81,15 @@ def _dimension_and_grain(points: Floats, distances: Floats, others: Ints) -> tup
     probes = np.random.default_rng(0).permutation(len(points))[:PROBES]
     sample = points[probes]
     if np.median((sample != points[others[probes, -1]]).sum(axis=1)) >= MANY_COLUMNS:
-        return min(_growth(distances[probes]), points.shape[1]), 0
+        return min(_growth(distances[probes]), points.shape[1]), 0, 1
     levels = [np.unique(column, return_counts=True) for column in sample.T]
     is_fine = np.array([n @ (n - 1) < COARSE * len(sample) ** 2 and len(n) > 1 for _, n in levels])
     if not is_fine.any():
-        return 0, 0
+        return 0, 0, 1
     steps = [np.diff(values).min() for values, _ in compress(levels, is_fine)]
     within = nearest(sample[:, is_fine], points[:, is_fine], 1 + others.shape[1])[0][:, 1:]
-    return min(_growth(within), len(steps)), float(np.linalg.norm(steps) / 2)
+    fine_share = within[:, -1].sum() / max(distances[probes, -1].sum(), 1e-12)
+    return min(_growth(within), len(steps)), float(np.linalg.norm(steps) / 2), fine_share
 
 
 def _growth(distances: Floats) -> float:
