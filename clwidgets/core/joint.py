@@ -8,7 +8,7 @@ from clwidgets.core.arrays import CODE, Floats, Ints, Mask
 from clwidgets.core.blocks import sum_blocks
 
 EPSILON = 1e-6
-# A stray class has fewer rows than this, and a threshold under this share of the average row's.
+# A stray class has at most this many rows, and a threshold under this share of the average row's.
 STRAY_ROWS, STRAY_THRESHOLD = 100, 0.25
 # Beyond this a joint is counted in 32 bits, which saves 400 MB a copy at 10,000 classes.
 MANY_CLASSES = 2_000
@@ -42,7 +42,7 @@ def stray_classes(thresholds: Floats, sizes: Ints) -> Mask:
     It would let them claim every row that the model is unsure of.
     """
     usual = np.nan_to_num(thresholds) @ sizes / max(sizes.sum(), 1)
-    return (sizes < STRAY_ROWS) & (thresholds < STRAY_THRESHOLD * usual)
+    return (sizes <= STRAY_ROWS) & (thresholds < STRAY_THRESHOLD * usual)
 
 
 def likely_classes(block: Floats, codes: Ints, top: Ints, marks: Floats, is_stray: Mask) -> Ints:

@@ -67,7 +67,7 @@ def test_the_likely_class(row, top, thresholds, likely):
 
 
 def test_a_stray_class_is_small_and_has_a_low_threshold():
-    thresholds, sizes = np.array([0.8, 0.8, 0.04, 0.04, np.nan]), np.array([900, 9, 100, 99, 0])
+    thresholds, sizes = np.array([0.8, 0.8, 0.04, 0.04, np.nan]), np.array([900, 9, 101, 100, 0])
     assert np.flatnonzero(joint.stray_classes(thresholds, sizes)).tolist() == [3]
 
 

@@ -18,7 +18,7 @@ def likely_by_the_rule(y, proba):
     classes = range(proba.shape[1])
     thresholds = [proba[y == k, k].mean() if (y == k).any() else np.inf for k in classes]
     usual = proba[np.arange(len(y)), y].mean()
-    strays = [k for k in classes if (y == k).sum() < 100 and thresholds[k] < usual / 4]
+    strays = [k for k in classes if (y == k).sum() <= 100 and thresholds[k] < usual / 4]
     for label, row in zip(y, proba, strict=True):
         top = label if row[label] == row.max() else row.argmax()
         passing = [k for k in classes if row[k] > 0 and row[k] >= thresholds[k] - 1e-6]
