@@ -35,9 +35,11 @@ class Findings:
     """(K,) The rows given each label."""
     top: Ints
     """(N,) The most probable class, or the lowest-scoring tag, of each row that was predicted."""
+    may_be_uncertain: bool
+    """Whether the model's uncertainty could explain the flags, with no label wrong."""
 
     def __post_init__(self) -> None:
-        freeze(*vars(self).values())
+        freeze(*(value for value in vars(self).values() if isinstance(value, np.ndarray)))
 
     @property
     def agreement(self) -> float:

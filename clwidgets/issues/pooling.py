@@ -14,7 +14,7 @@ from clwidgets.inputs.targets.target import Target
 from clwidgets.models.predicting import Predictions
 
 F = TypeVar("F", bound=Findings)
-_BY_CLASS = ("thresholds", "counts", "sizes", "is_checked")
+_NOT_BY_ROW = ("thresholds", "counts", "sizes", "is_checked", "may_be_uncertain")
 
 
 class Pool(NamedTuple):
@@ -45,7 +45,7 @@ def own_findings(pooled: F, labels: Target) -> F:
     codes, n_classes = labels.codes, len(labels.classes)
     if len(pooled.quality) == len(codes):
         return pooled
-    names = [field.name for field in fields(pooled) if field.name not in _BY_CLASS]
+    names = [field.name for field in fields(pooled) if field.name not in _NOT_BY_ROW]
     rows = {name: getattr(pooled, name)[: len(codes)] for name in names}
     if labels.is_exclusive:
         counts = joint.count_pairs(codes, rows["likely"], n_classes)

@@ -284,11 +284,10 @@ class Report:
         lines = [self.headline, *summarise_columns(self.features)]
         lines += [f"Warning: {warning}" for warning in self._warnings]
         if self.findings.is_issue.any():
-            worst = self.rows_at(self.issue_positions[:5]).drop(columns="is_issue")
-            lines += [
-                "Most suspect:",
-                worst.to_string(float_format="{:.3f}".format, max_colwidth=40),
-            ]
+            # A score from 0 to 1 would be read as a chance, which only decisions can give.
+            worst = self.rows_at(self.issue_positions[:5])[["given_label", "suggested_label"]]
+            worst.insert(0, "rank", range(1, len(worst) + 1))
+            lines += ["Most suspect:", worst.to_string(max_colwidth=40)]
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:

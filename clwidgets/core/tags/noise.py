@@ -17,12 +17,15 @@ import numpy as np
 from clwidgets.core.arrays import Floats, Ints, Mask
 
 LOGITS = np.linspace(-7, 7, 127)
+IS_DOUBTED = np.array([LOGITS > 0.01, LOGITS < -0.01])[:, None]
 # Whatever the fit says, allow for one wrong tag in this share of the rows. Since it is a share of
 # rows, what it flags in sound data does not grow with the number of tags.
 LEAST_NOISE_PER_ROW = 0.1
 MOST_NOISE = 0.4
 # Just under a half, which is where F1 peaks.
 FLAG_PROBABILITY = 0.45
+# Of the doubted pairs. Tags that are drawn from their probabilities have fewer flagged than this.
+LEAST_SUSPECT_SHARE = 0.35
 # Between these areas under the ROC curve, a flat curve turns from the model's own weakness into a
 # sign of noise; and between those, a tag comes to tell its own rates. A sharp line between the two
 # would let chance decide how many rows are flagged.
@@ -94,8 +97,12 @@ def wrong_chances(counts: Ints) -> Floats:
 
 def suspect_cells(counts: Ints) -> Mask:
     """Which cells of the `histogram` hold pairs to flag. The model must doubt them, too."""
-    is_doubted = np.array([LOGITS > 0.01, LOGITS < -0.01])[:, None]
-    return (wrong_chances(counts) > FLAG_PROBABILITY) & is_doubted
+    return (wrong_chances(counts) > FLAG_PROBABILITY) & IS_DOUBTED
+
+
+def uncertainty_explains(counts: Ints, suspect: Mask) -> bool:
+    """Whether the fit puts most of the doubted pairs down to the model's uncertainty."""
+    return bool((counts * suspect).sum() < LEAST_SUSPECT_SHARE * (counts * IS_DOUBTED).sum())
 
 
 class _Curve(NamedTuple):

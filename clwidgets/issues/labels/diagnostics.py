@@ -17,15 +17,23 @@ AGREES_WITH_EVERY_LABEL = (
     "probabilities are in-sample (the model was trained on these rows), when the labels are the "
     "model's own predictions, or when a feature gives the label away."
 )
+HARD_TO_PREDICT = (
+    "These labels may be hard to predict rather than wrong. The model's own uncertainty could "
+    "explain its disagreements with them, and from the data alone an uncertain outcome and a "
+    "mistaken label can look the same. Look at 20 or 30 suspects to tell which, and do not accept "
+    "the suggestions in bulk."
+)
+# Fewer suspects than this are what any model leaves on sound labels, and mislead nobody.
+FEW_SUSPECTS, FEW_SUSPECTS_SHARE = 20, 0.01
 
 
 def diagnose(findings: Findings, labels: Target, too_small: Ints) -> list[str]:
     predicted = class_sizes(findings.top, len(labels.classes))
     of_the_model = _warn_of_model(findings, labels, predicted)
     # Under a model that knows nothing every class loses rows, which would only repeat the warning.
-    of_losses = [] if of_the_model else _warn_of_losses(findings, labels)
+    of_flags = [] if of_the_model else _warn_of_flags(findings, labels)
     of_classes = _warn_of_unknown(findings, labels, predicted, too_small)
-    return of_the_model + of_classes + _warn_of_unused(findings, labels) + of_losses
+    return of_the_model + of_classes + _warn_of_unused(findings, labels) + of_flags
 
 
 def diagnose_test_set(findings: Findings, labels: Target, too_small: Ints) -> list[str]:
@@ -38,18 +46,28 @@ def diagnose_test_set(findings: Findings, labels: Target, too_small: Ints) -> li
     # Among the rows of one class, agreeing with every label is no better than chance.
     is_varied = findings.sizes.max() < MOSTLY_ONE_CLASS * findings.sizes.sum()
     of_the_model = _warn_of_model(findings, labels, predicted) if can_judge and is_varied else []
-    of_losses = [] if of_the_model else _warn_of_losses(findings, labels)
+    of_flags = [] if of_the_model else _warn_of_flags(findings, labels)
     is_scored = np.isin(np.arange(len(predicted)), labels.codes[~np.isnan(findings.quality)])
     is_excused = is_scored & (findings.sizes < ROWS_TO_JUDGE_A_CLASS)
     is_excused[too_small] = True
     of_classes = _warn_of_unknown(findings, labels, predicted + is_excused, too_small[:0])
-    return of_the_model + of_classes + of_losses
+    return of_the_model + of_classes + of_flags
 
 
 def symptoms_of_noise(findings: Findings, labels: Target) -> list[str]:
     """The warnings that the amount of noise alone can bring about, under a sound model."""
     predicted = class_sizes(findings.top, len(labels.classes))
-    return _warn_of_model(findings, labels, predicted) + _warn_of_losses(findings, labels)
+    return _warn_of_model(findings, labels, predicted) + _warn_of_flags(findings, labels)
+
+
+def warn_of_uncertainty(findings: Findings) -> list[str]:
+    fewest = max(FEW_SUSPECTS, FEW_SUSPECTS_SHARE * np.count_nonzero(findings.top >= 0))
+    has_many = np.count_nonzero(findings.is_issue) >= fewest
+    return [HARD_TO_PREDICT] if findings.may_be_uncertain and has_many else []
+
+
+def _warn_of_flags(findings: Findings, labels: Target) -> list[str]:
+    return warn_of_uncertainty(findings) + _warn_of_losses(findings, labels)
 
 
 def _warn_of_model(findings: Findings, labels: Target, predicted: Ints) -> list[str]:
@@ -73,8 +91,10 @@ def _warn_of_model(findings: Findings, labels: Target, predicted: Ints) -> list[
     if findings.agreement - chance > 2.5 * np.sqrt(chance * (1 - chance) / n_rows):
         return [
             f"The model agrees with only {findings.agreement:.0%} of labels, and guessing would "
-            f"agree with {chance:.0%}. Either the model is near chance, or the labels are very "
-            "noisy. Check some flagged rows to tell which."
+            f"agree with {chance:.0%}. Either they are hard to predict, and the model near chance, "
+            "or the labels are very noisy: an uncertain outcome and a mistaken label can look the "
+            "same. Look at 20 or 30 suspects to tell which, and do not accept the suggestions in "
+            "bulk."
         ]
     return [
         f"The model is near chance: it agrees with {findings.agreement:.0%} of labels, and "

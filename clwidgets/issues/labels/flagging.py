@@ -11,6 +11,7 @@ from clwidgets.core.blocks import map_blocks
 from clwidgets.core.findings import Findings
 from clwidgets.core.margins import Margins, margins, rival_classes
 from clwidgets.core.scores import SCORES
+from clwidgets.core.uncertainty import sample_rows, uncertainty_explains
 from clwidgets.inputs.predictions.probabilities import Probabilities
 
 PAPER_METHODS = (
@@ -47,8 +48,10 @@ def compute_findings(
     counts = joint.count_pairs(checked, likely, n_classes)
     if len(withheld := _unrecognised_rows(codes, rows.top, counts, sizes)):
         quality[withheld], is_issue[withheld], suggested[withheld] = np.nan, False, codes[withheld]
+    some = sample_rows(checked >= 0)
+    uncertain = uncertainty_explains(*(side[some] for side in rows), is_issue[some])
     findings = Findings(
-        likely, suggested, agrees, quality, is_issue, thresholds, counts, sizes, rows.top
+        likely, suggested, agrees, quality, is_issue, thresholds, counts, sizes, rows.top, uncertain
     )
     if method == "confident_joint":
         return findings

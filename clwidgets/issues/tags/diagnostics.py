@@ -10,13 +10,14 @@ from clwidgets.inputs.predictions.reading import SUM_TOLERANCE
 from clwidgets.inputs.targets.tags import Tags
 from clwidgets.inputs.targets.target import Target
 from clwidgets.inputs.wording import listed
-from clwidgets.issues.labels.diagnostics import AGREES_WITH_EVERY_LABEL
+from clwidgets.issues.labels.diagnostics import AGREES_WITH_EVERY_LABEL, warn_of_uncertainty
 
 NEAR_CHANCE = 0.6
 
 
 def diagnose_tags(findings: TagFindings, tags: Tags, histogram: Ints) -> list[str]:
-    return _warn_of_model(findings, histogram) + warn_of_unchecked_tags(findings, tags)
+    of_the_model = _warn_of_model(findings, histogram) + warn_of_uncertainty(findings)
+    return of_the_model + warn_of_unchecked_tags(findings, tags)
 
 
 def warn_of_unchecked_tags(findings: TagFindings, tags: Target) -> list[str]:

@@ -64,6 +64,7 @@ def compute_tag_findings(
         counts=count_tag_pairs(tags.codes, likely),
         sizes=tag_sizes(tags.codes, tags.labelled),
         is_checked=is_checked,
+        may_be_uncertain=tag_noise.uncertainty_explains(histogram, suspect),
     )
 
 
