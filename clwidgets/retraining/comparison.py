@@ -1,6 +1,7 @@
 """Did a review's decisions make a better model?"""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import product
 from typing import Any, NamedTuple, Self
 
@@ -9,8 +10,10 @@ import pandas as pd
 
 from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.core.difference import difference_interval, spread
+from clwidgets.core.log_loss import MOST_LOSS, log_losses
 from clwidgets.errors import InputError
 from clwidgets.features.fold_groups import group_copies, group_near_copies
+from clwidgets.inputs.tables.containers import take_rows
 from clwidgets.inputs.tables.data import Data
 from clwidgets.inputs.tables.other_set import held_out_groups, read_held_out
 from clwidgets.inputs.targets.target import Codes, differs
@@ -28,7 +31,7 @@ from clwidgets.models.folds import Fold, make_folds
 from clwidgets.models.tag_cross_validation import cross_validate_tags
 from clwidgets.progress import progress_bar
 from clwidgets.retraining.merges import find_merges, merged
-from clwidgets.retraining.refitting import predict_held_out
+from clwidgets.retraining.refitting import fit_to_rows
 from clwidgets.retraining.regrouping import (
     describe_regrouping,
     with_added_classes,
@@ -40,58 +43,84 @@ _N_FOLDS = 5
 _SEED = 0
 _AGAINST_GIVEN_LABELS = (
     "Cross-validated against the given labels, with only the changes that no model suggested. "
-    "Errors among them lower both scores and can hide a gain: pass test= for a sharper answer."
+    "Errors among them count against both models, and can hide a gain or turn it into a loss: "
+    "pass test= with labels that you trust for a sharper answer."
 )
+_NO_PROBABILITIES = "The estimator has no predict_proba, so there is no log loss to compare."
+_UNCLEAR = "no clear difference"
 _USE_OTHER_ROWS = (
     "Most test rows are among the reviewed rows, so they are not held out, and their labels may be "
     "a model's own suggestions. Pass rows that were set aside, or leave test out to cross-validate."
 )
 
 
-@dataclass(frozen=True, repr=False)
-class Comparison:
-    """The accuracy of two models on the same held-out rows. With tags, all must be right."""
+@dataclass(frozen=True)
+class Change:
+    """A mean score of two models on the same held-out rows."""
 
     before: float
     after: float
     low: float
     high: float
     """With `low`, a 95% interval for `difference`."""
-    n_rows: int
-    notes: tuple[str, ...] = ()
-
-    @classmethod
-    def of(
-        cls, before: Mask, after: Mask, groups: Ints | None, notes: tuple[str, ...] = ()
-    ) -> Self:
-        """From the rows that each model got right."""
-        low, high = difference_interval(before, after, groups)
-        return cls(float(before.mean()), float(after.mean()), low, high, len(before), notes)
-
-    def widened(self, margin: float) -> Self:
-        """With an interval that reaches at least this far to either side."""
-        low, high = (
-            min(self.low, self.difference - margin),
-            max(self.high, self.difference + margin),
-        )
-        return replace(self, low=max(low, -1), high=min(high, 1))
 
     @property
     def difference(self) -> float:
         return self.after - self.before
 
+
+@dataclass(frozen=True, repr=False)
+class Comparison(Change):
+    """The accuracy of two models, and their `log_loss`. With tags, all must be right."""
+
+    n_rows: int
+    notes: tuple[str, ...] = ()
+    log_loss: Change | None = None
+    """Lower is better. None for an estimator that gives no probabilities."""
+
+    @classmethod
+    def of(cls, before: Mask, after: Mask, groups: Ints | None) -> Self:
+        """From the rows that each model got right."""
+        low, high = difference_interval(before, after, groups)
+        return cls(float(before.mean()), float(after.mean()), low, high, len(before))
+
     @property
     def verdict(self) -> str:
-        return "better" if self.low > 0 else "worse" if self.high < 0 else "no clear difference"
+        """That of each measure whose interval excludes 0, or "mixed" if those differ."""
+        clear = set(self._verdicts) - {_UNCLEAR}
+        return "mixed" if len(clear) > 1 else next(iter(clear), _UNCLEAR)
+
+    @property
+    def _verdicts(self) -> list[str]:
+        gains = [(self.low, self.high)]
+        gains += [(-self.log_loss.high, -self.log_loss.low)] if self.log_loss else []
+        return ["better" if low > 0 else "worse" if high < 0 else _UNCLEAR for low, high in gains]
 
     def __repr__(self) -> str:
         lines = [
             f"Accuracy on {counted(self.n_rows, 'held-out row')}: "
             f"{self.before:.1%} before, {self.after:.1%} after",
             f"{100 * self.difference:+z.1f} points (95% interval {100 * self.low:+z.1f} to "
-            f"{100 * self.high:+z.1f}): {self.verdict}",
+            f"{100 * self.high:+z.1f}): {self._verdicts[0]}",
         ]
+        if loss := self.log_loss:
+            lines += [
+                f"Log loss, which rises with misplaced confidence: {loss.before:.3f} before, "
+                f"{loss.after:.3f} after",
+                f"{loss.difference:+z.3f} (95% interval {loss.low:+z.3f} to {loss.high:+z.3f}): "
+                f"{self._verdicts[1]}",
+                "Verdict: {} ({} in accuracy, {} in log loss).".format(
+                    self.verdict, *self._verdicts
+                ),
+            ]
         return "\n".join([*lines, *self.notes])
+
+
+class Scores(NamedTuple):
+    """Those of one fit, for each of its test rows."""
+
+    right: Mask
+    losses: Floats | None
 
 
 class EvaluationSplit(NamedTuple):
@@ -136,16 +165,34 @@ def compare_models(
     truth = None if test is None else split.answers[split.folds[0][1]]
     merges = find_merges(given[is_kept], codes[is_kept], truth) if is_kept.any() else []
     versions = [(merged(given, merges), had_label), (merged(codes, merges), has_label & kept)]
-    outcomes = _fit_and_score(
-        split._replace(answers=merged(split.answers, merges)), report, estimator, versions
-    )
+    split, believed = split._replace(answers=merged(split.answers, merges)), None
     notes = [*describe_regrouping(labels), *(merge.describe(labels.classes) for merge in merges)]
+    # Where the labels may only be uncertain, a sure model must answer for each one as it stands.
+    if test is None and not report.findings.may_be_uncertain:
+        believed = np.array(codes)
+        believed[~kept] = report.findings.suggested[~kept]
+        believed = merged(believed, merges)
+    scores = _fit_and_score(split, report, estimator, versions, believed)
     notes += warn_of_retraining(estimator)
-    return _conclude(split._replace(notes=(*split.notes, *notes)), *outcomes)
+    return _conclude(split._replace(notes=(*split.notes, *notes)), *scores)
 
 
-def _conclude(split: EvaluationSplit, before: list[Mask], after: list[Mask]) -> Comparison:
-    """From the rows got right in each of the folds, and then in each of the refits.
+def _conclude(split: EvaluationSplit, before: list[Scores], after: list[Scores]) -> Comparison:
+    (right_before, losses_before), (right_after, losses_after) = (
+        zip(*side, strict=True) for side in (before, after)
+    )
+    accuracy = vars(_change(split, right_before, right_after, most=1))
+    n_rows = sum(len(test) for _, test in split.folds)
+    if any(losses is None for losses in losses_before + losses_after):
+        return Comparison(**accuracy, n_rows=n_rows, notes=(*split.notes, _NO_PROBABILITIES))
+    log_loss = _change(split, losses_before, losses_after, MOST_LOSS * split.answers[0].size)
+    return Comparison(**accuracy, n_rows=n_rows, notes=split.notes, log_loss=log_loss)
+
+
+def _change(
+    split: EvaluationSplit, before: Sequence[Floats], after: Sequence[Floats], most: float
+) -> Change:
+    """From the rows' scores in each of the folds, and then in each of the refits.
 
     Any change to the training rows moves an unstable model, such as a tree, for better or worse.
     The test rows cannot show that luck; only training again can.
@@ -153,14 +200,18 @@ def _conclude(split: EvaluationSplit, before: list[Mask], after: list[Mask]) -> 
     n_folds = len(split.folds)
     tested = np.concatenate([test for _, test in split.folds])
     groups = None if split.groups is None else split.groups[tested]
-    right = np.concatenate(before[:n_folds]), np.concatenate(after[:n_folds])
-    result = Comparison.of(*right, groups, split.notes)
+    first, second = np.concatenate(before[:n_folds]), np.concatenate(after[:n_folds])
+    low, high = difference_interval(first, second, groups, most)
     gains: Floats = np.array([a.mean() - b.mean() for b, a in zip(before, after, strict=True)])
     if split.refits:
         # The refits share the test rows, so their luck comes on top of that of those rows.
-        return result.widened(np.hypot((result.high - result.low) / 2, spread(gains[n_folds:])))
-    # Each fold has its own models and its own test rows, so their gains show both kinds of luck.
-    return result.widened(spread(gains) / np.sqrt(n_folds))
+        margin = np.hypot((high - low) / 2, spread(gains[n_folds:]))
+    else:
+        # Each fold has its own models and test rows, so their gains show both kinds of luck.
+        margin = spread(gains) / np.sqrt(n_folds)
+    difference = second.mean() - first.mean()
+    ends = np.clip([min(low, difference - margin), max(high, difference + margin)], -most, most)
+    return Change(float(first.mean()), float(second.mean()), *ends.tolist())
 
 
 def _split_by_folds(
@@ -199,7 +250,7 @@ def _split_by_test_set(report: Report, test: Any) -> EvaluationSplit:
     tested = n_reviewed + np.flatnonzero(truth.labelled & ~is_copy)
     if not len(tested):
         raise InputError("No test row has a label to score against. Check its label column.")
-    reasons = {"a copy of a reviewed row": is_copy, "no label": ~truth.labelled}
+    reasons = {"a copy of a reviewed row, or just like one": is_copy, "no label": ~truth.labelled}
     notes = [
         f"Left out {counted(rows.sum(), 'test row')}: {why}."
         for why, rows in reasons.items()
@@ -223,29 +274,57 @@ def _repeats_index_and_content(data: Data, n_reviewed: int) -> bool:
 
 
 def _fit_and_score(
-    split: EvaluationSplit, report: Report, estimator: Any, versions: list[tuple[Codes, Mask]]
-) -> tuple[list[Mask], list[Mask]]:
-    """For the labels and rows to train on before and after, the rows got right in each fit."""
+    split: EvaluationSplit,
+    report: Report,
+    estimator: Any,
+    versions: list[tuple[Codes, Mask]],
+    believed: Codes | None,
+) -> tuple[list[Scores], list[Scores]]:
+    """For the labels and rows to train on before and after, the scores of each fit.
+
+    `believed` are the labels that the review holds to be right, where some answers are not.
+    """
     is_reviewed = np.arange(len(split.data.index)) < len(report.data.index)
     encoder = None if encodes_for_itself(estimator) else report.encoder
     weighted = with_todays_weights(estimator, report.labels)
     model = prepare_model(weighted, split.data, report.labels, _SEED, is_reviewed, encoder)
-    predict = _predict_tags if report.is_multilabel else predict_held_out
-    plan = list(product(versions, [*split.folds, *split.refits]))
-    right: list[Mask] = []
+    predict = _predict_tags if report.is_multilabel else _predict_labels
+    n_classes = max(len(report.classes), int(split.answers.max()) + 1)
+    tested = np.concatenate([test for _, test in split.folds])
+    sides = zip(versions, (None, believed), strict=True)
+    plan = list(product(sides, [*split.folds, *split.refits]))
+    scores: list[Scores] = []
     with progress_bar("Comparing") as progress, explaining_failure(estimator):
-        for (codes, is_usable), (train, test) in plan:
-            progress(len(right), len(plan))
+        for ((codes, is_usable), labels), (train, test) in plan:
+            progress(len(scores), len(plan))
             if not is_usable[train].any():
                 raise InputError("Too few rows are left to train on. Exclude fewer.")
-            predicted = predict(model, codes, (train[is_usable[train]], test))
-            right.append(~differs(predicted, split.answers[test]))
-    return right[: len(plan) // 2], right[len(plan) // 2 :]
+            fold, answers = (train[is_usable[train]], test), split.answers[test]
+            predicted, probabilities = predict(model, codes, fold, n_classes)
+            answered = np.intersect1d(train, tested)
+            noise = None if labels is None else (split.answers[answered], labels[answered])
+            losses = None if probabilities is None else log_losses(probabilities, answers, noise)
+            scores.append(Scores(~differs(predicted, answers), losses))
+    return scores[: len(plan) // 2], scores[len(plan) // 2 :]
 
 
-def _predict_tags(model: PreparedModel, codes: Codes, fold: Fold) -> Mask:
+def _predict_labels(
+    model: PreparedModel, codes: Codes, fold: Fold, n_classes: int
+) -> tuple[Codes, Floats | None]:
+    fitted, X = fit_to_rows(model, codes, fold[0]), take_rows(model.X, fold[1])
+    if not hasattr(fitted.estimator, "predict_proba"):
+        return fitted.predict(X), None
+    probabilities = np.zeros((len(fold[1]), n_classes))
+    probabilities[:, fitted.codes] = fitted.predict_proba(X)
+    return fitted.predict(X), probabilities
+
+
+def _predict_tags(
+    model: PreparedModel, codes: Codes, fold: Fold, n_classes: int
+) -> tuple[Codes, Floats | None]:
     # The rows of a test set come after those that `codes` covers.
     tags = np.pad(codes, [(0, max(0, fold[1].max() + 1 - len(codes))), (0, 0)])
     everyone = np.ones(len(tags), dtype=bool)
     result = cross_validate_tags(model.estimator, model.X, tags, everyone, cv=[fold])
-    return result.probabilities[fold[1]] > 0.5
+    probabilities = result.probabilities[fold[1]]
+    return probabilities > 0.5, probabilities

@@ -8,7 +8,7 @@ from clwidgets.core.pruning import spare_last_rows
 from clwidgets.inputs.tables.containers import take_rows
 from clwidgets.issues.report import Report
 from clwidgets.models.estimators import PreparedModel
-from clwidgets.models.fitting import fit_classifier
+from clwidgets.models.fitting import FittedClassifier, fit_classifier
 from clwidgets.models.folds import Fold
 
 
@@ -27,9 +27,14 @@ def predict_held_out(
 
     `weights` has one entry for each training row.
     """
-    train, test = fold
-    if len(known := np.unique(codes[train])) == 1:
-        return np.repeat(known, len(test))
-    X = take_rows(model.X, train)
-    fitted = fit_classifier(model.estimator, X, codes[train], model.classes, weights)
-    return fitted.predict(take_rows(model.X, test))
+    return fit_to_rows(model, codes, fold[0], weights).predict(take_rows(model.X, fold[1]))
+
+
+def fit_to_rows(
+    model: PreparedModel, codes: Ints, rows: Ints, weights: Floats | None = None
+) -> FittedClassifier:
+    from sklearn.dummy import DummyClassifier
+
+    # Most classifiers refuse rows that are all of one class.
+    estimator = model.estimator if np.ptp(codes[rows]) else DummyClassifier()
+    return fit_classifier(estimator, take_rows(model.X, rows), codes[rows], model.classes, weights)

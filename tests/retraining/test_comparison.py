@@ -3,9 +3,11 @@ import pandas as pd
 import polars as pl
 import pytest
 from scipy import sparse
+from scipy.special import expit
 from sklearn.datasets import make_classification, make_multilabel_classification
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
+from sklearn.metrics import log_loss
 from sklearn.model_selection import cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
@@ -13,6 +15,8 @@ from sklearn.tree import DecisionTreeClassifier
 
 import clwidgets as clw
 from clwidgets.core.difference import difference_interval
+from clwidgets.core.log_loss import MOST_LOSS, log_losses
+from clwidgets.retraining.comparison import Change, Comparison
 from tests.cases import overlapping_case, tagged_case
 
 pytestmark = pytest.mark.filterwarnings("ignore::clwidgets.LabelWarning")
@@ -200,7 +204,7 @@ def test_merging_two_classes_is_no_gain(test, n_left):
     review = review_of()
     review.relabel(TRAIN.index[TRAIN.label == "c"][n_left:], "a")
     result = review.compare(MODEL, test)
-    assert result.difference == 0
+    assert result.difference == result.log_loss.difference == 0
     assert "merged 'c' into 'a'" in repr(result)
 
 
@@ -227,7 +231,7 @@ def test_merging_or_removing_a_tag_is_no_gain(instead, note):
     for row in np.flatnonzero(case.y[:, 3]):
         review.relabel(int(row), sorted(set(np.flatnonzero(case.y[row, :3]).tolist()) | instead))
     result = review.compare(MODEL)
-    assert result.difference == 0
+    assert result.difference == result.log_loss.difference == 0
     assert note in repr(result)
 
 
@@ -240,3 +244,96 @@ def test_ids_that_start_again_in_the_test_set_are_still_not_features():
         return review.compare(KNeighborsClassifier(1), test=test[columns])
 
     assert compare(["ticket", "text", "team"]) == compare(["text", "team"])
+
+
+def churn(n_rows, seed, n_tags=None):
+    """Outcomes that are drawn from their probabilities, so that no label is wrong."""
+    rng = np.random.default_rng(seed)
+    features = rng.normal(size=(n_rows, 3))
+    outcomes = rng.random(features.shape) < expit(1.5 * features - 1.5)
+    return features, outcomes[:, :n_tags] if n_tags else outcomes[:, 0].astype(int)
+
+
+def test_accepting_suggestions_on_an_uncertain_outcome_is_worse_by_its_log_loss():
+    train, test = churn(2000, 0), churn(1000, 1)
+    review = review_of(*train)
+    review.accept(review.report.issues.index)
+    result = review.compare(MODEL, test)
+    models = [LogisticRegression().fit(*data) for data in (train, review.corrected())]
+    by_hand = [log_loss(test[1], model.predict_proba(test[0])) for model in models]
+    assert [result.log_loss.before, result.log_loss.after] == pytest.approx(by_hand, abs=0.002)
+    assert "Verdict: worse (no clear difference in accuracy, worse in log loss)" in repr(result)
+    assert result.verdict == review.compare(MODEL).verdict == "worse"
+
+
+def test_so_it_is_with_tags():
+    train, test = churn(2000, 0, n_tags=3), churn(2000, 1, n_tags=3)
+    review = review_of(*train)
+    review.accept(review.report.issues.index)
+    result = review.compare(MODEL, test)
+    models = [LogisticRegression().fit(train[0], tag) for tag in train[1].T]
+    losses = map(log_loss, test[1].T, [model.predict_proba(test[0]) for model in models])
+    assert result.log_loss.before == pytest.approx(sum(losses), abs=0.002)
+    assert result.log_loss.low > 0 and result.verdict == "worse"
+
+
+def test_so_it_is_on_telco(shared_data):
+    review = review_of(pd.read_csv(shared_data / "real" / "telco_churn.csv"))
+    review.accept(review.report.issues.index)
+    assert review.compare(MODEL).verdict == "worse"
+
+
+@pytest.mark.parametrize("decide", ["accept", "exclude"])
+@pytest.mark.parametrize("noise", [0.15, [[0.7, 0, 0], [0.3, 1, 0], [0, 0, 1]]])
+def test_a_model_is_not_blamed_for_being_sure_where_the_given_label_is_wrong(decide, noise):
+    review = review_of(TRAIN.assign(label=clw.add_noise(FRAME.label[:1000], noise)))
+    getattr(review, decide)(review.report.issues.index)
+    assert review.compare(MODEL, TEST).log_loss.high < 0
+    assert review.compare(MODEL).log_loss.difference < 0
+
+
+@pytest.mark.parametrize(
+    ("accuracy", "loss", "verdict"),
+    [
+        (0, 0, "no clear difference"),
+        (1, 0, "better"),
+        (0, -1, "better"),
+        (1, -1, "better"),
+        (-1, 0, "worse"),
+        (0, 1, "worse"),
+        (1, 1, "mixed"),
+        (-1, -1, "mixed"),
+    ],
+)
+def test_the_verdict_is_true_of_both_measures(accuracy, loss, verdict):
+    def change(sign):
+        return 0.5, 0.5 + sign / 10, sign / 10 - 0.05, sign / 10 + 0.05
+
+    assert Comparison(*change(accuracy), 100, log_loss=Change(*change(loss))).verdict == verdict
+
+
+def test_with_no_probabilities_accuracy_decides_and_with_hard_ones_the_two_agree(accepted):
+    result = accepted.compare(RidgeClassifier(), TEST)
+    assert result.log_loss is None and "no predict_proba" in repr(result)
+    hard = accepted.compare(KNeighborsClassifier(1), TEST)
+    ends = [hard.log_loss.before, hard.log_loss.low, hard.log_loss.high]
+    assert ends == pytest.approx(MOST_LOSS * np.array([1 - hard.before, -hard.high, -hard.low]))
+
+
+def test_a_class_that_no_model_saw_costs_both_the_same(accepted):
+    known = accepted.compare(MODEL, TEST[50:]).log_loss
+    result = accepted.compare(MODEL, TEST.assign(label=["new"] * 50 + [*TEST.label[50:]])).log_loss
+    assert result.before == pytest.approx(0.9 * known.before + 0.1 * MOST_LOSS)
+    assert result.difference == pytest.approx(0.9 * known.difference)
+
+
+@pytest.mark.parametrize(("n_rows", "copies"), [(100, 1), (500, 1), (100, 5)])
+def test_the_interval_holds_the_true_change_in_log_loss(n_rows, copies):
+    rng = np.random.default_rng(0)
+    logits = rng.normal(-1, 1.5, 1000 * n_rows)
+    answers = (rng.random(len(logits)) < expit(logits)).astype(int)
+    losses = [log_losses(expit(sure * np.c_[-logits, logits]), answers) for sure in (1, 3)]
+    true, groups = np.mean(losses[1] - losses[0]), np.repeat(np.arange(n_rows), copies)
+    draws = zip(*(each.reshape(1000, n_rows)[:, groups] for each in losses), strict=True)
+    low, high = np.transpose([difference_interval(*draw, groups, MOST_LOSS) for draw in draws])
+    assert 0.93 < np.mean((low <= true) & (high >= true)) < 0.98

@@ -49,7 +49,9 @@ def compute_findings(
     if len(withheld := _unrecognised_rows(codes, rows.top, counts, sizes)):
         quality[withheld], is_issue[withheld], suggested[withheld] = np.nan, False, codes[withheld]
     some = sample_rows(checked >= 0)
-    uncertain = uncertainty_explains(*(side[some] for side in rows), is_issue[some])
+    uncertain = uncertainty_explains(
+        rows.given[some], rows.rival[some], rows.top[some], is_issue[some]
+    )
     findings = Findings(
         likely, suggested, agrees, quality, is_issue, thresholds, counts, sizes, rows.top, uncertain
     )
