@@ -1,4 +1,7 @@
-"""Find columns that give the label away. A model that reads one repeats every wrong label."""
+"""Find measurements and texts that give the label away. A model repeats the errors that they hold.
+
+A column of a few values that does so is a recoding, which was found when X was read.
+"""
 
 from typing import Any
 
@@ -6,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints
+from clwidgets.inputs.recodings import FINER_VALUES_A_CLASS
 from clwidgets.inputs.wording import listed
 
 SAMPLE_ROWS = 2_000
@@ -36,10 +40,8 @@ def warn_of_label_leakage(features: Any, codes: Ints, classes: list[Any]) -> lis
 def _gives_away(column: pd.Series, codes: Ints, classes: list[Any]) -> bool:
     sizes = np.bincount(codes)
     n_classes, allowed_misses = int(np.count_nonzero(sizes)), (len(codes) - sizes.max()) // 100
-    values, distinct = pd.factorize(column, use_na_sentinel=False)
-    if len(distinct) <= min(4 * n_classes, len(codes) // 5):
-        hits = pd.Series(codes).groupby(values).agg(lambda group: np.bincount(group).max()).sum()
-        return bool(len(codes) - hits <= allowed_misses)
+    if column.nunique() <= FINER_VALUES_A_CLASS * n_classes:
+        return False
     if column.dtype.kind in "fiubM":
         in_order = codes[np.argsort(column.to_numpy(), kind="stable")]
         return bool(np.count_nonzero(np.diff(in_order)) < n_classes + allowed_misses)

@@ -1,93 +1,157 @@
 """Find the columns that are the label in another form. A model that reads one repeats every error.
 
-Each of them has one value for each class, and together they tell the classes apart: a code, a
-translation, a mean for each class, or indicator columns. A single exception clears a column, since
-an honest predictor differs from the label just where the label is wrong.
+A column recodes the label if its value tells a row's class: a code, a translation, a mean for each
+class or, together, indicator columns. One that fails on some rows may have been made before those
+labels were corrected, or be an honest predictor. Only the other columns can tell which.
 """
 
-from collections.abc import Hashable, Iterator
-from typing import Any
+from collections.abc import Callable, Hashable, Iterator
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints
-from clwidgets.inputs.tables import containers
 from clwidgets.inputs.tables.data import Data
 from clwidgets.inputs.tables.ids import is_key
-from clwidgets.inputs.targets.labels import as_column
-from clwidgets.inputs.targets.target import Target
+from clwidgets.inputs.targets.target import Codes, Target
 
 SAMPLE_ROWS = 2_000
-GLANCE_ROWS = 50
-# With fewer rows than this that repeat a smaller class, a column can match by chance.
+# A column is looked at only if it has one value in this share of a few pairs of rows of a class.
+GLANCE_PAIRS, LEAST_ALIKE = 100, 0.2
+# With fewer rows than this that repeat a value in a smaller class, a column can match by chance.
 MIN_REPEATS = 10
 # Rare classes may lack an indicator, or share a mean.
 MAX_CONFUSED = 0.05
+# With about one value a class, a column may fail on many rows. A finer one fits more by itself.
+VALUES_A_CLASS, MAX_MISSES = 1.5, 0.3
+FINER_VALUES_A_CLASS, FINER_MAX_MISSES = 4, 0.01
 KEY_PARTS = 8
 
 
-def find_recodings(data: Data, labels: Target) -> list[Any]:
-    """The names of such features, or their positions in an array."""
+class Recoding(NamedTuple):
+    names: list[Any]
+    """Those of its columns, or their positions in an array."""
+    rows: Ints
+    """The positions at which it differs from the label."""
+    implied: Codes
+    """The labels that it stands for in those rows."""
+    is_exact: bool
+    """Whether it differs in no row, and has no more values than the label."""
+
+
+def find_recodings(data: Data, labels: Target) -> list[Recoding]:
     if data.is_texts or (data.frame is None and len(data.array_shape) != 2):
         return []
     rows = np.flatnonzero(labels.labelled)
     size = min(len(rows), max(SAMPLE_ROWS, 10 * len(labels.classes)))
-    sample = np.random.default_rng(0).choice(rows, size, replace=False)
-    found = _among(data, labels, sample)
-    if found and size < len(rows):
-        found = _among(data, labels, rows)
-    return list(dict.fromkeys(found + _keys_with_label(data, labels, sample)))
+    found = _among(data, labels, np.random.default_rng(0).choice(rows, size, replace=False))
+    return _among(data, labels, rows) if found and size < len(rows) else found
 
 
-def _among(data: Data, labels: Target, rows: Ints) -> list[Any]:
-    codes, spellings = labels.numbered(rows), _spellings(labels, rows)
-    columns = list(_candidates(data, rows, spellings))
+def _among(data: Data, labels: Target, rows: Ints) -> list[Recoding]:
+    codes, given = labels.numbered(rows), labels.codes[rows]
+    columns = list(_candidates(data, rows, codes))
+    label_of = given[np.unique(codes, return_index=True)[1]]
+    codes = np.unique(codes, return_inverse=True)[1]
+    found = []
+
+    def add(
+        names: list[Any], values: Ints, outcomes: Ints, decode: Callable[[Ints], Codes]
+    ) -> None:
+        if (implied := _implied(values, outcomes)) is not None:
+            differs = implied != outcomes
+            # A code that was made from the labels as they were saved has a value for each spelling.
+            is_finer = values.max() > outcomes.max() + len(labels.joins)
+            is_exact = not (differs.any() or is_finer)
+            found.append(Recoding(names, rows[differs], decode(implied)[differs], is_exact))
+
+    for name, values in [*columns, *_parts_of_keys(data, rows)]:
+        add([name], values, codes, label_of.__getitem__)
+    columns = [each for each in columns if not any(each[0] in r.names for r in found)]
     if labels.is_exclusive:
-        return _recoding(columns, codes, spellings)
-    whole = [name for column in columns for name in _recoding([column], codes, spellings)]
-    pairs = [(name, values) for name, values in columns if values.max() < 2]
-    tags = labels.codes[rows].T.astype(np.intp) if pairs else ()
-    return whole + [name for tag in tags for name in _recoding(pairs, tag, tag)]
+        for names, values in _together(columns, codes):
+            add(names, values, codes, label_of.__getitem__)
+        return found
+    for name, values in columns:
+        for tag in _tags_like(values, given):
+            add([name], values, given[:, tag].astype(np.intp), partial(_with_tag, given, tag))
+    return found
 
 
-def _keys_with_label(data: Data, labels: Target, rows: Ints) -> list[Any]:
-    """Keys such as "cat_017" and "shop/cat/17", unless the user has asked for them."""
-    codes, found = labels.numbered(rows), []
-    for name, column in () if data.are_features_named else _features(data):
+def _implied(values: Ints, codes: Ints) -> Ints | None:
+    """The class that each row's value stands for, or None if the column is no recoding.
+
+    Beside several values, a gap contradicts no label. Nor does a class with no value of its own.
+    """
+    sizes, n_values = np.bincount(codes, minlength=1), np.count_nonzero(np.bincount(values + 1))
+    n_smaller, n_classes = len(codes) - sizes.max(), np.count_nonzero(sizes)
+    has_repeats = n_smaller - (n_values - 1) >= max(MIN_REPEATS, n_classes)
+    if not has_repeats or n_values > FINER_VALUES_A_CLASS * n_classes:
+        return None
+    implied = _usual(codes, values + 1)
+    is_confused = (2 * np.bincount(codes, implied == codes) <= sizes)[codes]
+    has_gaps = values.min() < 0 < values.max()
+    implied = np.where(is_confused | ((values < 0) & has_gaps), codes, implied)
+    if n_values - has_gaps < VALUES_A_CLASS * n_classes:
+        most_misses = min(MAX_MISSES * len(codes), n_smaller)
+    else:
+        most_misses = FINER_MAX_MISSES * n_smaller
+    is_close = np.count_nonzero(implied != codes) <= most_misses
+    return implied if is_close and is_confused.sum() <= MAX_CONFUSED * n_smaller else None
+
+
+def _usual(outcomes: Ints, keys: Ints) -> Ints:
+    """For each row, the outcome that goes most with its key.
+
+    Going by counts a common outcome would take every key, and by shares an outcome of one row.
+    """
+    sizes = np.bincount(outcomes)
+    cells, counts = np.unique(keys.astype(np.int64) * len(sizes) + outcomes, return_counts=True)
+    key, outcome = np.divmod(cells, len(sizes))
+    order = np.lexsort((-counts / np.sqrt(sizes[outcome]), key))
+    distinct, firsts = np.unique(key[order], return_index=True)
+    return outcome[order][firsts][np.searchsorted(distinct, keys)]
+
+
+def _together(columns: list[tuple[Any, Ints]], codes: Ints) -> Iterator[tuple[list[Any], Ints]]:
+    """As one column: those that have one value for each class, and then those that nearly do."""
+    misses = [np.count_nonzero(_usual(values + 1, codes) != values + 1) for _, values in columns]
+    n_varied = [len(values) - np.bincount(values + 1).max() for _, values in columns]
+    exact = [c for c, n, most in zip(columns, misses, n_varied, strict=True) if n == 0 < most]
+    near = [c for c, n, most in zip(columns, misses, n_varied, strict=True) if n < most]
+    for parts in (exact, near) if len(near) > len(exact) else (exact,):
+        if len(parts) > 1:
+            patterns = pd.DataFrame(np.transpose([values for _, values in parts]))
+            joint = pd.factorize(pd.util.hash_pandas_object(patterns, index=False))[0]
+            # An honest column among them would bring patterns that are no class's.
+            if joint.max() <= codes.max():
+                yield [name for name, _ in parts], joint
+
+
+def _tags_like(values: Ints, tags: Codes) -> Ints:
+    """The tags that a column of two values is mostly on the same rows as, or on the others."""
+    if np.ptp(values) != 1:
+        return np.empty(0, np.intp)
+    n_differing = np.count_nonzero(tags != (values == values.max())[:, None], axis=0)
+    sizes, n_rows = tags.sum(axis=0), len(tags)
+    n_misses = np.minimum(n_differing, n_rows - n_differing)
+    return np.flatnonzero(n_misses <= np.minimum(sizes, n_rows - sizes) * (1 - MAX_MISSES))
+
+
+def _with_tag(tags: Codes, tag: int, values: Ints) -> Codes:
+    return np.where(np.arange(tags.shape[1]) == tag, values[:, None] > 0, tags)
+
+
+def _parts_of_keys(data: Data, rows: Ints) -> Iterator[tuple[Any, Ints]]:
+    """Those of keys such as "cat_017" and "shop/cat/17"."""
+    for name, column in _features(data):
         keys = column.iloc[rows].reset_index(drop=True)
         if pd.api.types.infer_dtype(keys) == "string" and is_key(keys := keys.astype(object)):
             parts = keys.str.split(r"[/\\?&]", n=KEY_PARTS, expand=True)
             stems = parts.apply(lambda part: part.str.replace(r"\d.*", "", regex=True))
-            columns = [(name, _numbered(part)) for t in (parts, stems) for _, part in t.items()]
-            found += _recoding(columns, codes, codes)
-    return found
-
-
-def _recoding(columns: list[tuple[Any, Ints]], codes: Ints, spellings: Ints) -> list[Any]:
-    sizes = np.bincount(codes, minlength=1)
-    n_smaller, n_classes = len(codes) - sizes.max(), np.count_nonzero(sizes)
-    if n_smaller - (n_classes - 1) < max(MIN_REPEATS, n_classes):
-        return []
-    each = [(name, _by_class(values, spellings)) for name, values in columns]
-    fixed = [(name, values) for name, values in each if values is not None]
-    if not fixed:
-        return []
-    joint = np.unique([values for _, values in fixed], axis=1, return_inverse=True)[1].ravel()
-    n_told = pd.Series(codes).groupby(joint[spellings]).value_counts().groupby(level=0).max().sum()
-    return [name for name, _ in fixed] if len(codes) - n_told <= MAX_CONFUSED * n_smaller else []
-
-
-def _by_class(values: Ints, codes: Ints) -> Ints | None:
-    """Each class's one value, or None. A gap is a value of its own, or else is passed over."""
-    is_filled = values >= 0
-    by_class = np.full(codes.max() + 1, -1)
-    by_class[codes[is_filled]] = values[is_filled]
-    expected = by_class[codes]
-    if (expected == values).all():
-        return by_class if np.ptp(values) else None
-    is_fixed = (expected == values)[is_filled].all() and np.ptp(values[is_filled])
-    return by_class if is_fixed and is_filled.mean() > 0.5 else None
+            yield from ((name, _numbered(part)) for t in (parts, stems) for _, part in t.items())
 
 
 def _candidates(data: Data, rows: Ints, codes: Ints) -> Iterator[tuple[Any, Ints]]:
@@ -96,41 +160,35 @@ def _candidates(data: Data, rows: Ints, codes: Ints) -> Iterator[tuple[Any, Ints
     pairs = rows[np.c_[order[:-1], order[1:]][np.diff(codes[order]) == 0]]
     if not len(pairs):
         return
-    few = pairs[:: len(pairs) // GLANCE_ROWS + 1].T
+    few = pairs[:: len(pairs) // GLANCE_PAIRS + 1].T
     for name, column in _features(data):
         first, second = _numbered(column.iloc[few.ravel()]).reshape(2, -1)
-        if ((first == second) | (first < 0) | (second < 0)).all():
+        if np.mean(first == second) >= LEAST_ALIKE:
             yield name, _numbered(column.iloc[rows])
     if data.frame is None:
-        yield from _candidates_in_array(data.array, rows, pairs, few)
+        yield from _candidates_in_array(data.array, rows, codes, few)
 
 
 def _candidates_in_array(
-    array: Any, rows: Ints, pairs: Ints, few: Ints
+    array: Any, rows: Ints, codes: Ints, few: Ints
 ) -> Iterator[tuple[int, Ints]]:
-    is_sparse = containers.is_sparse(array)
-    if is_sparse:
-        # Most columns are zero in any few rows, so it takes all the pairs to clear them.
-        first, second = array[pairs[:, 0]], array[pairs[:, 1]]
-        passed = np.setdiff1d(first.nonzero()[1], (first != second).nonzero()[1])
-    else:
-        first, second = array[few]
-        passed = np.flatnonzero(~((first < second) | (first > second)).any(axis=0))
-    for number in passed.tolist():
-        column = array[:, [number]].toarray()[rows, 0] if is_sparse else array[rows, number]
-        yield number, pd.factorize(column.astype(float))[0]
+    from scipy import sparse
+
+    first, second = array[few[0]], array[few[1]]
+    n_differing = np.ravel((first > second).sum(axis=0) + (first < second).sum(axis=0))
+    numbers = np.flatnonzero(n_differing <= (1 - LEAST_ALIKE) * few.shape[1])
+    # A column that is mostly zero is alike in any pairs, so it must also fill most of some class.
+    part = array[:, numbers][rows] if sparse.issparse(array) else array[np.ix_(rows, numbers)]
+    part = sparse.csc_matrix(part, dtype=float)
+    members = sparse.csr_matrix((1 / np.bincount(codes)[codes], (codes, range(len(codes)))))
+    members = members[members.getnnz(axis=1) > 1]
+    for place in np.unique((members @ (part != 0) > 0.5).nonzero()[1]):
+        yield int(numbers[place]), pd.factorize(part[:, place].toarray()[:, 0])[0]
 
 
 def _features(data: Data) -> list[tuple[Any, pd.Series]]:
     names = set(data.feature_columns) - set(data.images)
     return [] if data.frame is None else [each for each in data.frame.items() if each[0] in names]
-
-
-def _spellings(labels: Target, rows: Ints) -> Ints:
-    """A code made from the labels as they were saved has a value for each spelling."""
-    if not labels.is_exclusive or containers.has_several_columns(labels.original):
-        return labels.numbered(rows)
-    return _numbered(as_column(labels.original, "y").iloc[rows])
 
 
 def _numbered(column: pd.Series) -> Ints:

@@ -9,6 +9,7 @@ import pandas as pd
 from clwidgets.core.arrays import Ints, Mask, freeze
 from clwidgets.errors import InputError
 from clwidgets.inputs.alignment import shared_index
+from clwidgets.inputs.recodings import Recoding
 from clwidgets.inputs.tables import containers
 from clwidgets.inputs.tables.columns import assign_columns, check_features_remain, resolve
 from clwidgets.inputs.tables.data import Data, read_data, rows_of, select_columns
@@ -37,6 +38,8 @@ class Split:
     test_y: Any
     train_y: Any
     test_groups: Ints | None
+    near_recodings: tuple[Recoding, ...] = ()
+    """Among the training rows."""
 
     @property
     def is_test(self) -> Mask:
@@ -46,10 +49,22 @@ class Split:
         """The test set and the training set, under a reading of the labels of `both`."""
         warnings, is_test = self.both.with_labels(labels).warnings, self.is_test
         test_labels = _some_rows(labels, is_test, self.test_y)
+        train_labels = _some_rows(labels, ~is_test, self.train_y)
         return (
             Task(self.test, test_labels, None, self.test_groups, False, warnings),
-            Task(self.train, _some_rows(labels, ~is_test, self.train_y), None, None, False, ()),
+            Task(self.train, train_labels, None, None, False, (), self.near_recodings),
         )
+
+    def hiding_as(self, train: Data, warnings: tuple[str, ...] = ()) -> "Split":
+        """With the columns that this reading of the training rows hides kept from both sets."""
+        test, joined = self.test, self.both.data
+        for name, reason in train.hidden.items():
+            test = test.hiding([name], reason)
+        if test.hidden != self.test.hidden:
+            check_features_remain(test)
+            joined = join_features(test, train, "train")
+        both = replace(self.both, data=joined, warnings=(*self.both.warnings, *warnings))
+        return replace(self, both=both, test=test, train=train, near_recodings=())
 
 
 def read_split(X: Any, y: Any, train: Any, classes: Any, groups: Any, features: Any) -> Split:
@@ -82,14 +97,10 @@ def read_split(X: Any, y: Any, train: Any, classes: Any, groups: Any, features: 
         settled = {name: getattr(test, name) for name in ("feature_columns", "are_features_named")}
         other = replace(other, **settled)
     repeats = [name for name in repeats if name in test.feature_columns]
-    other, warnings = choose_features(other, _some_rows(labels, is_train, train_y), repeats)
-    if other.hidden:
-        for name, reason in other.hidden.items():
-            test = test.hiding([name], reason)
-        check_features_remain(test)
-        joined = join_features(test, other, "train")
+    other, warnings, near = choose_features(other, _some_rows(labels, is_train, train_y), repeats)
     both = Task(joined, labels, None, None, False, (*labels.warnings, *warnings))
-    return Split(both, test, other, y, train_y, None if groups is None else read_groups(groups))
+    split = Split(both, test, other, y, train_y, None if groups is None else read_groups(groups))
+    return replace(split.hiding_as(other), near_recodings=near)
 
 
 def _names_of(y: Any) -> list[Any]:

@@ -13,7 +13,7 @@ from clwidgets.errors import InputError
 from clwidgets.inputs.alignment import shared_index
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.predictions.reading import ProbabilityTable, read_probabilities, read_table
-from clwidgets.inputs.recodings import find_recodings
+from clwidgets.inputs.recodings import Recoding, find_recodings
 from clwidgets.inputs.tables.columns import (
     assign_columns,
     check_features_remain,
@@ -30,6 +30,7 @@ from clwidgets.inputs.targets.labels import as_column, read_labels
 from clwidgets.inputs.targets.one_hot import read_one_hot
 from clwidgets.inputs.targets.tags import holds_tags, read_tags
 from clwidgets.inputs.targets.target import Target
+from clwidgets.inputs.wording import listed
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +42,8 @@ class Task:
     is_order_assumed: bool
     """Whether only the labels' own order says which column of probabilities is which class."""
     warnings: tuple[str, ...]
+    near_recodings: tuple[Recoding, ...] = ()
+    """Features that recode most of the labels, for a model to judge."""
 
     def with_labels(self, labels: Target) -> "Task":
         """Under another reading of y, with its warnings in place of the old one's."""
@@ -68,20 +71,42 @@ def read_task(
     labels = read_labels_or_tags(y, classes, table)
     data = replace(data, index=index, group_columns=group_columns) if data else Data(index)
     data, repeats = assign_columns(data, y, label_columns, [] if table else group_columns, features)
-    data, warnings = choose_features(data, labels, repeats)
+    data, warnings, near = choose_features(data, labels, repeats)
     if table is None:
         check_features_remain(data)
-        return Task(data, labels, None, groups, False, (*labels.warnings, *warnings))
+        return Task(data, labels, None, groups, False, (*labels.warnings, *warnings), near)
     probabilities = read_probabilities(table, labels.classes, index, type(labels))
     is_order_assumed = classes is None and table.order_by_name(labels.classes) is None
-    return Task(data, labels, probabilities, groups, is_order_assumed, labels.warnings)
+    return Task(data, labels, probabilities, groups, is_order_assumed, labels.warnings, near)
 
 
-def choose_features(data: Data, labels: Target, repeats: list[Any]) -> tuple[Data, list[str]]:
-    """Hide the `repeats` of the label, its recodings, and images beside better columns."""
-    data, warnings = hide_label(data, repeats + find_recodings(data, labels))
-    data, unread = (data, []) if data.are_features_named else choose_photographs(data)
-    return data, warnings + unread
+def choose_features(
+    data: Data, labels: Target, repeats: list[Any]
+) -> tuple[Data, list[str], tuple[Recoding, ...]]:
+    """Hide the `repeats` of the label, its exact recodings, and images beside better columns.
+
+    The recodings that are not exact come last. Whatever `features=` names is only warned of.
+    """
+    recodings = find_recodings(data, labels)
+    if data.are_features_named:
+        named = [name for recoding in recodings for name in recoding.names]
+        return hide_label(data, repeats)[0], warn_of_recodings(named), ()
+    exact = [name for recoding in recodings if recoding.is_exact for name in recoding.names]
+    data, warnings = hide_label(data, repeats + exact)
+    near = [r._replace(names=[n for n in r.names if n not in data.hidden]) for r in recodings]
+    data, unread = choose_photographs(data, [name for each in near for name in each.names])
+    return data, warnings + unread, tuple(each for each in near if each.names)
+
+
+def warn_of_recodings(names: list[Any]) -> list[str]:
+    """Of those that the model is shown."""
+    if not names:
+        return []
+    return [
+        f"The column {listed(dict.fromkeys(names))} alone predicts most labels, and the model saw "
+        "it. If it was made from the labels, or from earlier ones, it gives the label away and "
+        "hides wrong ones: leave it out of the features."
+    ]
 
 
 def read_groups(groups: Any) -> Ints:

@@ -29,6 +29,7 @@ from clwidgets.issues.tags.scoring import MultilabelScorer, read_scorer
 from clwidgets.models.already_fitted import frozen_probabilities, gives_frozen_probabilities
 from clwidgets.models.class_balance import at_label_shares
 from clwidgets.models.from_train import for_test_rows, predict_from_train
+from clwidgets.models.near_recodings import hide_earlier_labels
 from clwidgets.models.predicting import Predictions, predict
 from clwidgets.progress import progress_bar
 
@@ -123,9 +124,14 @@ def find_issues(
     encoder = read_encoder(encoder, task.data)
     options = {"encoder": encoder, "cv": cv, "n_jobs": n_jobs, "random_state": random_state}
     if split and task.probabilities is None:
+        judged = hide_earlier_labels(
+            split.sides(split.both.labels)[1], estimator, encoder, random_state
+        )
+        split = split.hiding_as(judged.data, judged.warnings)
         both, predictions = _predict_from_train(split, estimator, **options)
         task = split.sides(both.labels)[0]
     else:
+        task = hide_earlier_labels(task, estimator, encoder, random_state)
         task, predictions = settle_labels(
             task, partial(_predictions, estimator=estimator, **options)
         )

@@ -6,7 +6,17 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
 
 import clwidgets as clw
-from tests.cases import NAMES, base_case, find, fit, flags, tagged_case, warning_with
+from tests.cases import (
+    NAMES,
+    base_case,
+    find,
+    fit,
+    flags,
+    overlapping_case,
+    tagged_case,
+    warning_with,
+)
+from tests.photographs import MEAN_COLOUR, make_photos
 
 CASE = base_case()
 TABLE = pd.DataFrame(CASE.X, columns=["a", "b", "c"]).assign(pet=NAMES[CASE.y])
@@ -29,17 +39,17 @@ def unseen(report):
 
 
 @pytest.mark.parametrize("columns", RECODINGS.values(), ids=RECODINGS)
-def test_a_recoding_is_hidden_and_cannot_be_asked_for(columns):
+def test_a_recoding_is_hidden_unless_it_is_named(columns):
     table = TABLE.assign(**columns)
     report = fit(table, "pet")
     assert unseen(report) == list(columns)
     assert (flags(report) == flags(fit(TABLE, "pet"))).all()
     assert warning_with(report, "recodes the label", "not shown")
-    with pytest.raises(clw.InputError, match="recodes it"):
-        fit(table, "pet", features=["a", *columns])
+    named = fit(table, "pet", features=["a", *columns])
+    assert unseen(named) == ["b", "c"] and warning_with(named, "the model saw it")
 
 
-def test_nor_can_the_label():
+def test_the_label_cannot_be_named():
     with pytest.raises(clw.InputError, match=r"names 'pet'.*Take it out"):
         fit(TABLE, "pet", features=list(TABLE))
 
@@ -88,23 +98,98 @@ def test_the_queue_does_not_learn_from_one():
     assert given.warnings == []
 
 
+def corrected(n_rows, case=CASE):
+    """The labels after so many of the wrong ones were put right."""
+    y, rows = case.y.copy(), np.flatnonzero(case.wrong)[:n_rows]
+    y[rows] = case.truth[rows]
+    return y
+
+
+@pytest.mark.parametrize("n_corrected", [1, 20])
+@pytest.mark.parametrize("columns", RECODINGS.values(), ids=RECODINGS)
+def test_a_recoding_of_the_labels_before_a_review_is_hidden(columns, n_corrected):
+    y = corrected(n_corrected)
+    report = fit(TABLE.assign(**columns, pet=NAMES[y]), "pet")
+    assert unseen(report) == list(columns)
+    assert (flags(report) == (y != CASE.truth)).all()
+    assert warning_with(report, repr(next(iter(columns))), "not shown")
+
+
+@pytest.mark.parametrize("n_classes", [2, 3, 20])
+def test_so_it_is_in_an_array_after_a_quarter_were_corrected(n_classes):
+    random, truth = np.random.default_rng(0), np.arange(1000) % n_classes
+    old = clw.add_noise(truth, 0.33)
+    y = np.where(random.random(1000) < 0.75, truth, old)
+    X = 5 * np.eye(n_classes)[truth] + random.normal(size=(1000, n_classes))
+    for extra in (old[:, None], np.eye(n_classes)[old]):
+        report = fit(np.c_[X, extra], y)
+        assert unseen(report) == list(range(n_classes, n_classes + extra.shape[1]))
+        assert (flags(report) == flags(fit(X, y))).all()
+
+
+def test_and_with_the_default_model_on_texts():
+    tickets, truth = clw.datasets.make_support_tickets()
+    tickets["code"] = pd.factorize(tickets.team)[0]
+    tickets.loc[:100, "team"] = truth[:101]
+    report = find(tickets, "team")
+    assert "code" in unseen(report) and report.evaluate(truth).recall > 0.8
+
+
+def test_and_beside_a_test_set():
+    table = TABLE.assign(code=CASE.y, pet=NAMES[corrected(5)])
+    report = fit(table[200:], "pet", train=table[:200])
+    assert unseen(report) == ["code"] and warning_with(report, "'code'", "not shown")
+    assert (flags(report) == CASE.wrong[200:]).all()
+
+
+def test_and_for_tags():
+    case = tagged_case()
+    old = pd.DataFrame(case.y).add_prefix("had").assign(joined=[str(row) for row in case.y])
+    report = fit(pd.DataFrame(case.X).add_prefix("x").join(old), corrected(15, case))
+    assert unseen(report) == list(old)
+    assert report.evaluate(case.truth).recall > 0.9
+
+
+def test_and_beside_photographs():
+    photos = make_photos()
+    photos["code"] = pd.factorize(photos.label)[0] ^ (photos.index == 9)
+    assert unseen(find(photos, "label", encoder=MEAN_COLOUR)) == ["code"]
+
+
+def test_a_code_from_before_a_merge_is_hidden_if_it_is_named_after_the_label():
+    merged = TABLE.replace({"bird": "cat"})
+    assert unseen(fit(merged.assign(petId=CASE.y), "pet")) == ["petId"]
+    assert warning_with(fit(merged.assign(legs=CASE.y), "pet"), "'legs'", "the model saw it")
+
+
+@pytest.mark.parametrize("name", ["legs", "pet_legs"])
+def test_an_honest_predictor_is_seen_and_named(name):
+    report = fit(TABLE.assign(**{name: CASE.truth, "code": CASE.y}, pet=NAMES[corrected(9)]), "pet")
+    assert unseen(report) == ["code"] and warning_with(report, repr(name), "the model saw it")
+    assert report.evaluate(NAMES[CASE.truth]).f1 > 0.95
+
+
+@pytest.mark.parametrize("share", [0.5, 0.15])
+def test_so_is_one_that_errs_where_no_other_column_does_better(share):
+    X, y = overlapping_case(600, share, 0.5)
+    test = y ^ ((y == 0) & (np.arange(600) % 10 == 0))
+    assert unseen(fit(np.c_[X, test], y)) == unseen(fit(test[:, None], y)) == []
+
+
 @pytest.mark.parametrize(
     "column",
-    [
-        CASE.truth,
-        np.where(np.arange(300) == 150, CASE.y + 1, CASE.y) % 3,
-        CASE.y == 0,
-        [f"case {code}" if n < 9 else None for n, code in enumerate(CASE.y)],
-    ],
-    ids=["the truth", "one exception", "one class of three", "nearly empty"],
+    [CASE.y == 0, [f"case {code}" if n < 9 else None for n, code in enumerate(CASE.y)]],
+    ids=["one class of three", "nearly empty"],
 )
-def test_an_honest_predictor_is_seen(column):
-    assert unseen(fit(TABLE.assign(strong=column), "pet")) == []
+def test_a_column_that_tells_only_some_classes_or_rows_is_no_recoding(column):
+    report = fit(TABLE.assign(strong=column), "pet")
+    assert unseen(report) == report.warnings == []
 
 
-def test_one_exception_outside_the_sample_is_enough():
-    y = np.arange(30_000) % 2
-    report = find(np.c_[y, np.append(y[:-1], 0)], y, y_proba=0.1 + 0.8 * y)
+def test_an_exception_outside_the_sample_is_judged_too():
+    truth = np.arange(30_000) % 2
+    y = np.append(truth[:-1], 0)
+    report = find(np.c_[y, truth], y, y_proba=0.1 + 0.8 * truth)
     assert list(report.data.hidden) == [0]
 
 

@@ -85,8 +85,8 @@ def hide_label(data: Data, columns: list[Any]) -> tuple[Data, list[str]]:
         return data, []
     if data.are_features_named:
         raise InputError(
-            f"features= names {listed(columns)}, which is the label or recodes it, so a model "
-            "would repeat every wrong label. Take it out of features=."
+            f"features= names {listed(columns)}, which is the label, so a model would repeat "
+            "every wrong label. Take it out of features=."
         )
     warning = (
         f"The column {listed(columns)} repeats or recodes the label, and would give the label "
