@@ -43,7 +43,9 @@ class Findings:
 
     @property
     def agreement(self) -> float:
-        return float(np.count_nonzero(self.agrees) / np.count_nonzero(self.top >= 0))
+        """NaN where no row has a label."""
+        n_rows = np.count_nonzero(self.top >= 0)
+        return float(np.count_nonzero(self.agrees) / n_rows if n_rows else np.nan)
 
     @cached_property
     def calibrated(self) -> Ints:

@@ -106,8 +106,8 @@ def inverse_noise_matrix(calibrated: Ints) -> Floats:
 
 
 def prior(calibrated: Ints) -> Floats:
-    """The estimated share of each true class."""
-    return calibrated.sum(axis=0) / calibrated.sum()
+    """The estimated share of each true class; NaN where no row has a label."""
+    return calibrated.sum(axis=0) / (calibrated.sum() or np.nan)
 
 
 def class_weights(calibrated: Ints) -> Floats:

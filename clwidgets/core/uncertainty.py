@@ -32,11 +32,10 @@ def uncertainty_explains(given: Floats, rival: Floats, top: Ints, is_flagged: Ma
     is_surest = np.zeros(len(top), dtype=bool)
     places = np.arange(len(top)) - (sizes.cumsum() - sizes).repeat(sizes)
     is_surest[order] = places < SUREST_SHARE * sizes.repeat(sizes)
-    disagrees = rival > given
-    weights = np.where(is_flagged, 1, UNFLAGGED_WEIGHT * disagrees)
-    seen, expected = np.count_nonzero(disagrees & is_surest), weights.mean() * is_surest.sum()
-    leads, has_lead = given - rival, given > rival
+    leads, has_lead, disagrees = given - rival, given > rival, rival > given
     if not (has_lead & is_surest).any():
         return False
+    weights = np.where(is_flagged, 1, UNFLAGGED_WEIGHT * disagrees)
+    seen, expected = np.count_nonzero(disagrees & is_surest), weights.mean() * is_surest.sum()
     flatness = leads[has_lead].mean() / leads[has_lead & is_surest].mean()
     return bool(flatness * (seen + PRIOR_COUNT) / (expected + PRIOR_COUNT) < LEAST_EVENNESS)

@@ -15,7 +15,7 @@ from clwidgets.inputs.tables.columns import assign_columns, check_features_remai
 from clwidgets.inputs.tables.data import Data, read_data, rows_of, select_columns
 from clwidgets.inputs.tables.hugging_face import class_names
 from clwidgets.inputs.tables.ids import is_id
-from clwidgets.inputs.tables.other_set import join_features, read_other_set
+from clwidgets.inputs.tables.other_set import is_pair, join_features, read_other_set
 from clwidgets.inputs.tables.tidy import tidy_table
 from clwidgets.inputs.targets.labels import as_column, own_copy
 from clwidgets.inputs.targets.target import Target
@@ -74,8 +74,9 @@ def read_split(X: Any, y: Any, train: Any, classes: Any, groups: Any, features: 
     """
     if X is None:
         raise InputError("train= is for judging the rows of X, and there is no X. Pass it too.")
-    check_presence(X, y, None)
     test = read_data(X)
+    y = _blank_labels(test, train, y) if _lacks_labels(test, train, y) else y
+    check_presence(X, y, None)
     y, label_columns = resolve(test, y, "y")
     groups, group_columns = resolve(test, groups, "groups")
     index = shared_index(X=rows_of(test), y=y, groups=groups)
@@ -101,6 +102,27 @@ def read_split(X: Any, y: Any, train: Any, classes: Any, groups: Any, features: 
     both = Task(joined, labels, None, None, False, (*labels.warnings, *warnings))
     split = Split(both, test, other, y, train_y, None if groups is None else read_groups(groups))
     return replace(split.hiding_as(other), near_recodings=near)
+
+
+def _lacks_labels(test: Data, train: Any, y: Any) -> bool:
+    """Whether only `train` has labels: in the columns that y names, or as the second of a pair."""
+    if y is None:
+        return is_pair(train)
+    names = y if isinstance(y, list) else [y]
+    if is_pair(train) or not all(isinstance(name, str) for name in names):
+        return False
+    theirs = getattr(train, "column_names", getattr(train, "columns", ()))
+    return set(names) <= set(theirs) - set(() if test.frame is None else test.frame.columns)
+
+
+def _blank_labels(test: Data, train: Any, y: Any) -> Any:
+    """A gap for each row of X, in the form of the labels of `train`."""
+    like = containers.as_pandas(
+        read_other_set(train, y if isinstance(y, list) else [y], "train")[1]
+    )
+    if containers.has_several_columns(like):
+        return pd.DataFrame(np.nan, test.index, getattr(like, "columns", range(like.shape[1])))
+    return pd.Series([None] * len(test.index), test.index, object, as_column(like, "y").name)
 
 
 def _names_of(y: Any) -> list[Any]:

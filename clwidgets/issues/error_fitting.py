@@ -28,9 +28,10 @@ def fit_error_model(probabilities: Probabilities, codes: Codes, findings: Findin
         chances = tag_noise.wrong_chances(counts) * findings.is_checked[:, None]
         judge = partial(_judge_tags, chances=chances, is_checked=findings.is_checked)
     else:
-        # With no row scored there is nothing to report, and any rows will do for the fit.
-        rows = _sample(is_scored if is_scored.any() else codes >= 0, probabilities.shape[1])
-        judge = fit_posterior(probabilities.take(rows), codes[rows]).judge
+        # With no row scored there is nothing to report, and any labels will do for the fit.
+        labels = codes if is_scored.any() else findings.suggested
+        rows = _sample(is_scored if is_scored.any() else labels >= 0, probabilities.shape[1])
+        judge = fit_posterior(probabilities.take(rows), labels[rows]).judge
     return combine(RowPosterior(*probabilities.map(judge, codes)), is_scored)
 
 

@@ -16,7 +16,7 @@ from clwidgets.inputs.targets.tags import Tags
 from clwidgets.inputs.task import Task, check_seed, read_task
 from clwidgets.inputs.wording import check_choice
 from clwidgets.issues.column_order import check_column_order, check_tag_order
-from clwidgets.issues.labels.diagnostics import diagnose, diagnose_test_set
+from clwidgets.issues.labels.diagnostics import diagnose, diagnose_test_set, warn_of_quantity
 from clwidgets.issues.labels.flagging import PAPER_METHODS, compute_findings, with_flags
 from clwidgets.issues.labels.settling import has_doubts, settle_labels
 from clwidgets.issues.pooling import own_findings, pool_rows
@@ -74,7 +74,7 @@ def find_issues(
         by name, else follow `classes`, else are in sorted order.
     train : DataFrame with the label column, or a pair (X, y)
         A training set, for which X is the test set. The model is fitted there, unless `y_proba` is
-        given, and `report.leaks` lists the rows of X that have a copy there.
+        given, and `report.leaks` lists the rows of X that have a copy there. X may have no labels.
     classes : list
         The classes, in the order of the columns of `y_proba`. They also settle whether a mark such
         as -1, another spelling, or a name with a comma is a class.
@@ -202,7 +202,8 @@ def report_on_labels(task: Task, predictions: Predictions, method: str, score: s
         flags = model.flags() if method == "posterior" else model.rows.noise > LIKELY_NOISE
         findings = with_flags(findings, flags, probabilities, labels.codes)
     warn = diagnose if predictions.training_rows is None else diagnose_test_set
-    return report.revised(findings, warn(findings, labels, predictions.too_small))
+    found = warn_of_quantity(findings, labels) + warn(findings, labels, predictions.too_small)
+    return report.revised(findings, found)
 
 
 def _report_on_tags(

@@ -91,8 +91,9 @@ class Report:
             counted(len(self.classes), self.labels.noun),
             f"{np.count_nonzero(self.findings.is_issue):,} suspected",
             *([f"{n_unlabelled:,} with no label"] if n_unlabelled else []),
-            f"the model agrees with {self.agreement:.1%} of {self._agreed_on}",
         ]
+        if not np.isnan(self.agreement):
+            parts.append(f"the model agrees with {self.agreement:.1%} of {self._agreed_on}")
         return " · ".join(parts)
 
     @property

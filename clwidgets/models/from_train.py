@@ -62,7 +62,8 @@ def predict_from_train(
     unknown = _unknown_classes(labels, is_train)
     expected = usable & ~labels.has_any(unknown) if labels.is_exclusive else usable
     checkable = expected & is_test & ~is_blank
-    if not checkable.any():
+    has_labels = labels.labelled[is_test].any()
+    if has_labels and not checkable.any():
         raise InputError(
             "No row of X has both features and a class that train has enough rows of. Check that "
             "both sets give their labels in the same values."
@@ -77,13 +78,12 @@ def predict_from_train(
             values[~is_test] = folded.probabilities[~is_test]
             checkable |= folded.checkable & expected & is_train & ~is_blank
     probabilities, rescaled = at_label_shares(Probabilities(values), labels, checkable)
+    masks = (mask[is_test] for mask in (expected, checkable, is_blank))
     warnings = [
         *_warn_of_overlap(groups, is_test),
         *_warn_of_unknown(labels, is_test, unknown),
         *_warn_of_features(split, labels, model),
-        *warn_of_unchecked(
-            split.test.index, *(m[is_test] for m in (expected, checkable, is_blank))
-        ),
+        *(warn_of_unchecked(split.test.index, *masks) if has_labels else ()),
         *warn_of_refitting(estimator),
         *rescaled,
     ]

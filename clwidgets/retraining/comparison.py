@@ -154,6 +154,8 @@ def compare_models(
     if report.data.original is None:
         raise InputError("There is no X to train on. Pass X to find_issues as well as y_proba.")
     labels = report.labels
+    if not labels.labelled.any():
+        raise InputError("No row of X was given a label, so there is no model to compare with.")
     has_label = labels.labelled | differs(codes, labels.codes)
     if test is None:
         split = _split_by_folds(report, codes, has_label, suggested_by_model)

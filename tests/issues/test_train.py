@@ -266,3 +266,31 @@ def test_the_training_labels_of_leaks_follow_a_rename():
     review.rename_class(train.kind.iloc[0], "renamed")
     leak = review.report.leaks.loc[len(test)]
     assert leak["given_label"] == leak["train_label"] == "renamed"
+
+
+def unlabelled_sets():
+    test, train = make_sets()
+    bare, tags = test[COLUMNS], train.kind.map({"cat": ["a"], "dog": ["a", "b"], "fox": ["b"]}.get)
+    yield "gaps", (bare.assign(kind=None), "kind", train)
+    yield "marks", (bare.assign(kind="?"), "kind", train)
+    yield "no column", (bare, "kind", train)
+    yield "no y", (bare.to_numpy(), None, (train[COLUMNS].to_numpy(), train.kind.tolist()))
+    yield "one-hot", (bare, list(OTHER), train[COLUMNS].join(pd.get_dummies(train.kind)))
+    yield "tags", (bare, "kind", train.assign(kind=tags))
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize(("form", "given"), dict(unlabelled_sets()).items())
+def test_rows_with_no_labels_at_all_get_suggestions(form, given):
+    (X, y, train), truth = given, make_sets()[0].kind[3:].tolist()
+    report = run(X, train, y)
+    if form == "tags":
+        truth = [{"cat": ["a"], "dog": ["a", "b"], "fox": ["b"]}[kind] for kind in truth]
+    assert report.rows.suggested_label[3:].tolist() == truth
+    assert report.headline.endswith("0 suspected · 90 with no label")
+    assert report.error_probability.isna().all()
+    review = clw.Review(report)
+    review.accept(report.rows.index)
+    assert review.labels[3:].tolist() == truth
+    with pytest.raises(clw.InputError, match="No row of X was given a label"):
+        review.compare(LogisticRegression())

@@ -27,7 +27,7 @@ def read_held_out(test: Any, data: Data, labels: Target) -> tuple[Data, Target]:
 
 def read_other_set(rows: Any, label_columns: list[Any], argument: str) -> tuple[Data, Any]:
     """The data and the labels in an argument that is a table with the label, or a pair (X, y)."""
-    X, y = rows if _is_pair(rows) else (rows, None)
+    X, y = rows if is_pair(rows) else (rows, None)
     is_table = isinstance(X, pd.DataFrame) or is_foreign_table(X)
     if y is None and not is_table:
         refuse_splits_and_streams(X)
@@ -58,13 +58,13 @@ def join_features(data: Data, other: Data, argument: str) -> Data:
 
 def held_out_groups(test: Any, data: Data) -> Any:
     """The test rows' values in the columns that `groups=` named, or None if they have none."""
-    table = as_pandas(test[0] if _is_pair(test) else test)
+    table = as_pandas(test[0] if is_pair(test) else test)
     names = data.group_columns
     has_them = names and isinstance(table, pd.DataFrame) and set(names) <= set(table.columns)
     return table[names] if has_them else None
 
 
-def _is_pair(test: Any) -> bool:
+def is_pair(test: Any) -> bool:
     return isinstance(test, tuple | list) and len(test) == 2
 
 

@@ -28,7 +28,8 @@ def read_indicators(matrix: Any) -> tuple[Mask, Mask]:
         raise InputError(
             f"y has several columns, so it is read as a matrix of tags, but it holds "
             f"{listed(pd.unique(values[~tags & (values != 0)]), 3)} where only 0 and 1 can be. "
-            "For one label a row pass one column; for tags, 0/1 columns or lists of names."
+            "For one label a row pass one column, such as the commonest of annotators' votes; for "
+            "tags, 0/1 columns or lists of names."
         )
     if gaps is not None and len(partial := np.flatnonzero(gaps.any(axis=1) & labelled)):
         raise InputError(

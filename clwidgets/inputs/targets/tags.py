@@ -24,6 +24,7 @@ from clwidgets.inputs.targets.classes import check_class_count, is_missing, read
 from clwidgets.inputs.targets.indicators import read_indicators, with_indicators
 from clwidgets.inputs.targets.regrouping import Regrouping, join_columns
 from clwidgets.inputs.targets.target import Target, differs
+from clwidgets.inputs.targets.votes import refuse_votes, warn_of_votes
 from clwidgets.inputs.wording import counted, listed, plain
 
 COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
@@ -231,6 +232,7 @@ def read_tags(y: Any, classes: Any = None, *, columns: Sequence[Any] | None = No
     )
     known = codes_among([joins.get(tag, tag) for tag in counts], classes)
     codes = _mask_of(lists, dict(zip(counts, known, strict=True)), len(classes))
+    refuse_votes(lists, codes)
     name = values.columns[0] if isinstance(values, pd.DataFrame) else getattr(values, "name", None)
     name = None if name is None else str(name)
     return Tags(classes, codes, name, original, labelled, False, joins=joins, warnings=warnings)
@@ -292,7 +294,9 @@ def _from_matrix(codes: Mask, labelled: Mask, values: Any, original: Any, classe
             f"({listed(headers)}), but it is {listed(names)}."
         )
     name = values.name if isinstance(values, pd.Series) else None
-    return Tags(names, codes, name and str(name), original, labelled, True)
+    is_unnamed = classes is None and names == list(range(len(names)))
+    warnings = warn_of_votes(codes, labelled) if is_unnamed else ()
+    return Tags(names, codes, name and str(name), original, labelled, True, warnings=warnings)
 
 
 def _tags_of(row: Any) -> list[Any]:

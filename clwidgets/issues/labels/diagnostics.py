@@ -7,6 +7,9 @@ import numpy as np
 from clwidgets.core.arrays import Ints
 from clwidgets.core.findings import Findings
 from clwidgets.core.joint import class_sizes
+from clwidgets.core.uncertainty import sample_rows
+from clwidgets.inputs.targets.classes import as_number
+from clwidgets.inputs.targets.labels import Labels
 from clwidgets.inputs.targets.target import Target
 from clwidgets.inputs.wording import joined, listed
 from clwidgets.issues.labels.flagging import ROWS_TO_JUDGE_A_CLASS, ROWS_TO_JUDGE_A_MODEL
@@ -25,6 +28,8 @@ HARD_TO_PREDICT = (
 )
 # Fewer suspects than this are what any model leaves on sound labels, and mislead nobody.
 FEW_SUSPECTS, FEW_SUSPECTS_SHARE = 20, 0.01
+# Up to so many numbers are digits, months or the steps of a rating, which do well as classes.
+STEPS_OF_A_SCALE = 12
 
 
 def diagnose(findings: Findings, labels: Target, too_small: Ints) -> list[str]:
@@ -64,6 +69,30 @@ def warn_of_uncertainty(findings: Findings) -> list[str]:
     fewest = max(FEW_SUSPECTS, FEW_SUSPECTS_SHARE * np.count_nonzero(findings.top >= 0))
     has_many = np.count_nonzero(findings.is_issue) >= fewest
     return [HARD_TO_PREDICT] if findings.may_be_uncertain and has_many else []
+
+
+def warn_of_quantity(findings: Findings, labels: Target) -> list[str]:
+    """A count has the values that numbered classes have, and only a model's misses tell them apart.
+
+    It seldom hits a count exactly, or else misses it by one, either way.
+    """
+    is_open = (
+        isinstance(labels, Labels) and labels.counts and len(labels.classes) > STEPS_OF_A_SCALE
+    )
+    if not is_open or None in (numbers := list(map(as_number, labels.classes))):
+        return []
+    rows, values = sample_rows(findings.top >= 0), np.array(numbers, dtype=float)
+    places = values.argsort().argsort()
+    steps = places[findings.top[rows]] - places[labels.codes[rows]]
+    n_misses, n_next = np.count_nonzero(steps), min(np.sum(steps == 1), np.sum(steps == -1))
+    if n_misses < FEW_SUSPECTS or (3 * n_misses < 2 * len(rows) and 3 * n_next < n_misses):
+        return []
+    return [
+        f"The labels are {len(values):,} numbers from {values.min():,.0f} to {values.max():,.0f}, "
+        "each read as a class, but the model misses them as it would a count or a measurement. "
+        "The flags mean nothing for such a quantity: group it into a few ranges. If the numbers "
+        "are classes, list them in classes=."
+    ]
 
 
 def _warn_of_flags(findings: Findings, labels: Target) -> list[str]:

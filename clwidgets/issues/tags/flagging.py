@@ -52,10 +52,13 @@ def compute_tag_findings(
     judge = partial(_judge, marks=pass_marks(thresholds), suspect=suspect & is_checked[:, None])
     likely, flagged, agrees = probabilities.map(judge, tags.codes, checkable)
     quality, driver = score_rows(probabilities, tags, scorer, checkable, is_checked)
+    suggested = tags.codes ^ flagged
+    if len(untagged := np.flatnonzero(~tags.labelled)):
+        suggested[untagged] = probabilities.at(untagged).map(_likely_tags) & is_checked
     return TagFindings(
         likely=likely,
         flagged=flagged,
-        suggested=tags.codes ^ flagged,
+        suggested=suggested,
         top=driver,
         agrees=agrees & checkable,
         quality=quality,
@@ -85,7 +88,12 @@ def with_flagged_rows(findings: TagFindings, is_issue: Mask, tags: Tags) -> TagF
     flagged = findings.flagged & is_issue[:, None]
     bare = np.flatnonzero(is_issue & ~findings.is_issue)
     flagged[bare, findings.driver[bare]] = True
-    return replace(findings, flagged=flagged, suggested=tags.codes ^ flagged, is_issue=is_issue)
+    suggested = np.where(tags.labelled[:, None], tags.codes ^ flagged, findings.suggested)
+    return replace(findings, flagged=flagged, suggested=suggested, is_issue=is_issue)
+
+
+def _likely_tags(block: Floats) -> Mask:
+    return block > 0.5
 
 
 def _over_rows(function: Any, block: Floats, codes: Mask, checkable: Mask) -> Any:

@@ -96,8 +96,7 @@ class MultilabelReport(Report):
 
     def _label_columns(self, positions: Any, suggested: Codes) -> dict[str, Any]:
         columns = super()._label_columns(positions, suggested)
-        for tags in columns.values():
-            tags[~self.labels.labelled[positions]] = None
+        columns["given_label"][~self.labels.labelled[positions]] = None
         return columns
 
     def _estimate(self, function: Callable[[Ints], Any]) -> Any:
