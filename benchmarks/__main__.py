@@ -9,6 +9,7 @@ import sys
 
 ON_PUBLIC_DATA = (
     "real_errors",
+    "uncertainty",
     "screening",
     "accuracy",
     "default_model",

@@ -19,7 +19,7 @@ from clwidgets.inputs.targets.target import Codes, Target
 
 SAMPLE_ROWS = 2_000
 # A column is looked at only if it has one value in this share of a few pairs of rows of a class.
-GLANCE_PAIRS, LEAST_ALIKE = 100, 0.2
+GLANCE_PAIRS, LEAST_ALIKE, UNLUCKY_PAIRS = 100, 0.2, 3
 # With fewer rows than this that repeat a value in a smaller class, a column can match by chance.
 MIN_REPEATS = 10
 # Rare classes may lack an indicator, or share a mean.
@@ -71,8 +71,7 @@ def _among(data: Data, labels: Target, rows: Ints) -> list[Recoding]:
         add([name], values, codes, label_of.__getitem__)
     columns = [each for each in columns if not any(each[0] in r.names for r in found)]
     if labels.is_exclusive:
-        for names, values in _together(columns, codes):
-            add(names, values, codes, label_of.__getitem__)
+        add(*_together(columns, codes), codes, label_of.__getitem__)
         return found
     for name, values in columns:
         for tag in _tags_like(values, given):
@@ -115,19 +114,23 @@ def _usual(outcomes: Ints, keys: Ints) -> Ints:
     return outcome[order][firsts][np.searchsorted(distinct, keys)]
 
 
-def _together(columns: list[tuple[Any, Ints]], codes: Ints) -> Iterator[tuple[list[Any], Ints]]:
-    """As one column: those that have one value for each class, and then those that nearly do."""
-    misses = [np.count_nonzero(_usual(values + 1, codes) != values + 1) for _, values in columns]
-    n_varied = [len(values) - np.bincount(values + 1).max() for _, values in columns]
-    exact = [c for c, n, most in zip(columns, misses, n_varied, strict=True) if n == 0 < most]
-    near = [c for c, n, most in zip(columns, misses, n_varied, strict=True) if n < most]
-    for parts in (exact, near) if len(near) > len(exact) else (exact,):
-        if len(parts) > 1:
-            patterns = pd.DataFrame(np.transpose([values for _, values in parts]))
-            joint = pd.factorize(pd.util.hash_pandas_object(patterns, index=False))[0]
-            # An honest column among them would bring patterns that are no class's.
-            if joint.max() <= codes.max():
-                yield [name for name, _ in parts], joint
+def _together(columns: list[tuple[Any, Ints]], codes: Ints) -> tuple[list[Any], Ints]:
+    """As one column, those that follow the class best, if each row has some class's pattern.
+
+    An honest column among indicators would bring patterns that are no class's.
+    """
+    parts = []
+    for name, values in columns:
+        usual, n_varied = _usual(values + 1, codes), len(values) - np.bincount(values + 1).max()
+        if (n_misses := np.count_nonzero(usual != values + 1)) < n_varied:
+            parts.append((n_misses / n_varied, name, np.append(values + 1, usual)))
+    # The rows' own patterns, followed by those of their classes.
+    names, patterns = [], np.zeros(2 * len(codes), np.int64)
+    for _, name, values in sorted(parts, key=lambda part: part[0]):
+        joint = pd.factorize(patterns * (values.max() + 1) + values)[0]
+        if np.isin(*np.split(joint, 2)).all():
+            names, patterns = [*names, name], joint
+    return names, patterns[: len(codes)]
 
 
 def _tags_like(values: Ints, tags: Codes) -> Ints:
@@ -176,8 +179,9 @@ def _candidates_in_array(
 
     first, second = array[few[0]], array[few[1]]
     n_differing = np.ravel((first > second).sum(axis=0) + (first < second).sum(axis=0))
-    numbers = np.flatnonzero(n_differing <= (1 - LEAST_ALIKE) * few.shape[1])
-    # A column that is mostly zero is alike in any pairs, so it must also fill most of some class.
+    # Two zeros say nothing. A column that is filled in few pairs must fill most of some class.
+    n_filled = np.ravel(((first != 0) + (second != 0)).sum(axis=0))
+    numbers = np.flatnonzero(n_differing <= (1 - LEAST_ALIKE) * n_filled + UNLUCKY_PAIRS)
     part = array[:, numbers][rows] if sparse.issparse(array) else array[np.ix_(rows, numbers)]
     part = sparse.csc_matrix(part, dtype=float)
     members = sparse.csr_matrix((1 / np.bincount(codes)[codes], (codes, range(len(codes)))))

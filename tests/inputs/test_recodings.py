@@ -127,6 +127,11 @@ def test_so_it_is_in_an_array_after_a_quarter_were_corrected(n_classes):
         assert (flags(report) == flags(fit(X, y))).all()
 
 
+def test_and_among_honest_indicators():
+    report = fit(np.c_[CASE.X > 4, np.eye(3)[CASE.y]], corrected(5))
+    assert unseen(report) == [3, 4, 5]
+
+
 def test_and_with_the_default_model_on_texts():
     tickets, truth = clw.datasets.make_support_tickets()
     tickets["code"] = pd.factorize(tickets.team)[0]
