@@ -124,11 +124,12 @@ def _together(columns: list[tuple[Any, Ints]], codes: Ints) -> tuple[list[Any], 
         usual, n_varied = _usual(values + 1, codes), len(values) - np.bincount(values + 1).max()
         if (n_misses := np.count_nonzero(usual != values + 1)) < n_varied:
             parts.append((n_misses / n_varied, name, np.append(values + 1, usual)))
+    names: list[Any] = []
     # The rows' own patterns, followed by those of their classes.
-    names, patterns = [], np.zeros(2 * len(codes), np.int64)
+    patterns = np.zeros(2 * len(codes), np.int64)
     for _, name, values in sorted(parts, key=lambda part: part[0]):
         joint = pd.factorize(patterns * (values.max() + 1) + values)[0]
-        if np.isin(*np.split(joint, 2)).all():
+        if np.isin(joint[: len(codes)], joint[len(codes) :]).all():
             names, patterns = [*names, name], joint
     return names, patterns[: len(codes)]
 

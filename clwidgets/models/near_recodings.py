@@ -36,18 +36,24 @@ def hide_earlier_labels(task: Task, estimator: Any, encoder: Any, seed: int | No
     rows = np.unique(np.concatenate([each.rows for each in samples]))
     probabilities = _predict_without(task, rows, estimator, encoder, seed)
     doubted = [name for each in samples for name in each.names]
-    codes: list[Any] = []
-    for each in samples:
-        if probabilities is None:
-            break
-        is_namesake = all(_is_named_after(name, labels.name) for name in each.names)
-        support = _support(probabilities[np.searchsorted(rows, each.rows)], each, labels)
-        if support > (SUPPORT_TO_HIDE_A_NAMESAKE if is_namesake else SUPPORT_TO_HIDE):
-            codes += each.names
+    codes = [] if probabilities is None else _codes_among(samples, rows, probabilities, labels)
     data = data.hiding(codes, "it seems to recode earlier labels")
     warnings = _warn_of_hidden(codes) + warn_of_recodings([n for n in doubted if n not in codes])
     warnings = warnings if task.probabilities is None else []
     return replace(task, data=data, warnings=(*task.warnings, *warnings), near_recodings=())
+
+
+def _codes_among(
+    recodings: list[Recoding], rows: Ints, probabilities: Floats, labels: Target
+) -> list[Any]:
+    """The columns to hide, going by the `probabilities` of these `rows`."""
+    names = []
+    for each in recodings:
+        is_namesake = all(_is_named_after(name, labels.name) for name in each.names)
+        support = _support(probabilities[np.searchsorted(rows, each.rows)], each, labels)
+        if support > (SUPPORT_TO_HIDE_A_NAMESAKE if is_namesake else SUPPORT_TO_HIDE):
+            names += each.names
+    return names
 
 
 def _warn_of_hidden(names: list[Any]) -> list[str]:
