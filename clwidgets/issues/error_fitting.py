@@ -47,6 +47,6 @@ def _judge_tags(block: Floats, tags: Mask, chances: Floats, is_checked: Mask) ->
     given = np.where(is_checked, given_probabilities(block, tags).clip(0, 1), 1)
     least, odds = given.min(axis=1), item_odds(given, 1 - given).mean(axis=1)
     # Half the mean, since the tags' noise already allows for errors that do not show.
-    doubts = odds / 2, np.minimum(given, 1 - given).max(axis=1), least < 0.5
+    doubts = odds / 2, least < 0.5
     rivals = leading(as_shares(noise + 1 - given))
     return RowPosterior(1 - (1 - noise).prod(axis=1), least, *doubts, *rivals)

@@ -28,8 +28,6 @@ class RowPosterior(NamedTuple):
     """The model's own probability for the label."""
     item_odds: Floats
     """Those of an error that depends on the item, where such noise explains nothing."""
-    ambiguity: Floats
-    """The chance that the true class is not the likeliest one, before the label is seen."""
     disagrees: Mask
     """Whether another class is likelier than the label, before the label is seen."""
     rivals: Ints
@@ -82,7 +80,7 @@ class Posterior:
         # An error that is not such noise may be any class that the item resembles at all.
         shares = joint + (1 - noise)[:, None] * as_shares(np.sqrt(truth))
         rival = truth.max(axis=1).astype(np.float32)
-        doubts = item_odds(own, rival), 1 - np.maximum(own, rival), rival > own
+        doubts = item_odds(own, rival), rival > own
         return RowPosterior(noise, block[given], *doubts, *leading(shares))
 
 

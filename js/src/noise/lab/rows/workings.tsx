@@ -89,7 +89,7 @@ function counting({ row, odds, passing }: Explanation, { short }: Scene): Workin
   const side = row.likely === row.given ? "on" : "off";
   const counted = `${reason}, so this row is counted there, ${side} the diagonal.`;
   const uncounted = passing
-    ? "The class that passes is too rare, or far less probable than the label"
+    ? "The class that passes has too few rows to trust its threshold"
     : "No class passes";
   const test = ({ passes, threshold }: Odds) => `${passes ? "≥" : "<"} ${figure(threshold)}`;
   return {
