@@ -286,8 +286,10 @@ class Report:
         lines += [f"Warning: {warning}" for warning in self._warnings]
         if self.findings.is_issue.any():
             # A score from 0 to 1 would be read as a chance, which only decisions can give.
-            worst = self.rows_at(self.issue_positions[:5])[["given_label", "suggested_label"]]
-            worst.insert(0, "rank", range(1, len(worst) + 1))
+            order = np.argsort(-self.error_model.probability, kind="stable")
+            places = np.flatnonzero(self.findings.is_issue[order])[:5]
+            worst = self.rows_at(order[places])[["given_label", "suggested_label"]]
+            worst.insert(0, "rank", places + 1)
             lines += ["Most suspect:", worst.to_string(max_colwidth=40)]
         return "\n".join(lines)
 

@@ -124,7 +124,12 @@ class ErrorsLeft:
 
         # Decisions vouch for the rows that resemble those decided, and only as they find errors.
         n_found = int(state.was_error[self._queue.reviewed_singly()].sum())
-        trust = TRUSTED_SHARE * n_found / (n_found + HALF_TRUST) * self._queue.is_tested(forecast)
+        trust = (
+            TRUSTED_SHARE
+            * n_found
+            / (n_found + HALF_TRUST)
+            * self._queue.is_tested(forecast.taught_by)
+        )
         least = trust * (probability[scored & self._report.labels.labelled] ** 2).sum()
         return Remaining(float(estimate), int(least), n_rows, 0, self._queue.false_alarms)
 

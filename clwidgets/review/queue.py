@@ -104,11 +104,13 @@ class ReviewQueue:
         recent = self.reviewed_singly()
         recent = recent[state.drawn[recent] < 0][-RECENT:]
         found = state.was_error[recent].sum() if len(recent) == RECENT else RECENT
-        return bool(found < FEW_ERRORS or (expected < FEW_ERRORS and self.is_tested(forecast)))
+        return bool(
+            found < FEW_ERRORS or (expected < FEW_ERRORS and self.is_tested(forecast.taught_by))
+        )
 
-    def is_tested(self, forecast: Forecast) -> bool:
-        """Whether its probabilities rest on decisions, and so may be shown as more than a rank."""
-        return bool(self._is_suspect[forecast.taught_by].sum() >= ENOUGH_SUSPECTS)
+    def is_tested(self, decided: Ints) -> bool:
+        """Whether decisions on these rows show how often suspects are wrong."""
+        return bool(len(decided) and self._is_suspect[decided].sum() >= ENOUGH_SUSPECTS)
 
     @property
     def false_alarms(self) -> int:

@@ -382,7 +382,8 @@ class Review:
         """Train with and without the decisions, and score both on the same held-out rows.
 
         `test` is a frame with the label column, or `(X, y)`. Without it, rows are held out in
-        turn. The scores are accuracy and log loss. Labels that a model suggested are never scored against.
+        turn. The scores are accuracy and log loss. Labels that a model suggested are never
+        scored against.
         """
         from clwidgets.retraining.comparison import compare_models
 

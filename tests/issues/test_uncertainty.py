@@ -73,5 +73,6 @@ def test_a_printed_report_ranks_its_suspects_and_gives_them_no_chance():
     report = find(y=case.y, y_proba=case.proba)
     header, *lines = repr(report).split("Most suspect:\n")[1].splitlines()
     assert header.split() == ["rank", "given_label", "suggested_label"]
-    ranked = [[str(row), str(rank)] for rank, row in enumerate(report.issues.index[:5], 1)]
+    first = report.error_probability.nlargest(5).index  # The order in which a review opens.
+    ranked = [[str(row), str(rank)] for rank, row in enumerate(first, 1)]
     assert [line.split()[:2] for line in lines] == ranked

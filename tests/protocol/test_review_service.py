@@ -285,3 +285,15 @@ def test_no_chance_is_sent_from_before_enough_suspects_were_decided(review):
     assert opinions[:10] == [row["opinion"] for row in first]
     assert [each["errorProbability"] is None for each in opinions] == [True] * 10 + [False] * 20
     assert sorted(review.session.listing.opinions.rank) == list(range(1, 301))
+
+
+@pytest.mark.filterwarnings("ignore::clwidgets.LabelWarning")
+def test_the_advice_to_look_at_some_suspects_goes_once_that_is_done():
+    generator = np.random.default_rng(0)
+    chances = generator.random(2000)
+    y = pd.Series(generator.random(2000) < chances)
+    review = clw.Review(clw.find_issues(y=y, y_proba=chances))
+    assert "hard to predict" in Page(review).opened["status"]["warnings"][0]
+    review.record(y[review.queue(20).index])
+    status = Page(review).opened["status"]
+    assert (status["warnings"], status["falseAlarms"]) == ([], 20)

@@ -4,6 +4,7 @@ from typing import cast
 
 import numpy as np
 
+from clwidgets.issues.labels.diagnostics import HARD_TO_PREDICT
 from clwidgets.protocol.encoding import NAME_LENGTH, to_text, values_in_words
 from clwidgets.protocol.review import unmatched
 from clwidgets.protocol.review.messages import ErrorsLeft, Listing, Query, Status, Totals
@@ -43,11 +44,20 @@ def status(session: ReviewSession) -> Status:
         "caveat": caveat(store.path),
         "conflicts": len(store.state.conflicts),
         "next": {"undo": store.author.next_to("undo"), "redo": store.author.next_to("redo")},
-        "warnings": [to_text(text) for text in session.report.warnings + store.class_warnings],
+        "warnings": [to_text(text) for text in _warnings(session)],
         "falseAlarms": session.queue.false_alarms,
         "recent": was_error[-_RECENT:].tolist(),
         "curve": np.column_stack([reviewed, found[reviewed]]).tolist(),
     }
+
+
+def _warnings(session: ReviewSession) -> list[str]:
+    """The advice to look at some suspects goes once that is done."""
+    is_tested = session.queue.is_tested(session.queue.reviewed_singly())
+    standing = [
+        text for text in session.report.warnings if not is_tested or text != HARD_TO_PREDICT
+    ]
+    return standing + session.store.class_warnings
 
 
 def listing(session: ReviewSession) -> Listing:

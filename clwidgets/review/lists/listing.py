@@ -110,7 +110,7 @@ class Listing:
     @cached_property
     def opinions(self) -> Opinions:
         forecast = self._forecast
-        is_tested = np.broadcast_to(self._queue.is_tested(forecast), len(forecast.order))
+        is_tested = np.broadcast_to(self._queue.is_tested(forecast.taught_by), len(forecast.order))
         return Opinions(forecast.probability, forecast.suggested, forecast.rank, is_tested)
 
     @property
