@@ -1,10 +1,10 @@
 from . import datasets as datasets
 from . import multilabel as multilabel
 from . import plots as plots
+from .data.images.folders import read_images as read_images
 from .errors import InputError as InputError
 from .errors import LabelWarning as LabelWarning
 from .errors import ReviewFileError as ReviewFileError
-from .inputs.images.folders import read_images as read_images
 from .issues.find import find_issues as find_issues
 from .issues.report import Report as Report
 from .retraining.clean_classifier import CleanClassifier as CleanClassifier

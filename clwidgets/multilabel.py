@@ -9,16 +9,16 @@ import numpy as np
 
 from clwidgets.core.arrays import Floats
 from clwidgets.core.tags.aggregation import exponential_moving_average, softmin
+from clwidgets.data.alignment import shared_index
+from clwidgets.data.data import read_data
 from clwidgets.errors import InputError
 from clwidgets.features.encoding import Features
-from clwidgets.inputs.alignment import shared_index
 from clwidgets.inputs.predictions.tag_matrices import as_mask, as_matrix
-from clwidgets.inputs.tables.data import read_data
-from clwidgets.inputs.wording import counted
 from clwidgets.issues.tags.aggregator import Aggregator
 from clwidgets.issues.tags.scoring import ClassLabelScorer, MultilabelScorer
 from clwidgets.models.estimators import features_for
 from clwidgets.models.tag_cross_validation import cross_validate_tags
+from clwidgets.wording import counted
 
 __all__ = [
     "Aggregator",

@@ -16,17 +16,17 @@ import pandas as pd
 
 from clwidgets.core.arrays import Floats, Mask
 from clwidgets.core.noise import off_diagonal, whole_percent
+from clwidgets.data.data import Data
 from clwidgets.errors import InputError
 from clwidgets.inputs.noise_matrix import classes_of, read_noise_matrix
-from clwidgets.inputs.tables.data import Data
-from clwidgets.inputs.targets.classes import read_classes
-from clwidgets.inputs.targets.target import Target
 from clwidgets.inputs.task import read_task
-from clwidgets.inputs.wording import check_choice
 from clwidgets.issues.evaluation import against_truth
 from clwidgets.issues.report import Report
+from clwidgets.labels.classes import read_classes
+from clwidgets.labels.target import Target
 from clwidgets.simulation.projection import Coordinates
 from clwidgets.simulation.sweep import Simulation
+from clwidgets.wording import check_choice
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -12,13 +12,13 @@ import pandas as pd
 
 from clwidgets.app.options import Options
 from clwidgets.app.reading.tables import read_table
+from clwidgets.data.data import read_data
+from clwidgets.data.named_columns import NamedColumns
 from clwidgets.errors import InputError, LabelWarning
-from clwidgets.inputs.tables.data import read_data
-from clwidgets.inputs.tables.named_columns import NamedColumns
-from clwidgets.inputs.wording import did_you_mean, listed
 from clwidgets.issues.find import find_issues
 from clwidgets.issues.report import Report
 from clwidgets.review.storage.review_file import read_log
+from clwidgets.wording import did_you_mean, listed
 
 
 def analyse(options: Options) -> tuple[Report, Options]:

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from clwidgets.data.data import Data
 from clwidgets.features.encoding import Features
-from clwidgets.inputs.tables.data import Data
-from clwidgets.inputs.wording import counted, joined
+from clwidgets.wording import counted, joined
 
 
 class Reading(NamedTuple):

@@ -12,13 +12,13 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from clwidgets.core.arrays import Ints, Mask
+from clwidgets.data.containers import take_rows
+from clwidgets.data.data import Data, read_data
+from clwidgets.data.tidy import flat_columns, infer_parser, tidy_texts
 from clwidgets.errors import InputError
 from clwidgets.features import pipelines
 from clwidgets.features.roles import Role, column_roles
-from clwidgets.inputs.tables.containers import take_rows
-from clwidgets.inputs.tables.data import Data, read_data
-from clwidgets.inputs.tables.tidy import flat_columns, infer_parser, tidy_texts
-from clwidgets.inputs.wording import listed
+from clwidgets.wording import listed
 
 UNREAD = ("id", "empty", "image")
 MAX_DENSE_COLUMNS = 300

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from clwidgets.core.arrays import Mask
+from clwidgets.data.containers import is_sparse
+from clwidgets.data.data import Data
 from clwidgets.errors import InputError
-from clwidgets.inputs.tables.containers import is_sparse
-from clwidgets.inputs.tables.data import Data
 
 if TYPE_CHECKING:
     from clwidgets.features.embeddings.encoder import EmbeddingEncoder

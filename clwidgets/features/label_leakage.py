@@ -10,7 +10,7 @@ import pandas as pd
 
 from clwidgets.core.arrays import Ints
 from clwidgets.inputs.recodings import FINER_VALUES_A_CLASS
-from clwidgets.inputs.wording import listed
+from clwidgets.wording import listed
 
 SAMPLE_ROWS = 2_000
 ROWS_PER_CLASS = 10

@@ -4,8 +4,8 @@ from typing import Literal, TypeAlias
 
 import pandas as pd
 
+from clwidgets.data.ids import is_id
 from clwidgets.features.words import is_wordy
-from clwidgets.inputs.tables.ids import is_id
 
 Role: TypeAlias = Literal["number", "date", "category", "text", "image", "id", "empty"]
 

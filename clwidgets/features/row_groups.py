@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints, Mask
-from clwidgets.inputs.tables.containers import is_sparse
+from clwidgets.data.containers import is_sparse
 
 
 def number_rows(features: Any) -> Ints:

@@ -1,1 +1,1 @@
-"""Validation, and the mapping of labels and indexes to codes and positions."""
+"""The arguments of a call, checked against each other: the task, and given probabilities."""

@@ -13,9 +13,9 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints
-from clwidgets.inputs.tables.data import Data
-from clwidgets.inputs.tables.ids import is_key
-from clwidgets.inputs.targets.target import Codes, Target
+from clwidgets.data.data import Data
+from clwidgets.data.ids import is_key
+from clwidgets.labels.target import Codes, Target
 
 SAMPLE_ROWS = 2_000
 # A column is looked at only if it has one value in this share of a few pairs of rows of a class.

@@ -7,18 +7,17 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints, Mask, freeze
+from clwidgets.data import containers
+from clwidgets.data.alignment import shared_index
+from clwidgets.data.columns import assign_columns, check_features_remain, resolve
+from clwidgets.data.containers import as_column
+from clwidgets.data.data import Data, read_data, rows_of, select_columns
+from clwidgets.data.hugging_face import class_names
+from clwidgets.data.ids import is_id
+from clwidgets.data.tidy import tidy_table
 from clwidgets.errors import InputError
-from clwidgets.inputs.alignment import shared_index
+from clwidgets.inputs.other_set import is_pair, join_features, read_other_set
 from clwidgets.inputs.recodings import Recoding
-from clwidgets.inputs.tables import containers
-from clwidgets.inputs.tables.columns import assign_columns, check_features_remain, resolve
-from clwidgets.inputs.tables.data import Data, read_data, rows_of, select_columns
-from clwidgets.inputs.tables.hugging_face import class_names
-from clwidgets.inputs.tables.ids import is_id
-from clwidgets.inputs.tables.other_set import is_pair, join_features, read_other_set
-from clwidgets.inputs.tables.tidy import tidy_table
-from clwidgets.inputs.targets.labels import as_column, own_copy
-from clwidgets.inputs.targets.target import Target
 from clwidgets.inputs.task import (
     Task,
     check_presence,
@@ -26,7 +25,9 @@ from clwidgets.inputs.task import (
     read_groups,
     read_labels_or_tags,
 )
-from clwidgets.inputs.wording import listed
+from clwidgets.labels.labels import own_copy
+from clwidgets.labels.target import Target
+from clwidgets.wording import listed
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,28 +9,28 @@ import pandas as pd
 
 from clwidgets.core.arrays import Ints
 from clwidgets.core.joint import class_sizes
-from clwidgets.errors import InputError
-from clwidgets.inputs.alignment import shared_index
-from clwidgets.inputs.predictions.probabilities import Probabilities
-from clwidgets.inputs.predictions.reading import ProbabilityTable, read_probabilities, read_table
-from clwidgets.inputs.recodings import Recoding, find_recodings
-from clwidgets.inputs.tables.columns import (
+from clwidgets.data.alignment import shared_index
+from clwidgets.data.columns import (
     assign_columns,
     check_features_remain,
     hide_label,
     resolve,
 )
-from clwidgets.inputs.tables.containers import as_pandas
-from clwidgets.inputs.tables.data import Data, read_data, rows_of
-from clwidgets.inputs.tables.hugging_face import class_names
-from clwidgets.inputs.tables.photographs import choose_photographs
-from clwidgets.inputs.targets.class_order import check_enough
-from clwidgets.inputs.targets.joined_tags import read_joined_tags
-from clwidgets.inputs.targets.labels import as_column, read_labels
-from clwidgets.inputs.targets.one_hot import read_one_hot
-from clwidgets.inputs.targets.tags import holds_tags, read_tags
-from clwidgets.inputs.targets.target import Target
-from clwidgets.inputs.wording import listed
+from clwidgets.data.containers import as_column, as_pandas
+from clwidgets.data.data import Data, read_data, rows_of
+from clwidgets.data.hugging_face import class_names
+from clwidgets.data.photographs import choose_photographs
+from clwidgets.errors import InputError
+from clwidgets.inputs.predictions.probabilities import Probabilities
+from clwidgets.inputs.predictions.reading import ProbabilityTable, read_probabilities, read_table
+from clwidgets.inputs.recodings import Recoding, find_recodings
+from clwidgets.labels.class_order import check_enough
+from clwidgets.labels.joined_tags import read_joined_tags
+from clwidgets.labels.labels import read_labels
+from clwidgets.labels.one_hot import read_one_hot
+from clwidgets.labels.tags import holds_tags, read_tags
+from clwidgets.labels.target import Target
+from clwidgets.wording import listed
 
 
 @dataclass(frozen=True, eq=False)

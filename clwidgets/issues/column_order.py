@@ -11,7 +11,7 @@ from clwidgets.core.pruning import rows_by_class
 from clwidgets.core.tags.noise import tag_skill
 from clwidgets.errors import InputError
 from clwidgets.inputs.predictions.probabilities import Probabilities
-from clwidgets.inputs.targets.tags import Tags
+from clwidgets.labels.tags import Tags
 
 # A column that predicts its tag with this area under the ROC curve is in its place.
 SKILLED = 0.8

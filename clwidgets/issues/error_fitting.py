@@ -12,8 +12,8 @@ from clwidgets.core.posterior.rows import RowPosterior, as_shares, fit_posterior
 from clwidgets.core.tags import noise as tag_noise
 from clwidgets.core.tags.joints import given_probabilities
 from clwidgets.inputs.predictions.probabilities import Probabilities
-from clwidgets.inputs.targets.target import Codes
 from clwidgets.issues.tags.flagging import tag_histogram
+from clwidgets.labels.target import Codes
 
 MAX_ROWS = 100_000
 MAX_VALUES = 15_000_000

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Mask
-from clwidgets.inputs.alignment import shared_index
-from clwidgets.inputs.targets.target import Target, differs
+from clwidgets.data.alignment import shared_index
+from clwidgets.labels.target import Target, differs
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,31 +7,31 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from clwidgets.checks.content import Content
 from clwidgets.core.findings import Findings
 from clwidgets.core.scores import SCORES
 from clwidgets.errors import InputError, LabelWarning
 from clwidgets.features.encoding import read_encoder
 from clwidgets.inputs.split import Split, read_split
-from clwidgets.inputs.targets.tags import Tags
 from clwidgets.inputs.task import Task, check_seed, read_task
-from clwidgets.inputs.wording import check_choice
 from clwidgets.issues.column_order import check_column_order, check_tag_order
 from clwidgets.issues.labels.diagnostics import diagnose, diagnose_test_set, warn_of_quantity
 from clwidgets.issues.labels.flagging import PAPER_METHODS, compute_findings, with_flags
 from clwidgets.issues.labels.settling import has_doubts, settle_labels
 from clwidgets.issues.pooling import own_findings, pool_rows
 from clwidgets.issues.report import Report
-from clwidgets.issues.screening.content import Content
 from clwidgets.issues.tags.diagnostics import diagnose_tags, warn_of_softmax
 from clwidgets.issues.tags.flagging import compute_tag_findings, tag_histogram, with_flagged_rows
 from clwidgets.issues.tags.report import MultilabelReport
 from clwidgets.issues.tags.scoring import MultilabelScorer, read_scorer
+from clwidgets.labels.tags import Tags
 from clwidgets.models.already_fitted import frozen_probabilities, gives_frozen_probabilities
 from clwidgets.models.class_balance import at_label_shares
 from clwidgets.models.from_train import for_test_rows, predict_from_train
 from clwidgets.models.near_recodings import hide_earlier_labels
 from clwidgets.models.predicting import Predictions, predict
 from clwidgets.progress import progress_bar
+from clwidgets.wording import check_choice
 
 METHODS = (*PAPER_METHODS, "posterior", "noise")
 TAG_METHODS = ("confident_joint", "posterior")

@@ -10,7 +10,7 @@ from clwidgets.core.arrays import Mask
 from clwidgets.core.findings import Findings
 from clwidgets.core.tags.joints import count_tag_pairs, tag_sizes
 from clwidgets.inputs.predictions.probabilities import Probabilities
-from clwidgets.inputs.targets.target import Target
+from clwidgets.labels.target import Target
 from clwidgets.models.predicting import Predictions
 
 F = TypeVar("F", bound=Findings)

@@ -10,9 +10,6 @@ import numpy as np
 from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.core.findings import Findings, TagFindings
 from clwidgets.inputs.predictions.probabilities import Probabilities
-from clwidgets.inputs.targets.regrouping import Regrouping, join_columns
-from clwidgets.inputs.targets.tags import Tags
-from clwidgets.inputs.targets.target import Target
 from clwidgets.inputs.task import Task
 from clwidgets.issues.find import report_on_labels
 from clwidgets.issues.labels.diagnostics import diagnose
@@ -21,6 +18,9 @@ from clwidgets.issues.report import Report
 from clwidgets.issues.tags.diagnostics import warn_of_unchecked_tags
 from clwidgets.issues.tags.flagging import compute_tag_findings, tag_histogram, with_flagged_rows
 from clwidgets.issues.tags.report import MultilabelReport
+from clwidgets.labels.regrouping import Regrouping, join_columns
+from clwidgets.labels.tags import Tags
+from clwidgets.labels.target import Target
 from clwidgets.models.predicting import Predictions, TrainingRows
 
 

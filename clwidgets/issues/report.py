@@ -9,22 +9,22 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 
+from clwidgets.checks import Screening, tables
+from clwidgets.checks.content import Content
 from clwidgets.core import joint
 from clwidgets.core.arrays import Ints, Mask
 from clwidgets.core.findings import Findings
 from clwidgets.core.scores import worst_first
+from clwidgets.data.data import Data
 from clwidgets.errors import InputError, LabelWarning
 from clwidgets.features.description import describe_columns, summarise_columns
 from clwidgets.features.encoding import Features
 from clwidgets.inputs.predictions.probabilities import Probabilities
-from clwidgets.inputs.tables.data import Data
-from clwidgets.inputs.targets.target import Codes, Target
 from clwidgets.inputs.task import Task
-from clwidgets.inputs.wording import counted
 from clwidgets.issues.evaluation import Evaluation, against_truth, score_flags
-from clwidgets.issues.screening import Screening, tables
-from clwidgets.issues.screening.content import Content
+from clwidgets.labels.target import Codes, Target
 from clwidgets.models.predicting import TrainingRows
+from clwidgets.wording import counted
 
 if TYPE_CHECKING:
     from clwidgets.core.posterior.error_model import ErrorModel
@@ -234,7 +234,7 @@ class Report:
     @property
     def class_overlap(self) -> pd.DataFrame:
         """The pairs of classes that are taken for each other, those with the most `rows` first."""
-        from clwidgets.issues.screening.overlap import class_overlap
+        from clwidgets.checks.overlap import class_overlap
 
         return class_overlap(self.labels, self.findings)
 

@@ -9,8 +9,8 @@ from clwidgets.core.arrays import Floats, Mask
 from clwidgets.core.joint import class_sizes
 from clwidgets.core.prior_shift import least_lean, prior_factors, shift_classes, shift_tags
 from clwidgets.inputs.predictions.probabilities import Probabilities
-from clwidgets.inputs.targets.target import Target
-from clwidgets.inputs.wording import listed
+from clwidgets.labels.target import Target
+from clwidgets.wording import listed
 
 MAX_ROWS = 20_000
 MAX_VALUES = 2_000_000

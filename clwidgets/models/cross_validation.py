@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.core.joint import class_sizes
+from clwidgets.data.containers import take_rows
 from clwidgets.errors import InputError
-from clwidgets.inputs.tables.containers import take_rows
 from clwidgets.models.estimators import seeded
 from clwidgets.models.fitting import fit_classifier, with_probabilities
 from clwidgets.models.folds import Fold, make_folds

@@ -10,13 +10,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from clwidgets.core.arrays import Mask
+from clwidgets.data.containers import is_sparse
+from clwidgets.data.data import Data
+from clwidgets.data.tidy import tidy_texts
 from clwidgets.errors import InputError
 from clwidgets.features.encoding import Features, fit_features
-from clwidgets.inputs.tables.containers import is_sparse
-from clwidgets.inputs.tables.data import Data
-from clwidgets.inputs.tables.tidy import tidy_texts
-from clwidgets.inputs.targets.classes import by_name
-from clwidgets.inputs.targets.target import Target
+from clwidgets.labels.classes import by_name
+from clwidgets.labels.target import Target
 
 # Their tags and settings tell what X they can read. Any other estimator gets X as it is.
 KNOWN_LIBRARIES = ("sklearn.", "imblearn.", "lightgbm.", "xgboost.")

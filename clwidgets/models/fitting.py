@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from clwidgets.core.arrays import Floats, Ints
 from clwidgets.errors import InputError
-from clwidgets.inputs.wording import listed
 from clwidgets.models.estimators import last_step, with_class_weights
 from clwidgets.models.weights import routing_by_keyword, weight_parameter
+from clwidgets.wording import listed
 
 CALIBRATION_FOLDS = 3
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from clwidgets.core.arrays import Ints, Mask
 from clwidgets.errors import InputError
-from clwidgets.inputs.wording import counted
+from clwidgets.wording import counted
 
 # The positions to train on, and those to predict.
 Fold: TypeAlias = tuple[Ints, Ints]

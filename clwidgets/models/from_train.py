@@ -8,15 +8,14 @@ from typing import Any
 import numpy as np
 
 from clwidgets.core.arrays import Ints, Mask
+from clwidgets.data.images.decoding import describe_unreadable
+from clwidgets.data.tidy import blank_rows
 from clwidgets.errors import InputError
 from clwidgets.features.label_leakage import warn_of_label_leakage
-from clwidgets.inputs.images.decoding import describe_unreadable
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.split import Split
-from clwidgets.inputs.tables.tidy import blank_rows
-from clwidgets.inputs.targets.target import Target
 from clwidgets.inputs.task import Task
-from clwidgets.inputs.wording import listed
+from clwidgets.labels.target import Target
 from clwidgets.models.already_fitted import warn_of_refitting
 from clwidgets.models.class_balance import at_label_shares
 from clwidgets.models.estimators import PreparedModel, explaining_failure
@@ -29,6 +28,7 @@ from clwidgets.models.predicting import (
     usable_rows,
     warn_of_unchecked,
 )
+from clwidgets.wording import listed
 
 # In a class with fewer test rows, one wrong label moves the threshold by a tenth or more.
 ROWS_FOR_A_THRESHOLD = 10

@@ -12,14 +12,14 @@ from typing import Any
 import numpy as np
 
 from clwidgets.core.arrays import Floats, Ints
+from clwidgets.data.columns import check_features_remain
 from clwidgets.errors import InputError
 from clwidgets.inputs.recodings import Recoding
-from clwidgets.inputs.tables.columns import check_features_remain
-from clwidgets.inputs.targets.target import Target
 from clwidgets.inputs.task import Task, warn_of_recodings
-from clwidgets.inputs.wording import listed
+from clwidgets.labels.target import Target
 from clwidgets.models.estimators import explaining_failure, prepare_model
 from clwidgets.models.predicting import out_of_sample, usable_rows
+from clwidgets.wording import listed
 
 ROWS_TO_JUDGE, ROWS_TO_TRAIN = 100, 5_000
 # A half is no evidence. A column that is named after the label needs evidence to stay.

@@ -7,17 +7,16 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Floats, Ints, Mask
+from clwidgets.data.images.decoding import describe_unreadable
+from clwidgets.data.tidy import blank_rows
 from clwidgets.errors import InputError
 from clwidgets.features.encoding import Features
 from clwidgets.features.fold_groups import group_near_copies
 from clwidgets.features.label_leakage import warn_of_label_leakage
-from clwidgets.inputs.images.decoding import describe_unreadable
 from clwidgets.inputs.predictions.probabilities import Probabilities
-from clwidgets.inputs.tables.tidy import blank_rows
-from clwidgets.inputs.targets.tags import Tags
-from clwidgets.inputs.targets.target import Codes, Target
 from clwidgets.inputs.task import Task
-from clwidgets.inputs.wording import counted, listed
+from clwidgets.labels.tags import Tags
+from clwidgets.labels.target import Codes, Target
 from clwidgets.models.already_fitted import warn_of_refitting
 from clwidgets.models.class_balance import at_label_shares
 from clwidgets.models.cross_validation import OutOfSample, cross_validate
@@ -27,6 +26,7 @@ from clwidgets.models.estimators import (
     prepare_model,
 )
 from clwidgets.models.tag_cross_validation import cross_validate_tags
+from clwidgets.wording import counted, listed
 
 
 class TrainingRows(NamedTuple):

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from clwidgets.core.arrays import Floats, Ints, Mask
-from clwidgets.inputs.tables.containers import take_rows
+from clwidgets.data.containers import take_rows
 from clwidgets.models.already_fitted import tag_columns
 from clwidgets.models.cross_validation import (
     OutOfSample,

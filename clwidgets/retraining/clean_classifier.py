@@ -15,22 +15,22 @@ from sklearn.utils.validation import check_is_fitted
 
 from clwidgets.core.arrays import Floats
 from clwidgets.core.joint import class_sizes
+from clwidgets.data.alignment import shared_index
+from clwidgets.data.containers import take_rows
+from clwidgets.data.data import Data, read_data
 from clwidgets.errors import InputError, LabelWarning
 from clwidgets.features.fold_groups import group_near_copies
-from clwidgets.inputs.alignment import shared_index
-from clwidgets.inputs.tables.containers import take_rows
-from clwidgets.inputs.tables.data import Data, read_data
-from clwidgets.inputs.targets.labels import Labels, read_labels
 from clwidgets.inputs.task import Task, read_groups
-from clwidgets.inputs.wording import check_choice
 from clwidgets.issues.find import METHODS, report_on_labels
 from clwidgets.issues.report import Report
+from clwidgets.labels.labels import Labels, read_labels
 from clwidgets.models.already_fitted import warn_of_retraining
 from clwidgets.models.estimators import PreparedModel, explaining_failure, own_classes, seeded
 from clwidgets.models.fitting import fit_classifier
 from clwidgets.models.predicting import cross_predict
 from clwidgets.models.weights import weights_warning
 from clwidgets.retraining.refitting import cleaned_rows
+from clwidgets.wording import check_choice
 
 
 def _estimator_has(method: str) -> Callable[[Any], bool]:

@@ -11,15 +11,14 @@ import pandas as pd
 from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.core.difference import difference_interval, spread
 from clwidgets.core.log_loss import MOST_LOSS, log_losses
+from clwidgets.data.containers import take_rows
+from clwidgets.data.data import Data
 from clwidgets.errors import InputError
 from clwidgets.features.fold_groups import group_copies, group_near_copies
-from clwidgets.inputs.tables.containers import take_rows
-from clwidgets.inputs.tables.data import Data
-from clwidgets.inputs.tables.other_set import held_out_groups, read_held_out
-from clwidgets.inputs.targets.target import Codes, differs
+from clwidgets.inputs.other_set import held_out_groups, read_held_out
 from clwidgets.inputs.task import read_groups
-from clwidgets.inputs.wording import counted
 from clwidgets.issues.report import Report
+from clwidgets.labels.target import Codes, differs
 from clwidgets.models.already_fitted import warn_of_retraining
 from clwidgets.models.estimators import (
     PreparedModel,
@@ -38,6 +37,7 @@ from clwidgets.retraining.regrouping import (
     with_label_columns,
     with_todays_weights,
 )
+from clwidgets.wording import counted
 
 _N_FOLDS = 5
 _SEED = 0

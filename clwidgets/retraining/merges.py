@@ -10,7 +10,7 @@ import numpy as np
 
 from clwidgets.core.arrays import Ints, Mask
 from clwidgets.core.pruning import rows_by_class
-from clwidgets.inputs.targets.target import Codes
+from clwidgets.labels.target import Codes
 
 # A merge by hand leaves a few rows behind, and sends a few elsewhere.
 NEARLY_ALL = 0.75

@@ -5,7 +5,7 @@ import numpy as np
 from clwidgets.core.arrays import Floats, Ints
 from clwidgets.core.joint import class_weights
 from clwidgets.core.pruning import spare_last_rows
-from clwidgets.inputs.tables.containers import take_rows
+from clwidgets.data.containers import take_rows
 from clwidgets.issues.report import Report
 from clwidgets.models.estimators import PreparedModel
 from clwidgets.models.fitting import FittedClassifier, fit_classifier

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clwidgets.inputs.tables.containers import as_pandas
-from clwidgets.inputs.targets.classes import by_name
-from clwidgets.inputs.targets.target import Codes, Target
-from clwidgets.inputs.wording import joined, listed
+from clwidgets.data.containers import as_pandas
 from clwidgets.issues.report import Report
+from clwidgets.labels.classes import by_name
+from clwidgets.labels.target import Codes, Target
 from clwidgets.models.estimators import seeded, with_class_weights
+from clwidgets.wording import joined, listed
 
 
 def with_added_classes(labels: Target, decided: Codes) -> Codes:

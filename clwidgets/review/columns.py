@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints, Mask
-from clwidgets.inputs.tables.data import Data
+from clwidgets.data.data import Data
 
 
 def own_columns(data: Data) -> pd.DataFrame:

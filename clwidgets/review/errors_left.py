@@ -6,13 +6,13 @@ import numpy as np
 
 from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.core.audit import error_bounds
-from clwidgets.inputs.targets.target import Codes, differs
-from clwidgets.inputs.wording import counted
 from clwidgets.issues.report import Report
+from clwidgets.labels.target import Codes, differs
 from clwidgets.review.decisions.state import State
 from clwidgets.review.decisions.store import DecisionStore
 from clwidgets.review.learner import Forecast
 from clwidgets.review.queue import ReviewQueue
+from clwidgets.wording import counted
 
 TRUSTED_SHARE = 0.5
 # The number of errors found at which the learnt probabilities count for half of that share.

@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints, Mask
-from clwidgets.inputs.targets.classes import by_name
-from clwidgets.inputs.targets.target import Codes, Target
+from clwidgets.labels.classes import by_name
+from clwidgets.labels.target import Codes, Target
 from clwidgets.review.identity.hashing import Hashes, hash_texts, mix
 from clwidgets.review.storage.records import Entries
 

@@ -13,9 +13,9 @@ from clwidgets.core.learning.corrections import ClassCorrector, Corrections, Cor
 from clwidgets.core.learning.regression import N_DEPTHS, Cases, Regression, fit_regression
 from clwidgets.core.posterior.error_model import ErrorModel
 from clwidgets.features.encoding import Features
-from clwidgets.inputs.targets.target import Codes, differs
 from clwidgets.issues.error_fitting import fit_error_model
 from clwidgets.issues.report import Report
+from clwidgets.labels.target import Codes, differs
 from clwidgets.review.columns import sort_order
 
 # These bound the time of a refit: the rows fitted to, and the features times rows or classes.

@@ -8,8 +8,8 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from clwidgets.core.arrays import Ints, Mask
-from clwidgets.inputs.targets.target import differs
 from clwidgets.issues.report import Report
+from clwidgets.labels.target import differs
 from clwidgets.review.columns import sort_order
 from clwidgets.review.decisions.store import DecisionStore
 from clwidgets.review.learner import Forecast, Learner, Lessons

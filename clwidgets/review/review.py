@@ -9,20 +9,20 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from clwidgets.data.images.argument import images_to_show
 from clwidgets.errors import InputError, LabelWarning, ReviewFileError
-from clwidgets.inputs.tables.images import images_to_show
-from clwidgets.inputs.trusted import read_trusted
-from clwidgets.inputs.wording import check_choice, counted, did_you_mean
+from clwidgets.exchange.corrected import corrected_data, corrected_labels
+from clwidgets.exchange.files import export_results, export_worksheet, merge_file
 from clwidgets.issues.report import Report
+from clwidgets.labels.trusted import read_trusted
 from clwidgets.review import tables
 from clwidgets.review.errors_left import Remaining
-from clwidgets.review.export.corrected import corrected_data, corrected_labels
-from clwidgets.review.export.files import export_results, export_worksheet, merge_file
 from clwidgets.review.lists.breakdown import breakdown_table
 from clwidgets.review.lists.filters import DECISION_FILTERS
 from clwidgets.review.lists.listing import SCOPES, SORTS
 from clwidgets.review.session import N_SIMILAR, ReviewSession
 from clwidgets.review.storage.records import Decision
+from clwidgets.wording import check_choice, counted, did_you_mean
 
 if TYPE_CHECKING:
     from clwidgets.retraining.comparison import Comparison

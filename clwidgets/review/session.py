@@ -14,9 +14,9 @@ import pandas as pd
 from clwidgets.core.arrays import Floats, Ints
 from clwidgets.core.audit import draw_sample
 from clwidgets.errors import InputError
-from clwidgets.inputs.targets.target import Codes, differs
 from clwidgets.issues.report import Report
 from clwidgets.issues.tags.report import MultilabelReport
+from clwidgets.labels.target import Codes, differs
 from clwidgets.review.decisions.store import DecisionStore
 from clwidgets.review.errors_left import ErrorsLeft
 from clwidgets.review.lists.listing import Listing

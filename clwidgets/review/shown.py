@@ -1,7 +1,7 @@
 """What a reviewer is shown of a row, on screen and in a worksheet alike."""
 
-from clwidgets.inputs.images.decoding import Images
-from clwidgets.inputs.tables.data import Data
+from clwidgets.data.data import Data
+from clwidgets.data.images.decoding import Images
 from clwidgets.review.columns import own_columns
 
 MOST_COLUMNS = 200

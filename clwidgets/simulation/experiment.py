@@ -10,17 +10,16 @@ import pandas as pd
 from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.core.noise import flip_labels
 from clwidgets.core.pruning import rows_by_class
+from clwidgets.data.containers import take_rows
+from clwidgets.data.data import Data, read_data
 from clwidgets.errors import InputError
 from clwidgets.features.fold_groups import group_near_copies
 from clwidgets.inputs.noise_matrix import read_share
-from clwidgets.inputs.tables.containers import take_rows
-from clwidgets.inputs.tables.data import Data, read_data
-from clwidgets.inputs.targets.labels import Labels
-from clwidgets.inputs.targets.target import Target
 from clwidgets.inputs.task import Task
-from clwidgets.inputs.wording import check_choice
 from clwidgets.issues.find import METHODS, report_on_labels
 from clwidgets.issues.report import Report
+from clwidgets.labels.labels import Labels
+from clwidgets.labels.target import Target
 from clwidgets.models.already_fitted import warn_of_retraining
 from clwidgets.models.estimators import PreparedModel, explaining_failure, prepare_model
 from clwidgets.models.folds import Fold
@@ -29,6 +28,7 @@ from clwidgets.models.weights import weights_warning
 from clwidgets.progress import Progress
 from clwidgets.retraining.refitting import cleaned_rows, predict_held_out
 from clwidgets.simulation.trial import Trial
+from clwidgets.wording import check_choice
 
 # The fits beside the folds: on true, noisy and cleaned labels.
 _N_REFITS = 3

@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Floats, Ints
+from clwidgets.data.data import Data
 from clwidgets.errors import InputError
 from clwidgets.features.encoding import fit_features
-from clwidgets.inputs.tables.data import Data
-from clwidgets.inputs.wording import did_you_mean
+from clwidgets.wording import did_you_mean
 
 COMPONENTS = ("principal component 1", "principal component 2")
 # Among more features than this, such as pixels, no two say much on their own.

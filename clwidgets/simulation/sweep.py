@@ -15,10 +15,10 @@ from clwidgets.core.noise import at_level, highest_level, noise_level
 from clwidgets.errors import InputError, LabelWarning
 from clwidgets.inputs.noise_matrix import read_noise_matrix, read_share
 from clwidgets.inputs.task import check_seed, read_task
-from clwidgets.inputs.wording import counted
 from clwidgets.progress import progress_bar
 from clwidgets.simulation.experiment import Experiment
 from clwidgets.simulation.trial import TRAINING_LABELS, Trial
+from clwidgets.wording import counted
 
 _SHOWN = ["precision", "recall", *(f"error_{labels}" for labels in TRAINING_LABELS), "gain"]
 

@@ -9,9 +9,9 @@ import pandas as pd
 from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.core.joint import count_pairs
 from clwidgets.inputs.noise_matrix import named_matrix
-from clwidgets.inputs.targets.target import Target
 from clwidgets.issues.evaluation import Evaluation
 from clwidgets.issues.report import Report
+from clwidgets.labels.target import Target
 from clwidgets.retraining.comparison import Comparison
 
 TRAINING_LABELS = ("noisy", "cleaned", "true")

@@ -10,14 +10,14 @@ import traitlets
 from clwidgets.core import noise
 from clwidgets.core.arrays import Floats
 from clwidgets.inputs.noise_matrix import named_matrix
-from clwidgets.inputs.targets.classes import code_of
-from clwidgets.inputs.wording import check_choice
 from clwidgets.issues.report import Report
+from clwidgets.labels.classes import code_of
 from clwidgets.protocol.encoding import class_names
 from clwidgets.protocol.noise.editor import EditorService
 from clwidgets.protocol.noise.messages import Preset
 from clwidgets.widgets import static_view
 from clwidgets.widgets.base import Widget, read_bundle
+from clwidgets.wording import check_choice
 
 Rows: TypeAlias = tuple[tuple[float, ...], ...]
 

@@ -9,10 +9,9 @@ import numpy as np
 import pandas as pd
 import traitlets
 
+from clwidgets.data.images.argument import images_to_show
 from clwidgets.errors import InputError
-from clwidgets.inputs.tables.images import images_to_show
 from clwidgets.inputs.task import read_task
-from clwidgets.inputs.wording import check_choice
 from clwidgets.issues.report import Report
 from clwidgets.protocol.noise.lab import LabService
 from clwidgets.protocol.noise.rows import listed
@@ -21,6 +20,7 @@ from clwidgets.simulation.sweep import read_seeds
 from clwidgets.simulation.trial import Trial
 from clwidgets.widgets import static_view
 from clwidgets.widgets.noise_editor import NoiseMatrixEditor
+from clwidgets.wording import check_choice
 
 STEPS = ("probabilities", "thresholds", "counting", "calibration", "ranking")
 

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from clwidgets.inputs.wording import counted
 from clwidgets.issues.report import Report
 from clwidgets.protocol.encoding import class_names
 from clwidgets.protocol.review.panels.joint import WHOLE_UP_TO, JointPieces
 from clwidgets.widgets import static_view
+from clwidgets.wording import counted
 
 _LINES = 12
 _MOST_TAGS = 100

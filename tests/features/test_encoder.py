@@ -11,12 +11,12 @@ from sklearn import clone, config_context
 from sklearn.feature_extraction.text import CountVectorizer
 
 import clwidgets as clw
+from clwidgets.data.data import read_data
 from clwidgets.features import encoder
 from clwidgets.features.encoder import FeatureEncoder
 from clwidgets.features.encoding import fit_features
 from clwidgets.features.word_pieces import PieceCounter
 from clwidgets.features.words import lower_opening
-from clwidgets.inputs.tables.data import read_data
 from tests.cases import find
 
 RNG = np.random.default_rng(0)

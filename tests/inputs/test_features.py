@@ -4,8 +4,8 @@ import pytest
 from scipy import sparse
 
 import clwidgets as clw
-from clwidgets.inputs.tables import data
-from clwidgets.inputs.tables.tidy import tidy_table
+from clwidgets.data import data
+from clwidgets.data.tidy import tidy_table
 from tests.cases import NAMES, base_case, find, fit, flags, warning_with
 
 CASE = base_case()

@@ -13,9 +13,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
 import clwidgets as clw
+from clwidgets.data.images.decoding import Images
 from clwidgets.features.embeddings import checkpoints
 from clwidgets.features.embeddings.items import Photographs
-from clwidgets.inputs.images.decoding import Images
 from clwidgets.protocol.review.pictures import make_picture
 from tests.photographs import MEAN_COLOUR, WRONG, draw, make_photos, worst
 

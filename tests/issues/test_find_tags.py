@@ -10,7 +10,7 @@ from sklearn.datasets import make_multilabel_classification
 
 import clwidgets as clw
 from clwidgets.core.tags import noise as tag_noise
-from clwidgets.inputs.targets.tags import read_tags
+from clwidgets.labels.tags import read_tags
 from tests.cases import find, fit, flags, tagged_case, warning_with
 
 CASE = tagged_case()

@@ -14,8 +14,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 
 import clwidgets as clw
+from clwidgets.checks.tables import duplicate_positions
 from clwidgets.features.duplicates import finding
-from clwidgets.issues.screening.tables import duplicate_positions
 from tests.cases import find
 from tests.photographs import make_photos
 

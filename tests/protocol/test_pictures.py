@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from clwidgets.inputs.images.decoding import Images
+from clwidgets.data.images.decoding import Images
 from clwidgets.protocol.background import Background
 from clwidgets.protocol.review.pictures import Pictures
 

@@ -10,8 +10,8 @@ import pandas as pd
 
 from clwidgets.app.options import Options
 from clwidgets.app.reading.cells import from_texts
+from clwidgets.data.csv_options import TOP_ROWS, find_header
 from clwidgets.errors import InputError
-from clwidgets.inputs.tables.csv_options import TOP_ROWS, find_header
 
 _LONGEST_CELL = 2**31 - 1
 

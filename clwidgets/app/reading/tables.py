@@ -11,8 +11,8 @@ from clwidgets.app.options import Options
 from clwidgets.app.reading.cells import from_values
 from clwidgets.app.reading.delimited import read_delimited
 from clwidgets.app.reading.workbook import read_workbook
+from clwidgets.data.images.folders import read_images
 from clwidgets.errors import InputError
-from clwidgets.inputs.images.folders import read_images
 
 
 class _Format(NamedTuple):

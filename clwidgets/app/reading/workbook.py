@@ -7,9 +7,9 @@ import pandas as pd
 from clwidgets.app.options import Options
 from clwidgets.app.reading.cells import from_values
 from clwidgets.app.reading.delimited import skip_rows_advice
+from clwidgets.data.csv_options import TOP_ROWS, find_header
 from clwidgets.errors import InputError
-from clwidgets.inputs.tables.csv_options import TOP_ROWS, find_header
-from clwidgets.inputs.wording import did_you_mean, listed
+from clwidgets.wording import did_you_mean, listed
 
 
 def read_workbook(options: Options) -> pd.DataFrame:

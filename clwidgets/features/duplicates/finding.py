@@ -8,6 +8,9 @@ import pandas as pd
 from scipy import sparse
 
 from clwidgets.core.arrays import Ints, Mask
+from clwidgets.data.data import Data
+from clwidgets.data.ids import FEWEST_ROWS, is_evident_id, is_id
+from clwidgets.data.images.decoding import Images
 from clwidgets.features.duplicates.groups import NO_PAIRS, Copies, first_alike
 from clwidgets.features.duplicates.records import are_sparse_copies, record_copies
 from clwidgets.features.duplicates.texts import bare_texts, near_texts, word_counts
@@ -16,9 +19,6 @@ from clwidgets.features.encoder import MAX_DENSE_COLUMNS
 from clwidgets.features.encoding import Features
 from clwidgets.features.roles import MAX_LEVELS, holds_items
 from clwidgets.features.row_groups import number_rows
-from clwidgets.inputs.images.decoding import Images
-from clwidgets.inputs.tables.data import Data
-from clwidgets.inputs.tables.ids import FEWEST_ROWS, is_evident_id, is_id
 
 # A text that more rows share is a stock phrase.
 STOCK_ROWS = 20

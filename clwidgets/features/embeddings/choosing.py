@@ -8,16 +8,16 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Mask
+from clwidgets.data.data import Data
+from clwidgets.data.ids import is_id
+from clwidgets.data.tidy import tidy_table
 from clwidgets.errors import InputError
 from clwidgets.features.embeddings.checkpoints import DEFAULTS, Kind, find_checkpoint, require_extra
 from clwidgets.features.embeddings.custom import CustomEmbedder
 from clwidgets.features.embeddings.pretrained import PretrainedEmbedder
 from clwidgets.features.roles import role_of
 from clwidgets.features.words import is_wordy
-from clwidgets.inputs.tables.data import Data
-from clwidgets.inputs.tables.ids import is_id
-from clwidgets.inputs.tables.tidy import tidy_table
-from clwidgets.inputs.wording import listed
+from clwidgets.wording import listed
 
 Embedder: TypeAlias = PretrainedEmbedder | CustomEmbedder
 

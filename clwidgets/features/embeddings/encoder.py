@@ -9,14 +9,14 @@ from scipy import sparse
 from sklearn.preprocessing import normalize
 
 from clwidgets.core.arrays import Ints, Mask
+from clwidgets.data.containers import take_rows
+from clwidgets.data.data import Data
+from clwidgets.data.images.decoding import describe_unreadable
 from clwidgets.errors import LabelWarning
 from clwidgets.features.embeddings.choosing import choose_embedders, columns_to_embed, id_columns
 from clwidgets.features.embeddings.custom import CustomEmbedder
 from clwidgets.features.embeddings.items import Items, read_items, refuse_if_none_opens
 from clwidgets.features.encoder import MAX_DENSE_COLUMNS, DataEncoder, FeatureEncoder
-from clwidgets.inputs.images.decoding import describe_unreadable
-from clwidgets.inputs.tables.containers import take_rows
-from clwidgets.inputs.tables.data import Data
 
 
 class EmbeddingEncoder(DataEncoder, auto_wrap_output_keys=None):  # type: ignore[call-arg]

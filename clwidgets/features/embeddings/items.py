@@ -6,11 +6,11 @@ from typing import Any, ClassVar, TypeAlias
 
 from PIL import Image
 
+from clwidgets.data.data import Data, select_columns
+from clwidgets.data.images.decoding import Images
+from clwidgets.data.tidy import tidy_texts
 from clwidgets.errors import InputError
 from clwidgets.features.embeddings.checkpoints import Kind
-from clwidgets.inputs.images.decoding import Images
-from clwidgets.inputs.tables.data import Data, select_columns
-from clwidgets.inputs.tables.tidy import tidy_texts
 
 # Where a model's processor does the resizing, it starts from about this size.
 _ROOMY = 512

@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 
 from clwidgets.core.arrays import Ints
+from clwidgets.data.containers import take_rows
 from clwidgets.features.fold_groups.exact import group_copies
-from clwidgets.inputs.tables.containers import take_rows
-from clwidgets.inputs.targets.target import Target
+from clwidgets.labels.target import Target
 
 __all__ = ["group_copies", "group_near_copies"]
 

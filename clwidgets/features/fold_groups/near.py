@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 
 from clwidgets.core.arrays import Floats, Ints, Mask
+from clwidgets.data.containers import take_rows
 from clwidgets.features.distances.search import nearest, pairs_within
 from clwidgets.features.fold_groups.points import as_points
 from clwidgets.features.row_groups import components, fill_a_class
-from clwidgets.inputs.tables.containers import take_rows
 
 PROBES, MIN_PROBES = 500, 10
 # More rows than this are a region of the data, which a model must be allowed to learn.

@@ -9,9 +9,9 @@ import numpy as np
 
 from clwidgets.core.arrays import Floats, Ints
 from clwidgets.core.blocks import RowsAt, join_results, map_blocks, sum_blocks
+from clwidgets.data.containers import is_dask
 from clwidgets.errors import InputError
 from clwidgets.inputs.predictions.dask_arrays import on_chunks, take_rows
-from clwidgets.inputs.tables.containers import is_dask
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Floats, Ints, Mask
+from clwidgets.data.containers import as_pandas, is_dask, is_sparse
 from clwidgets.errors import InputError
 from clwidgets.inputs.predictions.dask_arrays import in_whole_rows, with_known_shape
 from clwidgets.inputs.predictions.probabilities import Probabilities, row_checksums
-from clwidgets.inputs.tables.containers import as_pandas, is_dask, is_sparse
-from clwidgets.inputs.targets.class_order import match_headers
-from clwidgets.inputs.targets.target import Target
-from clwidgets.inputs.wording import counted, listed
+from clwidgets.labels.class_order import match_headers
+from clwidgets.labels.target import Target
+from clwidgets.wording import counted, listed
 
 # Up to this size a copy costs little, and puts the report beyond the reach of later edits.
 COPY_BYTES = 16 << 20

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Floats, Ints, Mask
+from clwidgets.data.alignment import shared_index
+from clwidgets.data.containers import is_sparse
 from clwidgets.errors import InputError
-from clwidgets.inputs.alignment import shared_index
 from clwidgets.inputs.predictions.reading import VALUE_TOLERANCE, as_numbers, describe_bad_rows
-from clwidgets.inputs.tables.containers import is_sparse
-from clwidgets.inputs.wording import listed
+from clwidgets.wording import listed
 
 
 def read_tag_matrices(labels: Any, pred_probs: Any) -> tuple[Any, Floats]:

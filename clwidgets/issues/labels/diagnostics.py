@@ -8,11 +8,11 @@ from clwidgets.core.arrays import Ints
 from clwidgets.core.findings import Findings
 from clwidgets.core.joint import class_sizes
 from clwidgets.core.uncertainty import sample_rows
-from clwidgets.inputs.targets.classes import as_number
-from clwidgets.inputs.targets.labels import Labels
-from clwidgets.inputs.targets.target import Target
-from clwidgets.inputs.wording import joined, listed
 from clwidgets.issues.labels.flagging import ROWS_TO_JUDGE_A_CLASS, ROWS_TO_JUDGE_A_MODEL
+from clwidgets.labels.classes import as_number
+from clwidgets.labels.labels import Labels
+from clwidgets.labels.target import Target
+from clwidgets.wording import joined, listed
 
 MOSTLY_ONE_CLASS = 0.9
 AGREES_WITH_EVERY_LABEL = (

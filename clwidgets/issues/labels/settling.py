@@ -10,12 +10,12 @@ import numpy as np
 from clwidgets.core.arrays import Floats
 from clwidgets.core.joint import class_sizes
 from clwidgets.errors import InputError
-from clwidgets.inputs.targets.labels import Labels
-from clwidgets.inputs.targets.marks import find_marks, may_end_a_scale
 from clwidgets.inputs.task import Task
 from clwidgets.issues.column_order import check_column_order
 from clwidgets.issues.labels.flagging import ROWS_TO_JUDGE_A_CLASS, compute_findings
 from clwidgets.issues.labels.separation import nearest_class, separation
+from clwidgets.labels.labels import Labels
+from clwidgets.labels.marks import find_marks, may_end_a_scale
 from clwidgets.models.predicting import Predictions
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from clwidgets.core.arrays import Floats
 from clwidgets.core.tags.aggregation import exponential_moving_average, softmin
 from clwidgets.errors import InputError
-from clwidgets.inputs.wording import check_choice
+from clwidgets.wording import check_choice
 
 
 class Aggregator:

@@ -7,10 +7,10 @@ from clwidgets.core.findings import TagFindings
 from clwidgets.core.tags.noise import noise_visibility, overall_skill
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.predictions.reading import SUM_TOLERANCE
-from clwidgets.inputs.targets.tags import Tags
-from clwidgets.inputs.targets.target import Target
-from clwidgets.inputs.wording import listed
 from clwidgets.issues.labels.diagnostics import AGREES_WITH_EVERY_LABEL, warn_of_uncertainty
+from clwidgets.labels.tags import Tags
+from clwidgets.labels.target import Target
+from clwidgets.wording import listed
 
 NEAR_CHANCE = 0.6
 

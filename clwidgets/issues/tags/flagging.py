@@ -21,9 +21,9 @@ from clwidgets.core.tags.joints import (
 )
 from clwidgets.errors import InputError
 from clwidgets.inputs.predictions.probabilities import Probabilities
-from clwidgets.inputs.targets.tags import Tags
 from clwidgets.issues.labels.flagging import ROWS_TO_JUDGE_A_MODEL
 from clwidgets.issues.tags.scoring import MultilabelScorer
+from clwidgets.labels.tags import Tags
 
 
 def tag_histogram(probabilities: Probabilities, tags: Mask, checkable: Mask) -> Ints:

@@ -11,11 +11,11 @@ from clwidgets.core.arrays import Ints
 from clwidgets.core.findings import TagFindings
 from clwidgets.core.tags.joints import count_flags, given_probabilities
 from clwidgets.errors import InputError
-from clwidgets.inputs.targets.tags import Tags
-from clwidgets.inputs.targets.target import Codes
 from clwidgets.issues.report import Report
 from clwidgets.issues.tags.flagging import score_rows
 from clwidgets.issues.tags.scoring import MultilabelScorer, read_scorer
+from clwidgets.labels.tags import Tags
+from clwidgets.labels.target import Codes
 
 
 @dataclass(frozen=True, eq=False, repr=False)

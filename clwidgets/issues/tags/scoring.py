@@ -18,9 +18,9 @@ from clwidgets.core.tags.joints import tag_scores, tag_thresholds, threshold_sum
 from clwidgets.errors import InputError
 from clwidgets.inputs.predictions.reading import read_probabilities, read_table
 from clwidgets.inputs.predictions.tag_matrices import read_tag_block, read_tag_matrices
-from clwidgets.inputs.targets.labels import Labels, read_labels
-from clwidgets.inputs.wording import check_choice
 from clwidgets.issues.tags.aggregator import Aggregator
+from clwidgets.labels.labels import Labels, read_labels
+from clwidgets.wording import check_choice
 
 DEFAULT_ALPHA = 0.8
 

@@ -8,8 +8,8 @@ from clwidgets.core import noise
 from clwidgets.core.arrays import Floats
 from clwidgets.errors import InputError
 from clwidgets.inputs.noise_matrix import read_noise_matrix, read_share
-from clwidgets.inputs.targets.classes import read_classes
 from clwidgets.issues.report import Report
+from clwidgets.labels.classes import read_classes
 from clwidgets.protocol.noise.messages import Matrix, Preset
 from clwidgets.protocol.service import Service, request
 

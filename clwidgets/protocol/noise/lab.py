@@ -9,8 +9,8 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from clwidgets.core.arrays import Floats
-from clwidgets.inputs.images.decoding import Images
-from clwidgets.inputs.tables.containers import is_sparse
+from clwidgets.data.containers import is_sparse
+from clwidgets.data.images.decoding import Images
 from clwidgets.issues.report import Report
 from clwidgets.models.estimators import last_step
 from clwidgets.protocol.noise import messages

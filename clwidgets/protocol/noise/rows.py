@@ -6,7 +6,7 @@ import pandas as pd
 from clwidgets.core import joint
 from clwidgets.core.arrays import Ints
 from clwidgets.core.scores import worst_first
-from clwidgets.inputs.images.decoding import Images
+from clwidgets.data.images.decoding import Images
 from clwidgets.protocol.encoding import NAME_LENGTH, to_text
 from clwidgets.protocol.noise.messages import Explanation, JointCell, LabPage, LabRow
 from clwidgets.protocol.review.pictures import make_picture

@@ -6,8 +6,8 @@ from io import BytesIO
 
 from PIL import Image
 
-from clwidgets.inputs.images.decoding import Images, in_colour
-from clwidgets.inputs.tables.images import images_to_show
+from clwidgets.data.images.argument import images_to_show
+from clwidgets.data.images.decoding import Images, in_colour
 from clwidgets.inputs.task import Task
 from clwidgets.protocol.background import Background
 from clwidgets.protocol.encoding import to_text

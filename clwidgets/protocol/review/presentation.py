@@ -6,8 +6,8 @@ from typing import Final, NamedTuple
 
 from clwidgets.core.arrays import Ints
 from clwidgets.core.scores import SCORES
-from clwidgets.inputs.targets.target import Codes
 from clwidgets.issues.tags.aggregator import Aggregator
+from clwidgets.labels.target import Codes
 from clwidgets.protocol.encoding import class_names
 from clwidgets.protocol.review import status
 from clwidgets.protocol.review.detail.details import Details

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Mask
-from clwidgets.inputs.wording import counted, listed
 from clwidgets.review.classes.today import Classes
 from clwidgets.review.identity.row_keys import Table
 from clwidgets.review.storage.log import Log
 from clwidgets.review.storage.records import Version
+from clwidgets.wording import counted, listed
 
 
 class LaterRows:

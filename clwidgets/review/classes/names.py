@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from clwidgets.data import containers, hugging_face
 from clwidgets.errors import InputError
-from clwidgets.inputs.tables import containers, hugging_face
-from clwidgets.inputs.targets.classes import as_number, is_missing
-from clwidgets.inputs.targets.spellings import as_word
-from clwidgets.inputs.targets.target import Target
-from clwidgets.inputs.wording import listed, plain
 from clwidgets.issues.report import Report
+from clwidgets.labels.classes import as_number, is_missing
+from clwidgets.labels.spellings import as_word
+from clwidgets.labels.target import Target
 from clwidgets.review.columns import own_columns
+from clwidgets.wording import listed, plain
 
 _LONGEST_NAME = 200
 _IN_EVERY_TYPE = range(128)

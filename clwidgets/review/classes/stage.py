@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from clwidgets.core.arrays import Ints
-from clwidgets.inputs.targets.target import Target
+from clwidgets.labels.target import Target
 from clwidgets.review.classes.changes import ClassHistory, Naming
 from clwidgets.review.label_codec import as_json
 from clwidgets.review.storage.log import Log

@@ -10,10 +10,10 @@ import pandas as pd
 
 from clwidgets.core.arrays import Mask
 from clwidgets.errors import InputError
-from clwidgets.inputs.targets.classes import check_class_count
-from clwidgets.inputs.targets.regrouping import Regrouping
-from clwidgets.inputs.targets.target import Target
 from clwidgets.issues.report import Report
+from clwidgets.labels.classes import check_class_count
+from clwidgets.labels.regrouping import Regrouping
+from clwidgets.labels.target import Target
 from clwidgets.review.classes import names
 from clwidgets.review.classes.changes import ClassChange, ClassHistory
 from clwidgets.review.label_codec import ClassKeys, LabelCodec, as_json

@@ -7,8 +7,8 @@ import pandas as pd
 
 from clwidgets.core.arrays import Ints
 from clwidgets.errors import InputError
-from clwidgets.inputs.targets.target import Codes, differs
 from clwidgets.issues.report import Report
+from clwidgets.labels.target import Codes, differs
 from clwidgets.review.decisions.state import State
 from clwidgets.review.decisions.store import DecisionStore
 from clwidgets.review.storage.records import EXCLUDE, REJECT, RELABEL

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints, Mask
-from clwidgets.inputs.targets.target import Target, differs
+from clwidgets.labels.target import Target, differs
 from clwidgets.review.decisions.conflicts import find_rivals, outcomes_of
 from clwidgets.review.decisions.notes import standing_notes
 from clwidgets.review.label_codec import LabelCodec

@@ -10,7 +10,6 @@ import numpy as np
 
 from clwidgets.core.arrays import Ints
 from clwidgets.errors import InputError, ReviewFileError
-from clwidgets.inputs.wording import listed
 from clwidgets.issues.regrouping import Regrouper
 from clwidgets.issues.report import Report
 from clwidgets.review.classes.changes import ClassChange
@@ -36,6 +35,7 @@ from clwidgets.review.storage.records import (
     storable,
 )
 from clwidgets.review.storage.review_file import holds_something, read_log
+from clwidgets.wording import listed
 
 
 class DecisionStore:

@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 
 from clwidgets.core.arrays import Mask
-from clwidgets.inputs.wording import counted, listed
 from clwidgets.review.identity.matching import FOUND, Verdict, VersionMatch
 from clwidgets.review.identity.row_keys import Table
 from clwidgets.review.identity.tracks import Tracks
 from clwidgets.review.storage.log import Log
+from clwidgets.wording import counted, listed
 
 _REASONS = dict.fromkeys(FOUND, "it is in another file on this data, which merge() takes in") | {
     Verdict.EDITED: "the row has been edited, or another has taken its place",

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints, Mask
-from clwidgets.inputs.tables.containers import is_sparse
+from clwidgets.data.containers import is_sparse
 from clwidgets.review.identity.hashing import (
     MISSING,
     ExactHasher,

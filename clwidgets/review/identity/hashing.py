@@ -15,7 +15,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from clwidgets.inputs.tables.containers import is_sparse
+from clwidgets.data.containers import is_sparse
 
 Hashes: TypeAlias = NDArray[np.uint64]
 

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints
-from clwidgets.inputs.tables.named_columns import NamedColumns
+from clwidgets.data.named_columns import NamedColumns
 from clwidgets.issues.report import Report
 from clwidgets.review.columns import is_text
 from clwidgets.review.identity import exact_values, hashing

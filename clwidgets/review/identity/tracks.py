@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints, Mask
-from clwidgets.inputs.targets.target import Target
+from clwidgets.labels.target import Target
 from clwidgets.review.classes.changes import ClassHistory
 from clwidgets.review.classes.stage import find_keys
 from clwidgets.review.classes.today import Classes

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.audit import share_bounds
+from clwidgets.data.columns import read_per_row
 from clwidgets.errors import LabelWarning
-from clwidgets.inputs.tables.columns import read_per_row
-from clwidgets.inputs.wording import counted
 from clwidgets.issues.report import Report
 from clwidgets.review.columns import own_columns
 from clwidgets.review.decisions.state import State
 from clwidgets.review.lists.slices import Slices, slice_column
+from clwidgets.wording import counted
 
 
 def breakdown_table(report: Report, state: State, by: Any, bins: Any) -> pd.DataFrame:

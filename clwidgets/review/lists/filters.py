@@ -7,13 +7,13 @@ import pandas as pd
 
 from clwidgets.core.arrays import Ints, Mask
 from clwidgets.errors import InputError
-from clwidgets.inputs.targets.classes import is_missing
-from clwidgets.inputs.wording import did_you_mean
 from clwidgets.issues.report import Report
+from clwidgets.labels.classes import is_missing
 from clwidgets.review.columns import contains, equals, has_words
 from clwidgets.review.decisions.store import DecisionStore
 from clwidgets.review.lists.slices import in_range
 from clwidgets.review.storage.records import DECISIONS
+from clwidgets.wording import did_you_mean
 
 DECISION_FILTERS = ("undecided", "decided", *DECISIONS, "conflict")
 LABEL_COLUMN = -1

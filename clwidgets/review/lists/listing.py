@@ -10,8 +10,8 @@ import pandas as pd
 from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.core.findings import TagFindings
 from clwidgets.errors import InputError
-from clwidgets.inputs.targets.target import Codes
 from clwidgets.issues.report import Report
+from clwidgets.labels.target import Codes
 from clwidgets.review.columns import own_columns, sort_order
 from clwidgets.review.decisions.store import DecisionStore
 from clwidgets.review.errors_left import ErrorsLeft

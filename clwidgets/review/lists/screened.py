@@ -4,10 +4,10 @@ from typing import Literal
 
 import numpy as np
 
+from clwidgets.checks.tables import duplicate_positions, outlier_positions
 from clwidgets.core.arrays import Ints, Mask
 from clwidgets.core.findings import TagFindings
 from clwidgets.issues.report import Report
-from clwidgets.issues.screening.tables import duplicate_positions, outlier_positions
 
 ScreenedList = Literal["duplicates", "leaks", "outliers"]
 

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Floats, Ints, Mask
+from clwidgets.data.tidy import flat_columns, infer_parser
 from clwidgets.errors import InputError
-from clwidgets.inputs.tables.tidy import flat_columns, infer_parser
 from clwidgets.review.columns import comparable, sort_order
 
 # Whole numbers are often codes, such as an annotator's.

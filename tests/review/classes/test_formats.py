@@ -8,7 +8,7 @@ import pytest
 from scipy import sparse
 
 import clwidgets as clw
-from clwidgets.inputs.tables.containers import as_pandas
+from clwidgets.data.containers import as_pandas
 from tests.review.cases import CLASSES, make_tagged
 
 pytestmark = pytest.mark.filterwarnings("ignore::clwidgets.LabelWarning")

@@ -5,8 +5,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from clwidgets.inputs.targets.target import differs
 from clwidgets.inputs.task import Task
+from clwidgets.labels.target import differs
 from clwidgets.protocol.encoding import NAME_LENGTH, to_text
 from clwidgets.protocol.review.messages import Copies, Copy
 from clwidgets.protocol.review.rows import Rows

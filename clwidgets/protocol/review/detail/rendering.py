@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from clwidgets.inputs.images.decoding import from_array
-from clwidgets.inputs.tables.data import Data
+from clwidgets.data.data import Data
+from clwidgets.data.images.decoding import from_array
 from clwidgets.protocol.encoding import to_text
 from clwidgets.protocol.review.messages import Rendered
 from clwidgets.protocol.review.pictures import encode_image

@@ -1,0 +1,102 @@
+"""What follows from the rows' content. Reports that differ only in their labels share it."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+
+from clwidgets.checks.lazy import Lazy
+from clwidgets.core.arrays import Ints, freeze
+from clwidgets.data.images.decoding import describe_unreadable
+from clwidgets.errors import InputError, LabelWarning
+from clwidgets.features.duplicates.groups import copy_groups, later_copies
+from clwidgets.features.encoding import Features, fit_features, fit_without_embeddings
+from clwidgets.inputs.task import Task
+
+# The search takes a few minutes and 3 GB here, and grows faster than the rows beyond.
+MAX_ROWS = 500_000
+
+
+class Content:
+    """The rows of X, followed by those of `train` if there is one. All is computed on first use."""
+
+    def __init__(self, task: Task, n_rows: int, encoder: Any, features: Features | None) -> None:
+        """The first `n_rows` of the task are those of X."""
+        self.data, self.labels = task.data, task.labels
+        self._n_rows, self._encoder = n_rows, encoder
+        self._with_train: Lazy[Features] = Lazy()
+        self._features: Lazy[Features] = Lazy()
+        self._copies: Lazy[tuple[Ints, Ints]] = Lazy()
+        if features:
+            self._with_train.get(lambda: features)
+
+    @property
+    def has_train(self) -> bool:
+        return self._n_rows < len(self.data.index)
+
+    @property
+    def is_encoded(self) -> bool:
+        return self._with_train.is_ready
+
+    @property
+    def lacks_embeddings(self) -> bool:
+        """Whether there are photographs that no encoder has read."""
+        return bool(self.data.photographs) and self.features_with_train.image_vectors() is None
+
+    @property
+    def features(self) -> Features:
+        """Those of X alone."""
+        return self._features.get(lambda: self.features_with_train.first_rows(self._n_rows))
+
+    @property
+    def features_with_train(self) -> Features:
+        return self._with_train.get(self._encode)
+
+    @property
+    def copy_groups(self) -> Ints:
+        return self._copies.get(self._find_copies)[0]
+
+    @property
+    def train_copies(self) -> Ints:
+        self._require_x()
+        if not self.has_train:
+            raise InputError(
+                "Leaks are the rows of X that have a copy in a training set, and this report has "
+                "none. Pass train= to find_issues, with the test set as X."
+            )
+        return self._copies.get(self._find_copies)[1]
+
+    def _require_x(self) -> None:
+        if self.data.original is None:
+            raise InputError("This report has no X. Pass X to find_issues as well as y_proba.")
+
+    def _encode(self) -> Features:
+        self._require_x()
+        typical = self.labels.labelled.copy()
+        if typical[self._n_rows :].any():
+            typical[: self._n_rows] = False
+        if self._encoder is None:
+            return fit_without_embeddings(self.data, typical)
+        features = fit_features(self.data, typical, self._encoder)
+        outcome = "given the mean vector"
+        for message in describe_unreadable(self.data.index, features.unreadable, outcome):
+            warnings.warn(message, LabelWarning, stacklevel=2)
+        return features
+
+    def _find_copies(self) -> tuple[Ints, Ints]:
+        """One search finds both, and a training set shows a small X what chance looks like."""
+        from clwidgets.features.duplicates.finding import find_copies
+
+        self._require_x()
+        n_rows = len(self.data.index)
+        if n_rows > MAX_ROWS:
+            raise InputError(
+                f"Copies are looked for among at most {MAX_ROWS:,} rows, and there are {n_rows:,}. "
+                "Run find_issues on a part of them."
+            )
+        codes, labelled = np.full(n_rows, -1), np.flatnonzero(self.labels.labelled)
+        codes[labelled] = self.labels.numbered(labelled)
+        copies = find_copies(self.data, lambda: self.features_with_train, codes, self._n_rows)
+        found = copy_groups(copies, self._n_rows), later_copies(copies, self._n_rows)
+        freeze(*found)
+        return found

@@ -1,0 +1,1 @@
+"""The user's X: its containers, its columns and its images."""

@@ -1,0 +1,27 @@
+"""Whether a model reads a column of images that the user has not named in `features=`."""
+
+from typing import Any
+
+from clwidgets.data.data import Data
+from clwidgets.data.ids import is_id
+from clwidgets.data.images.detection import any_exists
+from clwidgets.data.tidy import tidy_table
+from clwidgets.wording import listed
+
+
+def choose_photographs(data: Data, in_doubt: list[Any]) -> tuple[Data, list[str]]:
+    """It does only if no other column has anything to teach, apart from those `in_doubt`."""
+    if data.is_texts or not (photographs := data.photographs):
+        return data, []
+    columns = tidy_table(data.hiding(in_doubt, "").besides_photographs()).items()
+    if not any(column.nunique() > 1 and not is_id(column) for _, column in columns):
+        # A table may have both the files' names and their full paths.
+        best = max(photographs.values(), key=lambda images: any_exists(images.items, images.folder))
+        rest = [name for name in data.feature_columns if name not in (best.column, *in_doubt)]
+        return data.hiding(rest, "it adds nothing to the photographs"), []
+    warning = (
+        f"The column {listed(photographs)} holds images, which the model was not shown, since X "
+        "has other columns. To choose the columns, pass features=. A file's name is never read, "
+        "as it can give the label away."
+    )
+    return data.hiding(photographs, "images are read only if named in features="), [warning]

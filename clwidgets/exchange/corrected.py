@@ -1,0 +1,115 @@
+"""The user's data with the decisions applied, in the form that came in."""
+
+from typing import Any
+
+import pandas as pd
+
+from clwidgets.data import containers, hugging_face
+from clwidgets.data.renaming import categories_of, with_columns_from
+from clwidgets.exchange.rows import kept_rows
+from clwidgets.issues.report import Report
+from clwidgets.review.columns import own_columns
+from clwidgets.review.decisions.state import State
+
+
+def corrected_labels(report: Report, state: State) -> pd.Series:
+    """Every row's label, on the user's index."""
+    changed = state.changed
+    return report.labels.as_series(changed, state.codes[changed]).set_axis(report.data.index)
+
+
+def corrected_data(report: Report, state: State) -> Any:
+    data, y = report.data, _rewritten(report, state)
+    if data.original is None:
+        return kept_rows(y, state.kept)
+    if isinstance(data.original, pd.DataFrame):
+        return _pandas_with_labels(data.original, y, report)[state.kept].copy()
+    if containers.is_foreign_table(data.original):
+        return kept_rows(_foreign_with_labels(data.original, y, report), state.kept)
+    return kept_rows(data.original, state.kept), kept_rows(y, state.kept)
+
+
+def corrected_table(report: Report, state: State) -> pd.DataFrame:
+    """The corrected data as one pandas frame on the user's index, whatever form it came in."""
+    data = report.data
+    frame = own_columns(data) if data.frame is None else data.frame.set_axis(data.index)
+    for name in hugging_face.image_columns(data.original):
+        frame = frame.assign(**{name: [image and image["path"] for image in frame[name]]})
+    return _pandas_with_labels(frame, _rewritten(report, state), report)[state.kept]
+
+
+def _rewritten(report: Report, state: State) -> Any:
+    changed = state.changed
+    return report.labels.rewritten(changed, state.codes[changed])
+
+
+def _label_columns(
+    y: Any, report: Report, own: list[Any], taken: list[Any]
+) -> dict[Any, pd.Series]:
+    """y as columns, under the names that they have in the data or else under free ones."""
+    columns = report.labels.as_columns(y)
+    if len(own) == len(columns):
+        return dict(zip(own, columns, strict=True))
+    names = ["label" if column.name is None else column.name for column in columns]
+    return {f"{n}_corrected" if n in taken else n: c for n, c in zip(names, columns, strict=True)}
+
+
+def _pandas_with_labels(frame: pd.DataFrame, y: Any, report: Report) -> pd.DataFrame:
+    result, own = _with_places_for_labels(frame, list(frame.columns), report)
+    result = result.copy()
+    for name, column in _label_columns(y, report, own, list(frame.columns)).items():
+        column = _in_type_of(result[name], column, report) if name in own else column
+        result[name] = column.set_axis(frame.index)
+    return result
+
+
+def _in_type_of(old: pd.Series, new: pd.Series, report: Report) -> pd.Series:
+    """y may have been passed in another type than its column has. No value is lost to that."""
+    if new.dtype == old.dtype or isinstance(new.dtype, pd.CategoricalDtype):
+        return new
+    if isinstance(old.dtype, pd.CategoricalDtype):
+        levels = list(dict.fromkeys([*_todays_levels(old, report), *new.dropna().unique()]))
+        return new.astype(pd.CategoricalDtype(levels, old.dtype.ordered))
+    cast = new.astype(old.dtype)
+    return new if old.dtype.kind in "iu" and (cast != new).any() else cast
+
+
+def _todays_levels(column: Any, report: Report) -> list[Any]:
+    levels, regrouping = categories_of(column) or [], report.labels.regrouping
+    if regrouping is None or not report.labels.is_exclusive:
+        return levels
+    return regrouping.levels(levels, regrouping.respelt({}))
+
+
+def _with_places_for_labels(table: Any, names: list[Any], report: Report) -> tuple[Any, list[Any]]:
+    """The table with a column for each of today's classes, if y has one each; and y's columns."""
+    own = report.data.label_columns
+    sources = report.labels.column_sources(own) if len(own) > 1 else {}
+    if all(name == source for name, source in sources.items()) and len(sources) in (0, len(own)):
+        return table, own
+    # Each keeps its place, and the new ones follow the last of them.
+    first_uses = dict(reversed([(source, name) for name, source in sources.items()]))
+    layout = {}
+    for name in names:
+        if name not in own or name in first_uses:
+            layout[first_uses.get(name, name)] = name
+        if name == own[-1]:
+            layout |= {new: old for new, old in sources.items() if first_uses[old] != new}
+    return with_columns_from(table, layout), list(sources)
+
+
+def _foreign_with_labels(table: Any, y: Any, report: Report) -> Any:
+    is_dataset = hugging_face.is_dataset(table)
+    taken = table.column_names if is_dataset else containers.as_narwhals(table).columns
+    table, own = _with_places_for_labels(table, taken, report)
+    columns = _label_columns(y, report, own, taken)
+    if is_dataset and hugging_face.class_names(y):
+        return hugging_face.with_column(table, next(iter(columns)), y)
+    if len(own) == 1 and containers.is_foreign(y) and categories_of(y) is not None:
+        # Its type lists the classes, and so comes with it.
+        typed = containers.as_narwhals(y)
+        typed = typed[typed.columns[0]] if containers.is_foreign_table(y) else typed
+        return containers.as_narwhals(table).with_columns(typed.alias(own[0])).to_native()
+    for name, column in columns.items():
+        table = containers.with_column(table, str(name), containers.as_list(column))
+    return table

@@ -1,1 +1,0 @@
-"""The user's X, in every container that it may come in."""
