@@ -10,7 +10,7 @@ from clwidgets.issues.report import Report
 from clwidgets.labels.target import Codes, differs
 from clwidgets.review.decisions.state import State
 from clwidgets.review.decisions.store import DecisionStore
-from clwidgets.review.learner import Forecast
+from clwidgets.review.learner import Ranking
 from clwidgets.review.queue import ReviewQueue
 from clwidgets.wording import counted
 
@@ -83,11 +83,11 @@ class ErrorsLeft:
         checks = self._checks()
         return checks[-1].sample if checks else np.empty(0, np.intp)
 
-    def remaining(self, forecast: Forecast) -> Remaining:
+    def remaining(self, ranking: Ranking) -> Remaining:
         checks = self._checks()
         while checks and self._store.state.awaits_check(checks[-1].sample).any():
             checks.pop()
-        return self._from_sample(_pooled(checks), forecast) if checks else self._rough(forecast)
+        return self._from_sample(_pooled(checks), ranking) if checks else self._rough(ranking)
 
     def _checks(self) -> list[_SpotCheck]:
         """A sample speaks only for the version of the data that it was drawn from."""
@@ -106,9 +106,9 @@ class ErrorsLeft:
         uids = (store.log.actions[number].uid for number in draws)
         return [self._spot_checks[uid] for uid in uids if uid in self._spot_checks]
 
-    def _chances(self, forecast: Forecast) -> Floats:
+    def _chances(self, ranking: Ranking) -> Floats:
         """(N,) That the label which each row has now is wrong; NaN where there is no telling."""
-        state, probability = self._store.state, forecast.probability.copy()
+        state, probability = self._store.state, ranking.probability.copy()
         changed = state.changed
         probability[changed] = 1 - probability[changed]
         if len(filled := changed[~self._report.labels.labelled[changed]]):
@@ -116,8 +116,8 @@ class ErrorsLeft:
             probability[filled] = 1 - chance
         return probability
 
-    def _rough(self, forecast: Forecast) -> Remaining:
-        state, unchecked, probability = self._store.state, self.unchecked(), self._chances(forecast)
+    def _rough(self, ranking: Ranking) -> Remaining:
+        state, unchecked, probability = self._store.state, self.unchecked(), self._chances(ranking)
         n_rows, scored = int(unchecked.sum()), unchecked & ~np.isnan(probability)
         # Unscored rows are taken to be like the others.
         estimate = n_rows * probability[scored].mean() if scored.any() else 0.0
@@ -128,12 +128,12 @@ class ErrorsLeft:
             TRUSTED_SHARE
             * n_found
             / (n_found + HALF_TRUST)
-            * self._queue.is_tested(forecast.taught_by)
+            * self._queue.is_tested(ranking.taught_by)
         )
         least = trust * (probability[scored & self._report.labels.labelled] ** 2).sum()
         return Remaining(float(estimate), int(least), n_rows, 0, self._queue.false_alarms)
 
-    def _from_sample(self, check: _SpotCheck, forecast: Forecast) -> Remaining:
+    def _from_sample(self, check: _SpotCheck, ranking: Ranking) -> Remaining:
         """Bound the errors at the draw, then allow for everything that has been decided since.
 
         A row may be excluded for a wrong label or for another reason, so the bounds allow for both.
@@ -154,8 +154,8 @@ class ErrorsLeft:
 
         is_error = is_overruled & is_checked
         estimate = n_rows * is_error[check.sample].sum() / max(1, is_checked[check.sample].sum())
-        mended = np.nan_to_num(forecast.probability[is_overruled & ~is_checked], nan=0.5)
-        made = np.nan_to_num(self._chances(forecast)[is_new], nan=0.5)
+        mended = np.nan_to_num(ranking.probability[is_overruled & ~is_checked], nan=0.5)
+        made = np.nan_to_num(self._chances(ranking)[is_new], nan=0.5)
         estimate += made.sum() - mended.sum() - is_error.sum()
         return Remaining(float(np.clip(estimate, low, high)), low, high, n_sampled)
 

@@ -1,4 +1,4 @@
-"""From the labels that reviewers chose to a forecast for every row."""
+"""From the labels that reviewers chose to a ranking for every row."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,7 +19,7 @@ from clwidgets.labels.target import Codes, differs
 from clwidgets.review.columns import sort_order
 
 # These bound the time of a refit: the rows fitted to, and the features times rows or classes.
-MAX_LESSONS = 4000
+MAX_CHECKED_ROWS = 4000
 MAX_VALUES, MAX_WEIGHTS = 32_000_000, 25_000
 WIDTHS = 24, 256
 # Against the features, whose rows have length 1.
@@ -30,7 +30,7 @@ _COMPACT: WeakKeyDictionary[Features, dict[int, Floats]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, eq=False)
-class Lessons:
+class CheckedLabels:
     """The rows that somebody has looked at, in rising order, and what became of them."""
 
     rows: Ints
@@ -52,7 +52,7 @@ class Lessons:
 
 
 @dataclass(frozen=True, eq=False)
-class Forecast:
+class Ranking:
     probability: Floats
     """(N,) That the given label is wrong; NaN where the row is unscored."""
     suggested: Codes
@@ -77,10 +77,10 @@ class Learner:
     A model agrees with the labels that it suggested and was then trained on, which proves nothing.
     """
 
-    def __init__(self, report: Report, lessons: Lessons) -> None:
-        self._report, self.key = report, lessons.revision_key
+    def __init__(self, report: Report, checked: CheckedLabels) -> None:
+        self._report, self.key = report, checked.revision_key
         self._original = report.labels.codes.copy()
-        self._original[lessons.revised] = lessons.originals
+        self._original[checked.revised] = checked.originals
         self._is_revised = differs(self._original, report.labels.codes)
         self._model = (
             fit_error_model(report.probabilities, self._original, report.findings)
@@ -91,14 +91,14 @@ class Learner:
         prior = np.nan_to_num(self._model.probability)
         self._odds = prior / (1 - prior)
 
-    def forecast(self, lessons: Lessons) -> Forecast:
-        usable = np.flatnonzero(self._is_scored[lessons.rows])
-        usable = usable[:: len(usable) // MAX_LESSONS + 1]
-        rows, labels = lessons.rows[usable], lessons.labels[usable]
+    def ranking(self, checked: CheckedLabels) -> Ranking:
+        usable = np.flatnonzero(self._is_scored[checked.rows])
+        usable = usable[:: len(usable) // MAX_CHECKED_ROWS + 1]
+        rows, labels = checked.rows[usable], checked.labels[usable]
         kind = TagCorrector if self._report.is_multilabel else ClassCorrector
         corrector = kind(len(self._report.classes), self._original[rows], labels)
         if len(rows):
-            regression = self._fit(corrector, rows, labels, lessons.is_excluded[usable])
+            regression = self._fit(corrector, rows, labels, checked.is_excluded[usable])
             probability, preferred = self._predict(corrector, regression)
         else:
             probability, preferred = self._model.probability, self._first_preferences(corrector)
@@ -109,7 +109,7 @@ class Learner:
         suggested = findings.suggested.copy()
         suggested[is_learnt] = preferred[is_learnt]
         order = sort_order(probability, True)
-        return Forecast(probability, suggested, order, self._model, lessons.rows)
+        return Ranking(probability, suggested, order, self._model, checked.rows)
 
     @cached_property
     def features(self) -> Floats:

@@ -12,7 +12,7 @@ from clwidgets.issues.report import Report
 from clwidgets.labels.target import differs
 from clwidgets.review.columns import sort_order
 from clwidgets.review.decisions.store import DecisionStore
-from clwidgets.review.learner import Forecast, Learner, Lessons
+from clwidgets.review.learner import CheckedLabels, Learner, Ranking
 from clwidgets.review.storage.records import EXCLUDE, UNSURE
 
 # The queue is dry when this many rows, just decided or next to come, hold fewer errors than that.
@@ -31,7 +31,7 @@ class ReviewQueue:
         self.offered = report.findings.suggested.copy()
         """What accepting from Python takes: the suggestion that `take` last gave for the row."""
         self._learner: Learner | None = None
-        self._learnt: tuple[Lessons, Forecast] | None = None
+        self._learnt: tuple[CheckedLabels, Ranking] | None = None
         self._learning = Lock()
         self._background: Thread | None = None
         self.failure: Exception | None = None
@@ -60,52 +60,52 @@ class ReviewQueue:
         found = np.cumsum(self._store.state.was_error[self.reviewed_singly()])
         return pd.DataFrame({"reviewed": np.arange(1, len(found) + 1), "errors_found": found})
 
-    def take(self, n_rows: int) -> tuple[Ints, Forecast]:
+    def take(self, n_rows: int) -> tuple[Ints, Ranking]:
         """The next undecided rows."""
-        lessons = self._lessons()
+        checked = self._checked_labels()
         with self._learning:
             # So that the one long wait comes before the work, and not after its first decision.
-            _ = self._learner_for(lessons).features
-        forecast = self.forecast()
-        rows = self.waiting(forecast)[:n_rows]
-        self.offered[rows] = forecast.suggested[rows]
-        return rows, forecast
+            _ = self._learner_for(checked).features
+        ranking = self.ranking()
+        rows = self.waiting(ranking)[:n_rows]
+        self.offered[rows] = ranking.suggested[rows]
+        return rows, ranking
 
-    def waiting(self, forecast: Forecast) -> Ints:
+    def waiting(self, ranking: Ranking) -> Ints:
         is_waiting = ~self._store.state.is_decided & self._report.labels.labelled
-        return forecast.order[is_waiting[forecast.order]]
+        return ranking.order[is_waiting[ranking.order]]
 
-    def forecast(self) -> Forecast:
+    def ranking(self) -> Ranking:
         """From every decision so far."""
         # On such small matrices more threads only wait for each other. The limit holds for the
         # whole process, so it is not set in the background, beside the user's own code.
         with threadpool_limits(1, "blas"):
-            return self._learn(self._lessons())
+            return self._learn(self._checked_labels())
 
     @property
-    def latest(self) -> Forecast:
+    def latest(self) -> Ranking:
         """The last that was finished. Only the very first is waited for."""
-        return self._learnt[1] if self._learnt else self.forecast()
+        return self._learnt[1] if self._learnt else self.ranking()
 
     def learn_in_background(self) -> bool:
         """Start to bring `latest` up to date. Returns whether that is under way."""
         if self._background is None or not self._background.is_alive():
-            lessons = self._lessons()
-            if self.failure or (self._learnt and self._learnt[0].key == lessons.key):
+            checked = self._checked_labels()
+            if self.failure or (self._learnt and self._learnt[0].key == checked.key):
                 return False
-            self._background = Thread(target=self._learn_quietly, args=[lessons], daemon=True)
+            self._background = Thread(target=self._learn_quietly, args=[checked], daemon=True)
             self._background.start()
         return True
 
     def is_dry(self) -> bool:
         """Whether the queue has stopped finding errors, or expects to."""
-        forecast, state = self.latest, self._store.state
-        expected = np.nansum(forecast.probability[self.waiting(forecast)[:RECENT]])
+        ranking, state = self.latest, self._store.state
+        expected = np.nansum(ranking.probability[self.waiting(ranking)[:RECENT]])
         recent = self.reviewed_singly()
         recent = recent[state.drawn[recent] < 0][-RECENT:]
         found = state.was_error[recent].sum() if len(recent) == RECENT else RECENT
         return bool(
-            found < FEW_ERRORS or (expected < FEW_ERRORS and self.is_tested(forecast.taught_by))
+            found < FEW_ERRORS or (expected < FEW_ERRORS and self.is_tested(ranking.taught_by))
         )
 
     def is_tested(self, decided: Ints) -> bool:
@@ -128,28 +128,28 @@ class ReviewQueue:
         is_suspect[sort_order(self._report.error_model.probability, True)[:LEAST_SUSPECTS]] = True
         return is_suspect
 
-    def _lessons(self) -> Lessons:
+    def _checked_labels(self) -> CheckedLabels:
         state, rows = self._store.state, np.sort(self.reviewed_singly())
         revised = state.decided
         revised = revised[differs(state.original[revised], self._report.labels.codes[revised])]
         is_excluded = state.decision[rows] == EXCLUDE
-        return Lessons(rows, state.codes[rows], is_excluded, revised, state.original[revised])
+        return CheckedLabels(rows, state.codes[rows], is_excluded, revised, state.original[revised])
 
-    def _learner_for(self, lessons: Lessons) -> Learner:
-        if self._learner is None or self._learner.key != lessons.revision_key:
-            self._learner = Learner(self._report, lessons)
+    def _learner_for(self, checked: CheckedLabels) -> Learner:
+        if self._learner is None or self._learner.key != checked.revision_key:
+            self._learner = Learner(self._report, checked)
         return self._learner
 
-    def _learn(self, lessons: Lessons) -> Forecast:
+    def _learn(self, checked: CheckedLabels) -> Ranking:
         """It reads nothing that decisions change, so any thread may call it."""
         with self._learning:
-            if self._learnt is None or self._learnt[0].key != lessons.key:
-                self._learnt = lessons, self._learner_for(lessons).forecast(lessons)
+            if self._learnt is None or self._learnt[0].key != checked.key:
+                self._learnt = checked, self._learner_for(checked).ranking(checked)
             self.failure = None
             return self._learnt[1]
 
-    def _learn_quietly(self, lessons: Lessons) -> None:
+    def _learn_quietly(self, checked: CheckedLabels) -> None:
         try:
-            self._learn(lessons)
+            self._learn(checked)
         except Exception as error:
             self.failure = error

@@ -241,7 +241,7 @@ class Review:
             raise InputError(f"There is no column {by!r}. {did_you_mean(by, [*SORTS, *names])}")
         with self.session.working() as session:
             if by == "error_probability":
-                session.queue.forecast()
+                session.queue.ranking()
             session.listing.change(
                 sort=by if by in SORTS else names.index(by),
                 descending=by == "error_probability" if descending is None else descending,
@@ -272,8 +272,8 @@ class Review:
         """
         _check_count("queue", n)
         with self.session.working() as session:
-            positions, forecast = session.queue.take(n)
-            return self._rows(positions, forecast.probability)
+            positions, ranking = session.queue.take(n)
+            return self._rows(positions, ranking.probability)
 
     def spot_check(self, n: int, random_state: int | None = 0) -> pd.DataFrame:
         """Draw and list `n` of the labels that nobody has looked at, each as likely as any other.
@@ -292,7 +292,7 @@ class Review:
     def remaining(self) -> Remaining:
         """The wrong labels still left: a 95% interval after a spot check, a lower bound before."""
         with self.session.working() as session:
-            return session.errors_left.remaining(session.queue.forecast())
+            return session.errors_left.remaining(session.queue.ranking())
 
     @property
     def progress(self) -> pd.DataFrame:

@@ -198,7 +198,7 @@ def test_a_rows_buttons_say_what_they_do(show_review, laptop):
 
 
 @pytest.mark.parametrize(
-    ("name", "n_decided"), [("Exclude", 3), ("Undo", 1), ("Next page", 2), ("Typical", 2)]
+    ("name", "n_decided"), [("Exclude", 3), ("Undo", 1), ("Next page", 2), ("Examples", 2)]
 )
 def test_a_clicked_button_leaves_space_and_enter_to_the_list(show_review, laptop, name, n_decided):
     screen = show_review()

@@ -32,7 +32,7 @@ def test_unseen_rows_are_reordered_and_a_key_saves_the_learnt_suggestion(show_re
     first_page, wrong = screen.names(), laptop.value("wrong")
     shown = screen.table.inner_text()
     laptop.execute(f"review.record(pd.Series(truth)[sorted(set(wrong) - set({first_page}))[:12]])")
-    laptop.execute("review.session.queue.forecast()")  # The first refit also imports the encoders.
+    laptop.execute("review.session.queue.ranking()")  # The first refit also imports the encoders.
     screen.expect_saved(12)
     # The header's count rises once the page has heard from the refit, and the rows follow it.
     screen.expect_text("12 of the last 12 were errors")
@@ -55,8 +55,8 @@ def test_keys_and_saving_go_on_while_a_refit_hangs(show_review, laptop):
     hang = """
 import threading
 learner, go_on = (review.queue(), review.session.queue._learner)[1], threading.Event()
-forecast = learner.forecast
-learner.forecast = lambda lessons: go_on.wait(60) and forecast(lessons)
+ranking = learner.ranking
+learner.ranking = lambda checked: go_on.wait(60) and ranking(checked)
 """
     screen = show_review(PATTERN + hang)
     for decided in range(1, 46):

@@ -213,7 +213,7 @@ def test_the_detail_shows_pictures_and_keeps_text_as_text(show_review, laptop):
     expect(screen.detail.get_by_role("img", name="Row 0")).to_have_js_property("naturalWidth", 300)
     expect(screen.rows.first.get_by_role("img")).to_have_js_property("naturalWidth", 300)
     expect(screen.detail).to_contain_text("The model expected “dog”")
-    screen.button("Typical").click()
+    screen.button("Examples").click()
     expect(screen.detail.get_by_role("listitem").get_by_role("img", name="Row")).to_have_count(6)
     expect(screen.detail.get_by_role("img", name="No such file")).to_have_count(0)
     screen.press("j")

@@ -142,7 +142,7 @@ def test_rows_stay_as_a_page_showed_them_and_the_others_follow_the_queue():
 
 def test_a_failed_refit_is_shown_and_stops_no_decision(review, monkeypatch):
     page = Page(review)
-    monkeypatch.setattr(review.session.queue._learner, "forecast", lambda lessons: 1 / 0)
+    monkeypatch.setattr(review.session.queue._learner, "ranking", lambda checked: 1 / 0)
     page.decide([0], "a")
     review.session.queue._background.join()
     assert "ZeroDivisionError" in page.reply("errors_left")["error"]

@@ -68,7 +68,7 @@ def _class_changes(session: ReviewSession) -> str:
 
 
 def _errors_left(session: ReviewSession, counts: Counts) -> str:
-    left = session.errors_left.remaining(session.queue.forecast())
+    left = session.errors_left.remaining(session.queue.ranking())
     n_unchecked = int(session.errors_left.unchecked().sum())
     unchecked = counted(n_unchecked, "unchecked row")
     if n_unchecked == 0:

@@ -39,10 +39,10 @@ class Content:
 
 def next_rows(session: ReviewSession, n_rows: int, images: Images | None, columns: Any) -> Content:
     """The review file notes that they went out, so that it can follow them if the data changes."""
-    report, store, forecast = session.report, session.store, session.queue.forecast()
+    report, store, ranking = session.report, session.store, session.queue.ranking()
     names = _read_columns(report, columns)
     is_pictured = images and (images.column not in report.data.images or images.column in names)
-    positions = session.queue.waiting(forecast)[:n_rows]
+    positions = session.queue.waiting(ranking)[:n_rows]
     if len(positions) == 0:
         raise InputError("Every labelled row is decided, so none is left for a worksheet.")
     store.mark("match", positions, uid := uuid.uuid4().hex)
@@ -52,7 +52,7 @@ def next_rows(session: ReviewSession, n_rows: int, images: Images | None, column
     entries = table.keys(recipe).entries(positions)
     for field in ("track", "row", "given"):
         entries[field] = sent[field]
-    suggested = store.codec.write(forecast.suggested[positions])
+    suggested = store.codec.write(ranking.suggested[positions])
     entries["suggested"] = np.where(suggested == "null", entries["given"], suggested)
 
     choices = Choices(report.labels, store.codec)

@@ -65,8 +65,8 @@ class BrowsingService(Service):
 
     @request
     def open(self, seen: Seen) -> Snapshot:
-        self._session.queue.forecast()
-        self._session.listing.take_up_forecast()
+        self._session.queue.ranking()
+        self._session.listing.take_up_ranking()
         return self._snapshot(seen, self._first_waiting())
 
     @request
@@ -81,7 +81,7 @@ class BrowsingService(Service):
     def ahead(self, seen: Seen, offset: int) -> messages.Page:
         """Put the rows that no view has shown in the best order so far, and send a few pages."""
         if self._has_listing(seen):
-            self._session.listing.take_up_forecast()
+            self._session.listing.take_up_ranking()
         return self._shown.rows.page(offset, _PAGES_AHEAD)
 
     @request

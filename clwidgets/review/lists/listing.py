@@ -15,7 +15,7 @@ from clwidgets.labels.target import Codes
 from clwidgets.review.columns import own_columns, sort_order
 from clwidgets.review.decisions.store import DecisionStore
 from clwidgets.review.errors_left import ErrorsLeft
-from clwidgets.review.learner import Forecast
+from clwidgets.review.learner import Ranking
 from clwidgets.review.lists.filters import LABEL_COLUMN, Condition, Filters
 from clwidgets.review.lists.screened import ScreenedList, lies_between, screened_positions
 from clwidgets.review.lists.tags import decided_tags
@@ -52,7 +52,7 @@ class Query:
 
 
 class Opinions(NamedTuple):
-    """The forecast for each of the N rows, as the list shows it."""
+    """The ranking for each of the N rows, as the list shows it."""
 
     probability: Floats
     suggested: Codes
@@ -64,7 +64,7 @@ class Opinions(NamedTuple):
 class Listing:
     """Rows are listed when the query changes, and then stay put whatever is decided about them.
 
-    Only `take_up_forecast` moves any, and never one that has been on screen.
+    Only `take_up_ranking` moves any, and never one that has been on screen.
     """
 
     def __init__(
@@ -109,14 +109,14 @@ class Listing:
 
     @cached_property
     def opinions(self) -> Opinions:
-        forecast = self._forecast
-        is_tested = np.broadcast_to(self._queue.is_tested(forecast.taught_by), len(forecast.order))
-        return Opinions(forecast.probability, forecast.suggested, forecast.rank, is_tested)
+        ranking = self._ranking
+        is_tested = np.broadcast_to(self._queue.is_tested(ranking.taught_by), len(ranking.order))
+        return Opinions(ranking.probability, ranking.suggested, ranking.rank, is_tested)
 
     @property
     def is_behind(self) -> bool:
         """Whether the queue has learnt something that the list has not taken up."""
-        return "_forecast" in vars(self) and self._forecast is not self._queue.latest
+        return "_ranking" in vars(self) and self._ranking is not self._queue.latest
 
     def select(self, scope: str, **cell: int | None) -> None:
         """List exactly these rows, with no filter."""
@@ -173,17 +173,17 @@ class Listing:
                 self.positions = np.insert(others, min(start, len(others)), rows)
         self._shown.update(rows.tolist())
 
-    def take_up_forecast(self) -> None:
+    def take_up_ranking(self) -> None:
         """Give the rows that have not been on screen their latest suggestions, and their order."""
         if not self.is_behind:
             return
         positions, old, shown = self.positions.copy(), self.opinions, list(self._shown)
-        self._forget("opinions", "_forecast", "_order", "_cells_in_order")
+        self._forget("opinions", "_ranking", "_order", "_cells_in_order")
         self.opinions = Opinions._make(values.copy() for values in self.opinions)
         for values, old_values in zip(self.opinions, old, strict=True):
             values[shown] = old_values[shown]
         # The others share out the ranks that are left, so that no two rows have one.
-        others = np.delete(self._forecast.order, self._forecast.rank[shown] - 1)
+        others = np.delete(self._ranking.order, self._ranking.rank[shown] - 1)
         self.opinions.rank[others] = np.delete(np.arange(len(old.rank)), old.rank[shown] - 1) + 1
         if self._is_by_probability and self.query.scope != "spot_check":
             may_move = np.zeros(len(old.probability), bool)
@@ -219,7 +219,7 @@ class Listing:
         return labels
 
     @cached_property
-    def _forecast(self) -> Forecast:
+    def _ranking(self) -> Ranking:
         return self._queue.latest
 
     @property
@@ -241,7 +241,7 @@ class Listing:
         self._shown = set()
         self._forget("positions", "opinions")
         if self.is_behind:
-            self._forget("_forecast", "_order", "_cells_in_order")
+            self._forget("_ranking", "_order", "_cells_in_order")
         elif is_resorted or query.sort == "decision":
             self._forget("_order", "_cells_in_order")
 
@@ -297,7 +297,7 @@ class Listing:
     @cached_property
     def _order(self) -> Ints:
         if self._is_by_probability:
-            return self._forecast.order
+            return self._ranking.order
         return sort_order(self._sort_values(self.query.sort), self.query.descending)
 
     def _sort_values(self, sort: str | int | None) -> Any:
@@ -310,10 +310,10 @@ class Listing:
             case "label_quality":
                 return report.findings.quality
             case "error_probability" | None:
-                return self._forecast.probability
+                return self._ranking.probability
             case "decision":
                 return pd.Categorical.from_codes(self._store.state.decision, DECISIONS)
-        codes = report.labels.codes if sort == "given_label" else self._forecast.suggested
+        codes = report.labels.codes if sort == "given_label" else self._ranking.suggested
         if report.is_multilabel:
             return self._store.codec.write(codes)
         return pd.Categorical.from_codes(codes, pd.Index(report.classes, tupleize_cols=False))

@@ -46,7 +46,7 @@ type OpenDialog =
   | ({ kind: "class" | "bulk" } & Choosing)
   | ClassEdit;
 
-export type AsideTab = "similar" | "typical" | "model" | "fields";
+export type AsideTab = "similar" | "examples" | "model" | "fields";
 
 /** A run of picks that is being made with Shift, and what was picked before it. */
 interface Run {

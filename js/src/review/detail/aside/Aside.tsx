@@ -15,7 +15,7 @@ export function Aside({ session, row, detail }: { session: Session; row: Row; de
   const hasX = setup.similarRows !== "none";
   const offered: [AsideTab, string, boolean][] = [
     ["similar", session.showsCopies ? "Copies" : "Similar", hasX && !session.isSpotCheck],
-    ["typical", "Typical", hasX || setup.hasPictures],
+    ["examples", "Examples", hasX || setup.hasPictures],
     ["model", "Model", !session.isSpotCheck],
     ["fields", "Fields", setup.hasPictures && setup.fields.length > 0],
   ];
@@ -39,7 +39,7 @@ export function Aside({ session, row, detail }: { session: Session; row: Row; de
       </div>
       <div class="scrolls" tabIndex={0} role="group" aria-label="Evidence" key={row.position}>
         {tab === "similar" && <Alike session={session} row={row} detail={detail} />}
-        {tab === "typical" && detail && <TrustedExamples session={session} detail={detail} />}
+        {tab === "examples" && detail && <TrustedExamples session={session} detail={detail} />}
         {tab === "model" && detail && <Evidence setup={setup} row={row} bars={detail.evidence} />}
         {tab === "fields" && detail && <Fields setup={setup} values={detail.fields} />}
       </div>

@@ -16,7 +16,7 @@ function Comparison({ session: { setup }, detail }: Props) {
           <th scope="col">Feature</th>
           <th scope="col">This row</th>
           {groups.map(({ code }) => (
-            <th key={code} scope="col" title={`Typical ${setup.classes[code]}`}>
+            <th key={code} scope="col" title={`Examples of ${setup.classes[code]}`}>
               {setup.classes[code]}
             </th>
           ))}
@@ -48,7 +48,7 @@ export function TrustedExamples({ session, detail }: Props) {
   const opens = (position: number) => !session.pictures.at(position, "tile")?.problem;
   return detail.examples.map(({ code, items }) => (
     <div key={code} class="examples">
-      <h3>Typical {classes[code]}</h3>
+      <h3>Examples of {classes[code]}</h3>
       {items.length === 0 && <p class="muted">No row of this class is trusted.</p>}
       <ul class={hasPictures ? "tiles" : undefined}>
         {items
