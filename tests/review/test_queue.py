@@ -264,12 +264,12 @@ class TestLabelsThatAreOnlyHardToPredict:
     def test_enough_right_suspects_say_that_there_may_be_nothing_to_find(self, review):
         queue = review.session.queue
         review.record(review.labels[review.queue(19).index])
-        assert (queue.false_alarms, queue.is_tested(queue.ranking())) == (0, False)
+        assert (queue.false_alarms, queue.is_tested(queue.ranking().taught_by)) == (0, False)
         assert not queue.is_dry()
         review.reject(review.queue(1).index)
-        assert (queue.false_alarms, queue.is_tested(queue.ranking())) == (20, True)
+        assert (queue.false_alarms, queue.is_tested(queue.ranking().taught_by)) == (20, True)
         review.exclude(review.queue(1).index)
-        assert (queue.false_alarms, queue.is_tested(queue.ranking())) == (0, True)
+        assert (queue.false_alarms, queue.is_tested(queue.ranking().taught_by)) == (0, True)
 
     @pytest.mark.parametrize("n_kept", [20, 30])
     def test_kept_suspects_of_one_class_accuse_no_row_of_the_other(self, review, n_kept):
@@ -280,7 +280,7 @@ class TestLabelsThatAreOnlyHardToPredict:
         queue = review.session.queue
         review.record(review.labels[review.spot_check(40).index])
         review.reject(review.queue(40).index)
-        assert (queue.false_alarms, queue.is_tested(queue.ranking())) == (0, False)
+        assert (queue.false_alarms, queue.is_tested(queue.ranking().taught_by)) == (0, False)
 
 
 def test_the_chances_come_down_on_a_real_outcome_before_they_are_shown(shared_data):
