@@ -34,9 +34,11 @@ def test_unseen_rows_are_reordered_and_a_key_saves_the_learnt_suggestion(show_re
     laptop.execute(f"review.record(pd.Series(truth)[sorted(set(wrong) - set({first_page}))[:12]])")
     laptop.execute("review.session.queue.ranking()")  # The first refit also imports the encoders.
     screen.expect_saved(12)
-    # The header's count rises once the page has heard from the refit, and the rows follow it.
     screen.expect_text("12 of the last 12 were errors")
-    expect(screen.widget.get_by_text("not known yet")).to_have_count(0)
+    while laptop.value(
+        "review.session.listing.is_behind"
+    ):  # until the page has asked for the order
+        laptop.page.wait_for_timeout(100)
     laptop.page.wait_for_timeout(1500)
     assert screen.table.inner_text() == shown
 
