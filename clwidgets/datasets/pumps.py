@@ -19,13 +19,15 @@ def make_pump_faults(*, random_state: int | None = 0) -> tuple[pd.DataFrame, pd.
 
     The classes are 0 (healthy, 154 rows), 1 (leak, 86), 2 (blocked inlet, 130) and 4 (worn
     bearing, 134). Faults run from slight to severe and no two pumps are alike, so the classes
-    overlap. No real pump was measured, and every label is right.
+    overlap. No real pump was measured, and every label is right. The class sizes follow MathWorks'
+    example "Identify Noisy Labels Using Confident Learning"; the data is not theirs.
 
     Returns
     -------
     X : DataFrame of shape (504, 10)
         Flow is in litres a minute, frequency in hertz, and power in decibels.
-    y : Series of shape (504,), named "fault"
+    y : Series of shape (504,)
+        The classes, under the name "fault".
 
     Examples
     --------

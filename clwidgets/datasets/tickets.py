@@ -65,10 +65,17 @@ _TEAMS = np.array(list(_REQUESTS))
 def make_support_tickets(
     n_rows: int = 600, *, noise: float = 0.08, random_state: int | None = 0
 ) -> tuple[pd.DataFrame, pd.Series]:
-    """Simulated tickets, of which the share `noise` went to the wrong one of five teams.
+    """Simulate support tickets, of which the share `noise` went to the wrong one of five teams.
 
-    Returns the table, with the columns `ticket`, `text` and `team`, and each ticket's true team.
+    Returns
+    -------
+    tickets : DataFrame
+        With the columns `ticket`, `text` and `team`.
+    true_team : Series
+        The team that each ticket should have gone to.
 
+    Examples
+    --------
     >>> tickets, true_team = make_support_tickets()
     >>> int((tickets["team"] != true_team).sum())
     48
@@ -85,10 +92,17 @@ def make_support_tickets(
 def make_tagged_tickets(
     n_rows: int = 600, *, noise: float = 0.08, random_state: int | None = 0
 ) -> tuple[pd.DataFrame, pd.Series]:
-    """Simulated tickets on one to three topics. In the share `noise`, one tag is added or removed.
+    """Simulate tickets on one to three topics. The share `noise` have one tag added or removed.
 
-    Returns the table, with the columns `ticket`, `text` and `tags`, and each ticket's true tags.
+    Returns
+    -------
+    tickets : DataFrame
+        With the columns `ticket`, `text` and `tags`.
+    true_tags : Series
+        The list of tags that each ticket should have.
 
+    Examples
+    --------
     >>> tickets, true_tags = make_tagged_tickets()
     >>> int((tickets["tags"] != true_tags).sum())
     48
@@ -105,14 +119,20 @@ def make_tagged_tickets(
 def make_messy_tickets(
     n_rows: int = 1200, *, random_state: int | None = 0
 ) -> tuple[pd.DataFrame, pd.Series]:
-    """Simulated tickets with every kind of fault that a review can mend.
+    """Simulate tickets with every kind of fault that a review can mend.
 
     One of four desks routes 30% of its tickets wrongly, and the others 3 or 4%. One ticket in 25 is
     an earlier one sent again. Six are junk. "delivery" is sometimes called "shipping".
 
-    Returns the table, with the columns `ticket`, `text`, `desk`, `opened` and `team`, and each
-    ticket's true team, which for junk is missing.
+    Returns
+    -------
+    tickets : DataFrame
+        With the columns `ticket`, `text`, `desk`, `opened` and `team`.
+    true_team : Series
+        The team that each ticket should have gone to. It is missing for junk.
 
+    Examples
+    --------
     >>> tickets, true_team = make_messy_tickets()
     >>> tickets.shape, int(true_team.isna().sum())
     ((1200, 5), 6)

@@ -32,21 +32,28 @@ class Review:
     """Decisions about a report's rows, each saved as it is made. In a notebook it shows itself.
 
     Wherever a method takes `rows`, they are index labels as with `.loc`: one, a list, or a mask.
+    A call that decides several rows, other than `record`, decides them in bulk. Such rows do not
+    teach the queue, and still count as unchecked.
 
     Parameters
     ----------
     report : Report
-    path : path, optional
+        The result of `find_issues`.
+    path : str or Path, optional
         The review file. By default `<label name>.review.db` in the working folder.
-    id : column name or (N,) array, optional
-        A unique id for each row, so that decisions can follow rows whose content is edited.
+    id : column name or array of shape (N,), optional
+        A unique id for each row, so that decisions can follow rows whose values are edited.
     reviewer : str, optional
-        The name in the history. By default your JupyterHub or login name.
-    images : column name, (N, H, W[, C]) array, or list of arrays, PIL images or paths, optional
+        The name that is saved with each decision. By default your JupyterHub or login name.
+    images : column name, array of shape (N, H, W[, C]) or list, optional
+        A picture to show for each row: an array, a PIL image, a path or a file's bytes. An X that
+        holds images needs none. A web address is never fetched.
     render : callable, optional
-        Takes a row and returns what to show for it: text, an image, or an object with
-        `_repr_html_`.
+        Takes a row and returns what to show for it: text, an image, a matplotlib figure, or an
+        object with `_repr_html_`. Only the last is shown as markup, and it is yours to escape.
 
+    Examples
+    --------
     >>> import clwidgets as clw
     >>> report = clw.find_issues(y=list("aaabbb"), y_proba=[0.1, 0.2, 0.3, 0.8, 0.15, 0.9])
     >>> review = clw.Review(report)
@@ -81,7 +88,7 @@ class Review:
 
     @property
     def report(self) -> Report:
-        """On today's classes. The report that the review was opened on is never changed."""
+        """The report after any change of classes. The one that you passed in is never changed."""
         with self.session.working() as session:
             return session.report
 
@@ -99,11 +106,15 @@ class Review:
     # Deciding
 
     def accept(self, rows: Any, *, note: str | None = None) -> None:
-        """Take the label that `queue()` last suggested for each row, or else the report's."""
+        """Take the suggested label.
+
+        That is the one that this review's `queue()` last returned for the row, or else the
+        report's.
+        """
         self._decide(rows, "accept", note)
 
     def reject(self, rows: Any, *, note: str | None = None) -> None:
-        """Keep the given label."""
+        """Reject the suggestion, and keep the given label."""
         self._decide(rows, "reject", note)
 
     def relabel(self, rows: Any, label: Any, *, note: str | None = None) -> None:
@@ -117,7 +128,7 @@ class Review:
         self._decide(rows, "exclude", note)
 
     def unsure(self, rows: Any, *, note: str | None = None) -> None:
-        """Keep the given label for now, and mark the rows to come back to."""
+        """Keep the given label for now, and list the rows as ones to come back to."""
         self._decide(rows, "unsure", note)
 
     def toggle(self, rows: Any, tag: Any, *, note: str | None = None) -> None:
@@ -133,14 +144,19 @@ class Review:
     def record(self, labels: pd.Series) -> None:
         """Bring in labels that a person checked one by one, as a Series on the data's index.
 
-        Each row is kept or relabelled, and teaches the queue. Missing labels are skipped, and so
-        are those already recorded. It is one action to undo.
+        Each row is kept or relabelled as if you had looked at it, in one action. Missing labels
+        are skipped, and so are those already recorded. Include the rows that proved right: from
+        corrections alone the queue learns that nearly every label is wrong.
         """
         with self.session.working() as session:
             session.record(*read_trusted(session.report.data, session.report.labels, labels))
 
     def note(self, rows: Any, text: str) -> None:
-        """Save a note on the rows, decided or not. Empty text takes their note away."""
+        """Save a note of up to 2,000 characters on the rows. Empty text removes their note.
+
+        A note needs no decision, and changes no label and no conflict. It stays with its row,
+        unless it gave the reason for a decision that is later overturned. `history` keeps it.
+        """
         with self.session.working() as session:
             session.note(session.positions(rows), text)
 
@@ -150,7 +166,11 @@ class Review:
             session.store.adopt(None if rows is None else session.positions(rows))
 
     def undo(self) -> None:
-        """Take back your last action, however many rows it held. Does nothing if there is none."""
+        """Take back your last action, however many rows it held. Does nothing if there is none.
+
+        It works after a restart too. It never takes back what was done under another name, or by
+        another kernel while this review was open.
+        """
         with self.session.working() as session:
             session.step("undo")
 
@@ -183,11 +203,15 @@ class Review:
             return self._rows(session.listing.selection, session.listing.opinions.probability)
 
     def select(self, given: Any = None, likely: Any = None, *, tag: Any = None) -> None:
-        """List one cell of the joint, or with one class a whole row or column of it.
+        """List the rows of one cell of the confident joint. With no argument, go back to the queue.
 
-        For multi-label data, list a `tag`'s suspects: with `given=False` the rows that probably
-        miss it, with `given=True` those where it is probably extra. With no argument, go back to
-        the queue, and so select the suspected rows.
+        Parameters
+        ----------
+        given, likely : class, optional
+            The cell's given and likely label. One alone lists a whole row or column of the joint.
+        tag : tag, optional
+            For multi-label data, the tag whose suspected rows to list. With `given=False` those
+            that probably miss it, and with `given=True` those where it is probably extra.
         """
         with self.session.working() as session:
             session.listing.select_classes(given, likely, tag)
@@ -201,13 +225,24 @@ class Review:
         where: dict[Any, Any] | None = None,
         search: str = "",
     ) -> None:
-        """Narrow the list by given label, decision, values or text, in place of any earlier filter.
+        """Narrow the list on screen, in place of any earlier filter.
 
-        `rows` first lists any rows, named as with `.loc`; or the "queue"; or the "suspected",
-        "unflagged", "uncounted", "unlabelled", "spot_check" or "all" rows; or the report's
-        "duplicates", "leaks" or "outliers". `decision` is one of the five, "undecided", "decided"
-        or "conflict". `where` is `{column: value}`, in which a list means any of its values, None a
-        gap, and an Interval or a Period a range.
+        Parameters
+        ----------
+        rows : index labels, mask or str, optional
+            The rows to list first. The named lists are "queue", "suspected", "unflagged",
+            "uncounted", "unlabelled", "spot_check", "duplicates", "leaks", "outliers" and "all".
+        label : class, optional
+            Keep the rows with this given label.
+        decision : str, optional
+            "accept", "reject", "relabel", "exclude", "unsure", "undecided", "decided" or
+            "conflict".
+        where : dict, optional
+            `{column: value}`. A list means any of its values, None a missing value, and a
+            `pd.Interval` or `pd.Period` a range.
+        search : str
+            Words, numbers or dates to find, in any order, in the rows' values, index labels,
+            labels and notes.
         """
         if isinstance(rows, str) and rows not in self.report.data.index:
             check_choice("rows", rows, SCOPES)
@@ -224,7 +259,10 @@ class Review:
             session.listing.change(label=code, **changes)
 
     def similar(self, row: Any, n: int = N_SIMILAR) -> pd.DataFrame:
-        """List a row and the `n` nearest to it in the report's features, with their `distance`."""
+        """List a row and the `n` most like it, and return them with their `distance`.
+
+        The distance is Euclidean, between the report's features.
+        """
         _check_count("similar", n)
         with self.session.working() as session:
             if len(positions := session.positions(row)) != 1:
@@ -253,12 +291,26 @@ class Review:
             session.rescore(**choices)
 
     def breakdown(self, by: Any, *, bins: Any = None) -> pd.DataFrame:
-        """Where the errors come from: a line for each value of a column, feature or not.
+        """Show where the errors come from, with a line for each value of a column.
 
-        Each has its `rows`, how many are `suspected` and `checked`, and the `error_rate` among the
-        checked, with a 95% interval from `low` to `high`. `by` may also be one value for each row.
-        Numbers and dates come in ranges. `bins` is False for each value, or how many ranges of
-        numbers, or the period for dates: "h", "D", "W", "M", "Q" or "Y".
+        Parameters
+        ----------
+        by : column name or array of shape (N,)
+            Any column of X, whether or not the model saw it, or one value for each row.
+        bins : False, int or str, optional
+            False for a line for each value; the number of ranges, for numbers; or the period for
+            dates: "h", "D", "W", "M", "Q" or "Y". By default numbers come in ten ranges of about
+            equal size, unless they are at most 50 whole numbers, which may be codes. Dates come
+            in the shortest period of which there are at most 24.
+
+        Returns
+        -------
+        DataFrame
+            The most suspect values first. `rows`, `suspected` and `suspected_share` describe the
+            report. `checked` counts the rows decided one at a time, and `spot_checked` those of
+            them that a spot check drew. `errors` and `error_rate` count the checked rows that
+            were changed or excluded, in any round. `low` and `high` are Wilson's 95% interval
+            for that rate. Rows from the queue overstate the rate, and a warning says so.
         """
         with self.session.working() as session:
             return breakdown_table(session.report, session.store.state, by, bins)
@@ -266,9 +318,14 @@ class Review:
     # What to look at next, and when to stop
 
     def queue(self, n: int = 10) -> pd.DataFrame:
-        """The next `n` undecided rows, flagged or not, likeliest wrong first.
+        """The next `n` undecided rows, suspected or not, with the likeliest errors first.
 
-        The order and the suggestions are learnt from every decision that was made singly.
+        The order and the suggestions are learnt from every decision that was made one at a time,
+        and the same decisions give the same queue. A suspected row keeps the report's suggestion.
+        Another row gets one where the queue prefers another class.
+
+        The first call prepares the features, which takes a few seconds for 10,000 texts. With no
+        X, the queue has only the labels and the probabilities to learn from.
         """
         _check_count("queue", n)
         with self.session.working() as session:
@@ -276,10 +333,17 @@ class Review:
             return self._rows(positions, ranking.probability)
 
     def spot_check(self, n: int, random_state: int | None = 0) -> pd.DataFrame:
-        """Draw and list `n` of the labels that nobody has looked at, each as likely as any other.
+        """Draw and list a random sample of `n` unchecked rows, each as likely as any other.
 
-        `label` is the one in question, which a bulk decision may have given. Once each row is
-        decided on its own, as by `record`, `remaining()` is exact.
+        Once each of them is decided one at a time, on screen or by `record`, `remaining()` gives
+        a 95% interval. A second spot check straight after the first extends it, and `undo()`
+        cancels a draw.
+
+        Returns
+        -------
+        DataFrame
+            The rows, with their `inclusion_probability` and the `label` to judge. That is the
+            one that the row has now, which a bulk decision may have given it.
         """
         with self.session.working() as session:
             inclusion = session.draw_spot_check(n, random_state)
@@ -290,13 +354,30 @@ class Review:
             return tables.beside_columns(table, session.listing.columns, sample)
 
     def remaining(self) -> Remaining:
-        """The wrong labels still left: a 95% interval after a spot check, a lower bound before."""
+        """How many wrong labels are left among the unchecked rows.
+
+        After a spot check, `low` to `high` is an exact (hypergeometric) 95% interval, however
+        poor the model is. Later decisions are allowed for. An unsure row widens the interval, and
+        so does an excluded one, which the estimate counts as an error.
+
+        Before one, `is_rough` is true and there is no guarantee. `estimate` is the queue's best
+        guess. `low` is a cautious figure, and 0 until 20 suspected rows have been decided one at
+        a time. `high` is the number of unchecked rows, as no model can give an upper bound.
+
+        Rows decided in bulk stay unchecked in later rounds too, because a model that was trained
+        on its own suggestions will agree with them.
+
+        Returns
+        -------
+        Remaining
+            With `estimate`, `low`, `high` and `is_rough`.
+        """
         with self.session.working() as session:
             return session.errors_left.remaining(session.queue.ranking())
 
     @property
     def progress(self) -> pd.DataFrame:
-        """`errors_found` against rows `reviewed` one at a time."""
+        """The running count of `errors_found`, against the rows `reviewed` one at a time."""
         with self.session.working() as session:
             return session.queue.progress()
 
@@ -304,26 +385,34 @@ class Review:
 
     @property
     def decisions(self) -> pd.DataFrame:
-        """One line for each decided row, with the `decision` and the resulting `label`."""
+        """A line for each decided row.
+
+        The columns are `decision`, the resulting `label`, `given_label`, `original_label`,
+        `note`, `reviewer`, `time` and `bulk`. `original_label` is the label before the row's
+        first decision, in any round.
+        """
         with self.session.working() as session:
             session.store.mark_seen(session.store.state.decided)
             return tables.decisions_table(session.report, session.store)
 
     @property
     def history(self) -> pd.DataFrame:
-        """The whole log: who, when, from what, to what, why, and whether in bulk."""
+        """Every decision, note, adoption and change of classes, with their undos.
+
+        It says who, when, from what, to what, why, and whether in bulk.
+        """
         with self.session.working() as session:
             return tables.history_table(session.report, session.store)
 
     @property
     def unmatched(self) -> pd.DataFrame:
-        """Saved decisions that are not in force, with the `reason` and any `candidate` row."""
+        """Saved decisions not in force, with their `reason`, `candidate` row and `file`."""
         with self.session.working() as session:
             return tables.unmatched_table(session.report, session.store)
 
     @property
     def conflicts(self) -> pd.DataFrame:
-        """Rows on which reviewers disagree. Deciding a row again settles it."""
+        """The rows on which reviewers disagree. Deciding such a row again resolves it."""
         with self.session.working() as session:
             session.store.mark_seen(list(session.store.state.conflicts))
             return tables.conflicts_table(session.report, session.store)
@@ -337,17 +426,18 @@ class Review:
     def corrected(self) -> Any:
         """A copy of your data with the new labels, and without the excluded rows.
 
-        A frame comes back as that kind of frame, other X as `(X, y)`, and y alone as y.
+        A table comes back as that kind of table, with its index, column order and types. Any
+        other X comes back as `(X, y)`, and y alone as y. Labels keep the form that they came in.
         """
         with self.session.working() as session:
             self._warn_of_conflicts()
             return corrected_data(session.report, session.store.state)
 
     def export(self, path: str | os.PathLike[str]) -> Path:
-        """Write the results, in the format that the name ends in.
+        """Write the results in the format that the name ends in, and return the file's path.
 
-        `.csv` and `.parquet` hold the corrected data; `.xlsx` also the decisions and the history.
-        `.html` is a summary on one page, with no row data.
+        `.csv` and `.parquet` hold the corrected data, and `.xlsx` also the decisions and the
+        history. `.html` is a summary on one page, with no row's data.
         """
         with self.session.working() as session:
             file = export_results(session, _absolute(path))
@@ -368,8 +458,8 @@ class Review:
     def merge(self, path: str | os.PathLike[str], *, reviewer: str | None = None) -> pd.DataFrame:
         """Take in a colleague's review file or worksheet, and return the `conflicts`.
 
-        It is safe to repeat. A worksheet's answers go under the name `reviewer`, or else the name
-        in the workbook, or else the file's.
+        It is safe to repeat, cannot be undone, and refuses a file about other data. A worksheet's
+        answers go under the name `reviewer`, or else the name in the workbook, or else the file's.
         """
         with self.session.working() as session:
             problems = merge_file(session, _absolute(path), reviewer)
@@ -379,11 +469,25 @@ class Review:
         return conflicts
 
     def compare(self, estimator: Any, test: Any = None) -> "Comparison":
-        """Train with and without the decisions, and score both on the same held-out rows.
+        """Train with and without the decisions, and score both models on the same held-out rows.
 
-        `test` is a frame with the label column, or `(X, y)`. Without it, rows are held out in
-        turn. The scores are accuracy and log loss. Labels that a model suggested are never
-        scored against.
+        Parameters
+        ----------
+        estimator : scikit-learn classifier, Pipeline or None
+            The model to train. None stands for the default model.
+        test : DataFrame with the label column, or a pair (X, y), optional
+            Rows that were set aside. Without them, the reviewed rows are cross-validated, and a
+            label that a model suggested is never scored against.
+
+        Returns
+        -------
+        Comparison
+            `before` and `after` are the accuracies; with tags, the share of rows whose every tag
+            is right. `difference` is `after - before`, with a 95% interval from `low` to `high`.
+            `log_loss` has the same five figures, where lower is better, and is None if the
+            estimator gives no probabilities. `verdict` is "better" or "worse" if either interval
+            excludes 0, "mixed" if the two contradict each other, and otherwise "no clear
+            difference". `n_rows` were scored, and `notes` says what was left out or merged.
         """
         from clwidgets.retraining.comparison import compare_models
 

@@ -31,14 +31,15 @@ class NoiseMatrixEditor(Widget):
     Parameters
     ----------
     classes : list of length K, or Report
-        A report also gives the editor a preset: the matrix that it estimates.
+        Up to 100 classes. A report also gives the editor a preset: the matrix that it estimates.
     value : array or DataFrame of shape (K, K), float or Report, optional
         The matrix to start from and to reset to, as for `add_noise`. By default, no noise.
 
     Attributes
     ----------
     value : K tuples of K shares
-        `value[a][b]` is the share of true class b to label a. Set it, or `observe` it.
+        `value[a][b]` is the share of true class b that is labelled a. It is a trait: `observe`
+        it, or set it to any form that `add_noise` takes. A bad matrix raises `InputError`.
 
     Examples
     --------
@@ -78,6 +79,7 @@ class NoiseMatrixEditor(Widget):
 
     @property
     def classes(self) -> list[Any]:
+        """The classes, in the order of the matrix."""
         return list(self._service.classes)
 
     @property
@@ -98,12 +100,25 @@ class NoiseMatrixEditor(Widget):
         sparsity: float = 0.5,
         random_state: int | None = 0,
     ) -> None:
-        """Set `value` to a pattern of noise in which a mean share `level` of a class is flipped.
+        """Set `value` to a pattern of noise.
 
-        `"none"`, `"uniform"` and `"next_class"` need no more. `"swap"` exchanges that share of the
-        two classes in `pair`. `"random"` leaves a share `sparsity` of the other cells empty.
-        `"estimated"` scales the report's matrix, and `"custom"` the present one. The level is 0.2
-        by default, or the report's own.
+        Parameters
+        ----------
+        preset : str
+            What each class is mistaken for. "none": nothing. "uniform": every other class
+            equally. "next_class": the next, and the last for the first. "swap": its partner in
+            `pair`. "random": random others. "estimated": what the report estimates, scaled.
+            "custom": what the present matrix says, scaled.
+        level : float, optional
+            The share of a class that is flipped, averaged over the classes; for "swap", over the
+            pair. By default 0.2, or for "estimated" the report's own.
+        pair : two classes, optional
+            For "swap". By default the first two.
+        sparsity : float
+            For "random", the share of the cells off the diagonal that stay empty. Each class
+            keeps at least one.
+        random_state : int or None
+            Seeds "random".
         """
         if level is None:
             estimate = self._service.estimate if preset == "estimated" else None

@@ -28,36 +28,37 @@ STEPS = ("probabilities", "thresholds", "counting", "calibration", "ranking")
 class NoiseLab(NoiseMatrixEditor):
     """Edit a noise matrix, and watch the method look for that noise in your data.
 
-    Each edit is one run of `simulate`, always on the same split.
+    The lab is a `NoiseMatrixEditor` that makes one run of `simulate` after each edit. The split
+    and the seed stay fixed, so whatever changes on screen is due to the edit.
 
     Parameters
     ----------
-    X, y
-        As for `find_issues`. The labels, shape (N,), are taken to be true.
+    X, y : as for find_issues
+        The data, whose labels are taken to be true.
     estimator : scikit-learn classifier or Pipeline, optional
-        By default a logistic regression, which is quick enough to follow each edit; for texts and
-        other sparse features, the model of `find_issues`.
+        By default a logistic regression, which is quick enough to follow each edit, and often
+        weaker than the model of `find_issues`. Texts and other sparse features get that model.
     noise_matrix : array or DataFrame of shape (K, K), float or Report, optional
         By default, 10% uniform noise.
-    images : array, list or column name, optional
-        A picture for each row, as for `Review`.
-    test_size, cv, method, classes, groups, features, n_jobs, random_state
-        As for `simulate`.
-
-    Attributes
-    ----------
     show_truth : bool
-        When false, the screen shows only what the method itself can know.
+        When false, the screen and a printed `trial` show only what the method itself can know.
     show_editor : bool
         When false, the editor is folded away. Either way a saved notebook holds no matrix.
-    axes : pair of str
-        The features that the scatter draws.
+    axes : pair of str, optional
+        The two features or principal components that the scatter draws.
     step : str
-        The step of the method that is on show.
-    live : bool or None
-        Whether each edit runs, or waits for the Run button. With None, a slow model waits.
+        The step on show: "probabilities", "thresholds", "counting", "calibration" or "ranking".
+    live : bool, optional
+        Whether each edit runs at once, or waits for the Run button. By default edits wait once a
+        run has taken over 1.5 s.
+    images : array, list or column name, optional
+        A picture for each row, as for `Review`. An X of images needs none.
+    test_size, cv, method, classes, groups, features, n_jobs, random_state : as for simulate
+        A setting of each run.
 
-    Those five are traits, as `value` is, and can also be given as keywords.
+    Notes
+    -----
+    `show_truth`, `show_editor`, `axes`, `step` and `live` are also traits, to set or to `observe`.
 
     Examples
     --------
@@ -126,7 +127,7 @@ class NoiseLab(NoiseMatrixEditor):
 
     @property
     def trial(self) -> Trial:
-        """The results for the present matrix, computed if the screen has not asked for them yet."""
+        """The results for the present matrix, like one of the `trials` that `simulate` returns."""
         return replace(self._service.trial(self.value), show_truth=self.show_truth)
 
     @property
@@ -136,7 +137,7 @@ class NoiseLab(NoiseMatrixEditor):
         return trial.report.rows.iloc[np.sort(listed(trial, self._cell))]
 
     def select(self, given: Any = None, likely: Any = None) -> None:
-        """List and highlight a cell, line or column of the joint; with no argument, none."""
+        """List and highlight a cell, row or column of the joint; with no argument, none."""
         code_of = self._service.experiment.true_labels.code_of
         sides = {"given": given, "likely": likely}
         cell = {side: None if label is None else code_of(label) for side, label in sides.items()}

@@ -79,7 +79,22 @@ class _ReviewView(Widget):
 
 
 class ReviewWidget(_ReviewView):
-    """The whole review, as a `Review` shows itself, for use in a `VBox` or a `Tab`."""
+    """The whole review, as a `Review` shows itself, for use in a `VBox` or a `Tab`.
+
+    This, `ConfidentJointMatrix` and `IssueTable` are ordinary ipywidgets. Those on one review are
+    linked, and each has the attributes below.
+
+    Attributes
+    ----------
+    review : Review
+        The review that it shows.
+    selection : DataFrame
+        The rows now listed.
+    selected_cell : tuple or None
+        A trait to set or to `observe`: `(given, likely)`, with None on one side for a whole row
+        or column of the joint. For tags it is `(tag, "missing")`, `(tag, "extra")` or
+        `(tag, None)`.
+    """
 
     def __init__(self, review: Review, **traits: Any) -> None:
         super().__init__(review, kind="review", **traits)
