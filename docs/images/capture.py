@@ -1,76 +1,144 @@
-"""Take the manual's screenshots in JupyterLab.
+"""Take the guide's pictures, from the real product.
 
-python -m docs.images.capture
+    python -m docs.images.capture [PAGE ...]
+
+The code above a page's picture is run in JupyterLab. Then come the clicks that the page describes.
 """
 
+import sys
 import tempfile
 from pathlib import Path
-from typing import Any
 
 from PIL import Image
 
+import clwidgets as clw
+from tests.app.commands import started
 from tests.browser.hosts import chromium, jupyter
 from tests.browser.reviews import Screen
-from tests.lesson import NOISE
+from tests.manual import GUIDE, examples, text_of
 
-SETUP = """
-import warnings, clwidgets as clw
-from sklearn.datasets import load_digits
-warnings.simplefilter("ignore", clw.LabelWarning)
+WIDTH, HEIGHT, SCALE = 1200, 768, 1.5
+REVIEWER = "analyst"
+SETUP = f"""
+import os, warnings, clwidgets
+os.environ["JUPYTERHUB_USER"] = {REVIEWER!r}
+warnings.simplefilter("ignore", clwidgets.LabelWarning)
 """
-DIGITS = """digits, noise = load_digits(), clw.NoiseMatrixEditor(range(10))
-noise.apply_preset("random", 0.06, sparsity=0.75)
-clw.Review(clw.find_issues(digits.images, clw.add_noise(digits.target, noise.value)))"""
-TEXTS = "clw.Review(clw.find_issues(clw.datasets.make_support_tickets()[0], 'team'))"
-COPIES = """tickets = clw.datasets.make_messy_tickets()[0][["text", "team"]]
-clw.Review(clw.find_issues(tickets, "team"))"""
-TAGS = "clw.Review(clw.find_issues(clw.datasets.make_tagged_tickets()[0], 'tags'))"
-LAB = f"""X, fault = clw.datasets.make_pump_faults()
-names = {{0: "healthy", 1: "leak", 2: "blocked", 4: "worn"}}
-clw.NoiseLab(X, fault.map(names), noise_matrix={NOISE.tolist()}, classes=list(names.values()))"""
 
 
-def capture(notebook: Any, name: str, keys: str) -> None:
-    page = notebook.page
-    if keys:
-        screen = Screen(page).start()
-        screen.press(*keys)
-        screen.expect_saved(len(keys))
-    if name == "review-gallery":
-        screen.press("g", "ArrowDown", "Space")
-    if name == "review-copies":
-        page.get_by_role("button", name="Lists").click()
-        page.get_by_role("list", name="Lists").get_by_role("button", name="Copies").click()
-        page.get_by_text("rows are the same or nearly").wait_for()
-    if name == "lab":
-        page.set_viewport_size({"width": 1280, "height": 720})
-        page.get_by_role("gridcell", name="given blocked, likely healthy").click()
-        page.locator(".heading b").click()
-        page.locator(".clwidgets").evaluate("lab => lab.scrollIntoView({block: 'center'})")
-    else:
-        page.locator(".clwidgets").evaluate("review => review.scrollIntoView({block: 'center'})")
-    page.mouse.move(0, 0)
-    page.wait_for_timeout(4000)
+def accept(screen, n_rows):
+    screen.start().press(*"a" * n_rows)
+    screen.expect_saved(n_rows)
+
+
+def getting_started(screen):
+    accept(screen, 3)
+
+
+def queue(screen):
+    screen.matrix.get_by_role("gridcell", name="given delivery, likely returns").click()
+    screen.expect_text("Given delivery, likely returns")
+
+
+def when_to_stop(screen):
+    screen.expect_text("95% interval")
+
+
+def second_round(screen):
+    screen.button("likely pairs").click()
+    screen.button("Adopt for row").first.wait_for()
+
+
+def classes(screen):
+    screen.button("Classes").click()
+    screen.widget.get_by_role("list", name="Overlapping pairs").get_by_role("button").first.click()
+    screen.expect_text("Between shipping and delivery")
+
+
+def copies(screen):
+    screen.button("Lists").click()
+    screen.widget.get_by_role("list", name="Lists").get_by_role("button", name="Copies").click()
+    screen.expect_text("rows are the same or nearly")
+
+
+def sources(screen):
+    screen.button("Columns").click()
+    screen.widget.get_by_role("list", name="Columns").get_by_role("button", name="desk").click()
+    screen.widget.get_by_role("list", name="Values of desk").get_by_role("button").first.click()
+
+
+def images(screen):
+    screen.start().press("g")
+    screen.tiles.first.wait_for()
+
+
+def tags(screen):
+    screen.button("billing probably extra").click()
+    screen.expect_text("Probably extra: billing")
+
+
+def own_model(screen):
+    screen.start().button("Model").click()
+
+
+def colleagues(screen):
+    screen.button("List the conflicts").click()
+
+
+def retraining(screen):
+    return screen.page.locator(".jp-CodeCell").last
+
+
+def teaching(screen):
+    screen.page.set_viewport_size({"width": 1280, "height": 720})
+    screen.page.get_by_role("gridcell", name="given blocked, likely healthy").click()
+
+
+def save(part, name):
+    """With a palette, a picture takes a third of the bytes."""
+    part.evaluate("element => element.scrollIntoView({block: 'center'})")
+    part.page.mouse.move(0, 0)
+    part.page.wait_for_timeout(4000)  # Similar rows and estimates arrive in the background.
     path = Path(__file__).with_name(f"{name}.png")
-    page.locator(".clwidgets").screenshot(path=path)
-    Image.open(path).quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=3).save(path, optimize=True)
+    part.screenshot(path=path)
+    picture = Image.open(path).convert("RGB")
+    picture.quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=3).save(path, optimize=True)
 
 
-def main() -> None:
-    shots = [
-        ("review", DIGITS, "aaaa", "Light"),
-        ("review-tags", TAGS, "aa", "Light"),
-        ("review-gallery", DIGITS, "aa", "Light"),
-        ("review-copies", COPIES, "", "Light"),
-        ("lab", LAB, "", "Light"),
-        ("review-text", TEXTS, "aaa", "Dark"),
-    ]
+def capture_notebook(lab, browser, page):
+    """A page's clicks are the function with its name, which may return the part to show."""
+    above_the_picture = text_of(page).partition("\n![")[0]
+    cells = [cell.strip() for cell in (SETUP, *examples(above_the_picture))]
+    with lab.open(browser, cells, width=WIDTH, height=HEIGHT, scale=SCALE) as notebook:
+        screen = Screen(notebook.page)
+        part = globals()[page.stem.replace("-", "_")](screen)
+        save(part or screen.widget, page.stem)
+
+
+def capture_command(browser, folder):
+    clw.datasets.make_support_tickets()[0].to_csv(folder / "tickets.csv", index=False)
+    viewport = {"width": 1020, "height": 620}
+    with (
+        started(folder, "tickets.csv", "--label", "team", "--no-browser", "--port", 0) as command,
+        browser.new_context(viewport=viewport, device_scale_factor=SCALE) as context,
+    ):
+        screen = Screen(context.new_page())
+        screen.page.goto(command.wait_for_address().url)
+        screen.dialog.get_by_role("textbox", name="Your name").fill(REVIEWER)
+        screen.press("Enter")
+        accept(screen, 3)
+        save(screen.page.locator("body"), "command")
+
+
+def main(names):
+    pages = {page.stem: page for page in GUIDE}
     with tempfile.TemporaryDirectory() as home, chromium() as browser, jupyter(Path(home)) as lab:
-        for name, cell, keys, theme in shots:
-            with lab.open(browser, [SETUP, cell], width=1200, height=768, scale=1.5) as notebook:
-                notebook.set_theme(theme)
-                capture(notebook, name, keys)
+        for name in names or pages:
+            if name == "command":
+                capture_command(browser, Path(home))
+            else:
+                capture_notebook(lab, browser, pages[name])
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])
