@@ -1,6 +1,7 @@
 """The kinds of container that users bring, and the way from each to pandas and back."""
 
 import copy
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -116,26 +117,34 @@ def with_column(table: Any, name: str, cells: list[Any]) -> Any:
     return frame.with_columns(column).to_native()
 
 
-def with_values(container: Any, positions: Any, values: list[Any]) -> Any:
-    """A copy of a list, array, series or one-column frame, with new values in some rows."""
+def with_values(
+    container: Any, positions: Any, values: list[Any], categories: list[Any] | None = None
+) -> Any:
+    """A copy of a list, array, series or one-column frame, with new values in some rows.
+
+    If its type lists its values, `categories` are the new list. Every value must be among them.
+    """
     if hugging_face.is_hugging_face(container):
-        table = hugging_face.as_arrow(container)
-        cells = with_values(table.column(0).to_pylist(), positions, values)
-        return hugging_face.with_column(container, table.column_names[0], cells, table)
+        cells = with_values(hugging_face.named_cells(container), positions, values)
+        return hugging_face.refilled(container, cells, categories)
     if is_foreign(container):
-        return _foreign_with_values(container, positions, values)
+        wrapped, column = as_narwhals(container), lone_column(container)
+        changed = _refilled(column, with_values(column.to_list(), positions, values), categories)
+        return (changed.to_frame() if hasattr(wrapped, "columns") else changed).to_native()
     if isinstance(container, pd.DataFrame):
         frame = container.copy()
-        frame.isetitem(0, with_values(container.iloc[:, 0], positions, values).array)
+        frame.isetitem(0, with_values(container.iloc[:, 0], positions, values, categories).array)
         return frame
     if isinstance(container, pd.Series):
         array = container.to_numpy() if isinstance(container.dtype, np.dtype) else container.array
-        changed = with_values(array, positions, values)
+        changed = with_values(array, positions, values, categories)
         return pd.Series(changed, container.index, changed.dtype, container.name)
     if isinstance(container, pd.Index):
-        return pd.Index(with_values(container.to_series(), positions, values), name=container.name)
+        changed = with_values(container.to_series(), positions, values, categories)
+        return pd.Index(changed, name=container.name)
     if isinstance(container, np.ndarray | pd.api.extensions.ExtensionArray):
-        return _array_with_values(container, positions, values)
+        changed = _array_with_values(container, positions, values)
+        return changed.set_categories(categories) if categories else changed
     items = list(container)
     for position, value in zip(positions, values, strict=True):
         items[position] = value
@@ -157,25 +166,51 @@ def _array_with_values(array: Any, positions: Any, values: list[Any]) -> Any:
     return array
 
 
-def _foreign_with_values(container: Any, positions: Any, values: list[Any]) -> Any:
-    import narwhals as nw
-
-    wrapped = as_narwhals(container)
-    column = wrapped if isinstance(wrapped, nw.Series) else wrapped[wrapped.columns[0]]
-    changed = _refilled(column, with_values(column.to_list(), positions, values))
-    return (changed if wrapped is column else changed.to_frame()).to_native()
-
-
-def _refilled(column: Any, cells: list[Any]) -> Any:
+def _refilled(column: Any, cells: list[Any], categories: list[Any] | None = None) -> Any:
     import narwhals as nw
 
     if column.implementation.is_pyarrow():
         # Narwhals has one type for several of Arrow's, such as string and large_string.
         return as_narwhals(pa.array(cells, column.to_native().type)).alias(column.name)
     dtype = column.dtype
-    if isinstance(dtype, nw.Enum):
+    if categories:
+        dtype = nw.List(nw.Enum(categories)) if dtype == nw.List else nw.Enum(categories)
+    elif isinstance(dtype, nw.Enum):
         dtype = nw.Enum(dict.fromkeys([*dtype.categories, *(c for c in cells if c is not None)]))
     return nw.new_series(column.name, cells, dtype, backend=column.implementation)
+
+
+def categories_of(container: Any) -> list[Any] | None:
+    """Those that the type of one column lists: a Categorical, a polars Enum or a `ClassLabel`."""
+    if is_foreign(container):
+        dtype = lone_column(container).dtype
+        dtype = getattr(dtype, "inner", dtype)
+    else:
+        dtype = container.dtypes.iloc[0] if isinstance(container, pd.DataFrame) else None
+        dtype = getattr(container, "dtype", dtype)
+    return list(getattr(dtype, "categories", hugging_face.class_names(container))) or None
+
+
+def lone_column(container: Any) -> Any:
+    """A polars or Arrow series, or the one column of such a frame, as narwhals has it."""
+    wrapped = as_narwhals(container)
+    return wrapped[wrapped.columns[0]] if hasattr(wrapped, "columns") else wrapped
+
+
+def with_columns_from(table: Any, sources: Mapping[Any, Any]) -> Any:
+    """A table with just these columns, in this order, each a copy of the one that it maps to."""
+    if isinstance(table, pd.DataFrame):
+        return table[list(sources.values())].set_axis(list(sources), axis=1)
+    if hugging_face.is_dataset(table):
+        result = table
+        for name, source in sources.items():
+            if name != source:
+                result = hugging_face.with_column(result, name, table.select_columns(source))
+        return result.select_columns(list(sources))
+    import narwhals as nw
+
+    columns = [nw.col(source).alias(name) for name, source in sources.items()]
+    return as_narwhals(table).select(columns).to_native()
 
 
 def take_rows(features: Any, positions: Any) -> Any:

@@ -88,21 +88,38 @@ def own_copy(value: Any) -> Any:
     return _in_form_of(value, _as_dataset(value).with_format(**_format_of(value)))
 
 
-def with_column(value: Any, name: str, cells: Any, table: pa.Table | None = None) -> Any:
+def with_column(value: Any, name: str, cells: Any, feature: Any = None) -> Any:
     """A copy with one column replaced or added. `cells` is a list, or a lone column to move in."""
     from datasets import Features
 
-    table, features = as_arrow(value) if table is None else table, _features(value)
+    table, features = as_arrow(value), _features(value) | ({name: feature} if feature else {})
     if is_hugging_face(cells):
         (features[name],) = _features(cells).values()
         column = as_arrow(cells).column(0)
     elif name in features:
-        column = pa.array(_numbered(cells, features[name]), table.schema.field(name).type)
+        numbers = {name: number for number, name in enumerate(_names_of(features[name]))}
+        column = pa.array(_translated(cells, numbers), table.schema.field(name).type)
     else:
         column = pa.array(cells)
         features |= Features.from_arrow_schema(pa.schema({name: column.type}))
     columns = dict(zip(table.column_names, table.columns, strict=True)) | {name: column}
     return _rebuilt(value, pa.table(columns), features)
+
+
+def named_cells(value: Any) -> list[Any]:
+    """Those of a lone column, with names for classes. No label stays as it is stored."""
+    return _translated(as_arrow(value).column(0).to_pylist(), dict(enumerate(class_names(value))))
+
+
+def refilled(value: Any, cells: list[Any], names: list[str] | None) -> Any:
+    """A lone column with these cells, and perhaps other `names` in its `ClassLabel`."""
+    from datasets import ClassLabel, Sequence
+
+    ((name, feature),) = _features(value).items()
+    if names:
+        label = ClassLabel(names=names)
+        feature = label if _is_a(feature, "ClassLabel") else Sequence(label)
+    return with_column(value, name, cells, feature)
 
 
 def filtered(value: Any, kept: Mask) -> Any:
@@ -128,12 +145,11 @@ def _names_of(feature: Any) -> list[str]:
     return list(item.names) if _is_a(item, "ClassLabel") else []
 
 
-def _numbered(cells: list[Any], feature: Any) -> list[Any]:
-    if not (numbers := {name: number for number, name in enumerate(_names_of(feature))}):
+def _translated(cells: list[Any], table: dict[Any, Any]) -> list[Any]:
+    """Each of the cells is a class or a list of them."""
+    if not table:
         return cells
-    if _is_a(feature, "ClassLabel"):
-        return [numbers.get(cell, cell) for cell in cells]
-    return [None if row is None else [numbers.get(tag, tag) for tag in row] for row in cells]
+    return [_translated(c, table) if isinstance(c, list) else table.get(c, c) for c in cells]
 
 
 def _as_dataset(value: Any) -> Any:

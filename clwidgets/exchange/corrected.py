@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from clwidgets.data import containers, hugging_face
-from clwidgets.data.renaming import categories_of, with_columns_from
+from clwidgets.data.containers import categories_of, with_columns_from
 from clwidgets.exchange.rows import kept_rows
 from clwidgets.issues.report import Report
 from clwidgets.review.columns import own_columns
@@ -14,8 +14,10 @@ from clwidgets.review.decisions.state import State
 
 def corrected_labels(report: Report, state: State) -> pd.Series:
     """Every row's label, on the user's index."""
-    changed = state.changed
-    return report.labels.as_series(changed, state.codes[changed]).set_axis(report.data.index)
+    labels, changed = report.labels, state.changed
+    return labels.format.as_series(labels, changed, state.codes[changed]).set_axis(
+        report.data.index
+    )
 
 
 def corrected_data(report: Report, state: State) -> Any:
@@ -47,7 +49,7 @@ def _label_columns(
     y: Any, report: Report, own: list[Any], taken: list[Any]
 ) -> dict[Any, pd.Series]:
     """y as columns, under the names that they have in the data or else under free ones."""
-    columns = report.labels.as_columns(y)
+    columns = report.labels.format.as_columns(y)
     if len(own) == len(columns):
         return dict(zip(own, columns, strict=True))
     names = ["label" if column.name is None else column.name for column in columns]
@@ -68,23 +70,17 @@ def _in_type_of(old: pd.Series, new: pd.Series, report: Report) -> pd.Series:
     if new.dtype == old.dtype or isinstance(new.dtype, pd.CategoricalDtype):
         return new
     if isinstance(old.dtype, pd.CategoricalDtype):
-        levels = list(dict.fromkeys([*_todays_levels(old, report), *new.dropna().unique()]))
+        levels = report.labels.format.categories(list(old.cat.categories))
+        levels = list(dict.fromkeys([*levels, *new.dropna().unique()]))
         return new.astype(pd.CategoricalDtype(levels, old.dtype.ordered))
     cast = new.astype(old.dtype)
     return new if old.dtype.kind in "iu" and (cast != new).any() else cast
 
 
-def _todays_levels(column: Any, report: Report) -> list[Any]:
-    levels, regrouping = categories_of(column) or [], report.labels.regrouping
-    if regrouping is None or not report.labels.is_exclusive:
-        return levels
-    return regrouping.levels(levels, regrouping.respelt({}))
-
-
 def _with_places_for_labels(table: Any, names: list[Any], report: Report) -> tuple[Any, list[Any]]:
-    """The table with a column for each of today's classes, if y has one each; and y's columns."""
+    """The table with a column for each current class, if y has one each; and y's columns."""
     own = report.data.label_columns
-    sources = report.labels.column_sources(own) if len(own) > 1 else {}
+    sources = report.labels.format.column_sources(own) if len(own) > 1 else {}
     if all(name == source for name, source in sources.items()) and len(sources) in (0, len(own)):
         return table, own
     # Each keeps its place, and the new ones follow the last of them.
@@ -107,9 +103,8 @@ def _foreign_with_labels(table: Any, y: Any, report: Report) -> Any:
         return hugging_face.with_column(table, next(iter(columns)), y)
     if len(own) == 1 and containers.is_foreign(y) and categories_of(y) is not None:
         # Its type lists the classes, and so comes with it.
-        typed = containers.as_narwhals(y)
-        typed = typed[typed.columns[0]] if containers.is_foreign_table(y) else typed
-        return containers.as_narwhals(table).with_columns(typed.alias(own[0])).to_native()
+        typed = containers.lone_column(y).alias(own[0])
+        return containers.as_narwhals(table).with_columns(typed).to_native()
     for name, column in columns.items():
         table = containers.with_column(table, str(name), containers.as_list(column))
     return table

@@ -10,7 +10,7 @@ import pandas as pd
 from clwidgets.core.arrays import Floats
 from clwidgets.core.noise import uniform, with_diagonal
 from clwidgets.errors import InputError
-from clwidgets.labels.class_order import match_headers
+from clwidgets.labels.classes import match_headers
 from clwidgets.wording import listed
 
 # Lets through shares that were typed to two decimals, such as 0.33 three times.

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints
-from clwidgets.core.joint import class_sizes
 from clwidgets.data.alignment import shared_index
 from clwidgets.data.columns import (
     assign_columns,
@@ -22,13 +21,9 @@ from clwidgets.data.hugging_face import class_names
 from clwidgets.data.photographs import choose_photographs
 from clwidgets.errors import InputError
 from clwidgets.inputs.predictions.probabilities import Probabilities
-from clwidgets.inputs.predictions.reading import ProbabilityTable, read_probabilities, read_table
+from clwidgets.inputs.predictions.reading import read_probabilities, read_table
 from clwidgets.inputs.recodings import Recoding, find_recodings
-from clwidgets.labels.class_order import check_enough
-from clwidgets.labels.joined_tags import read_joined_tags
-from clwidgets.labels.labels import read_labels
-from clwidgets.labels.one_hot import read_one_hot
-from clwidgets.labels.tags import holds_tags, read_tags
+from clwidgets.labels.formats import read_target
 from clwidgets.labels.target import Target
 from clwidgets.wording import listed
 
@@ -44,11 +39,6 @@ class Task:
     warnings: tuple[str, ...]
     near_recodings: tuple[Recoding, ...] = ()
     """Features that recode most of the labels, for a model to judge."""
-
-    def with_labels(self, labels: Target) -> "Task":
-        """Under another reading of y, with its warnings in place of the old one's."""
-        others = (text for text in self.warnings if text not in self.labels.warnings)
-        return replace(self, labels=labels, warnings=(*labels.warnings, *others))
 
 
 def read_task(
@@ -68,16 +58,17 @@ def read_task(
     table = None if y_proba is None else read_table(y_proba).with_class_names(class_names(y))
     index = shared_index(X=data and rows_of(data), y=y, y_proba=table and table.rows, groups=groups)
     groups = None if groups is None else read_groups(groups)
-    labels = read_labels_or_tags(y, classes, table)
+    labels = read_target(y, classes, *((table.headers, table.sums_to_one) if table else ()))
     data = replace(data, index=index, group_columns=group_columns) if data else Data(index)
     data, repeats = assign_columns(data, y, label_columns, [] if table else group_columns, features)
     data, warnings, near = choose_features(data, labels, repeats)
+    reading = labels.format.reading
     if table is None:
         check_features_remain(data)
-        return Task(data, labels, None, groups, False, (*labels.warnings, *warnings), near)
-    probabilities = read_probabilities(table, labels.classes, index, type(labels))
+        return Task(data, labels, None, groups, False, (*reading.warnings, *warnings), near)
+    probabilities = read_probabilities(table, labels, index)
     is_order_assumed = classes is None and table.order_by_name(labels.classes) is None
-    return Task(data, labels, probabilities, groups, is_order_assumed, labels.warnings, near)
+    return Task(data, labels, probabilities, groups, is_order_assumed, reading.warnings, near)
 
 
 def choose_features(
@@ -121,22 +112,6 @@ def read_groups(groups: Any) -> Ints:
 def check_seed(random_state: Any) -> None:
     if not isinstance(random_state, Integral | None):
         raise InputError(f"random_state must be a whole number or None, not {random_state!r}.")
-
-
-def read_labels_or_tags(y: Any, classes: Any, table: ProbabilityTable | None) -> Target:
-    if holds_tags(y):
-        # Probabilities that do not sum to 1 are those of tags, however few each row has.
-        if (table is None or table.sums_to_one()) and (one_hot := read_one_hot(y, classes)):
-            return one_hot
-        return read_tags(y, classes, columns=table.headers if table else None)
-    columns = table.class_headers if table else None
-    if not class_names(y) and (tags := read_joined_tags(y, classes, columns)):
-        return tags
-    labels = read_labels(y, classes, columns=columns)
-    if classes is not None or class_names(y):
-        used = np.flatnonzero(class_sizes(labels.codes, len(labels.classes)))
-        check_enough([labels.classes[code] for code in used], 2)
-    return labels
 
 
 def check_presence(X: Any, y: Any, y_proba: Any) -> None:

@@ -1,5 +1,6 @@
 """Notice columns of probabilities that are in another order than the classes."""
 
+from functools import partial
 from typing import Any, NoReturn
 
 import numpy as np
@@ -11,20 +12,24 @@ from clwidgets.core.pruning import rows_by_class
 from clwidgets.core.tags.noise import tag_skill
 from clwidgets.errors import InputError
 from clwidgets.inputs.predictions.probabilities import Probabilities
-from clwidgets.labels.tags import Tags
+from clwidgets.labels.target import Target
 
 # A column that predicts its tag with this area under the ROC curve is in its place.
 SKILLED = 0.8
 CLASSES_TO_REPEAT = 100
 
 
-def check_column_order(findings: Findings, codes: Ints, classes: list[Any]) -> None:
+def check_column_order(probabilities: Probabilities, labels: Target, findings: Findings) -> None:
     """Raise if another order fits far better, giving the `classes=` that does."""
-    # Under a swap a class loses its diagonal, so sound input needs no second look at its rows.
-    counted = findings.counts.sum(axis=1)
-    if (2 * findings.counts.diagonal() >= counted).all() and counted[findings.sizes > 0].all():
-        return
-    predictions = count_pairs(codes, findings.top, len(classes))
+    counted, top = findings.counts.sum(axis=1), findings.top
+    if labels.format.face_value and probabilities.source.shape[1] > len(labels.classes):
+        # The column that was left out as that of "?" may be some class's.
+        labels = labels.format.face_value
+        top = Probabilities(probabilities.source).map(partial(np.argmax, axis=1))
+    elif (2 * findings.counts.diagonal() >= counted).all() and counted[findings.sizes > 0].all():
+        return  # Under a swap a class loses its diagonal, so sound input needs no second look.
+    classes = labels.classes
+    predictions = count_pairs(labels.codes, top, len(classes))
     columns = _better_columns(predictions)
     if (columns == np.arange(len(classes))).all():
         return
@@ -33,7 +38,7 @@ def check_column_order(findings: Findings, codes: Ints, classes: list[Any]) -> N
     _refuse(f"the model agrees with {now:.0%} of labels", f"with {then:.0%}", classes, columns)
 
 
-def check_tag_order(probabilities: Probabilities, tags: Tags, histogram: Ints) -> None:
+def check_tag_order(probabilities: Probabilities, tags: Target, histogram: Ints) -> None:
     """The same for lists of tags, by how each tag correlates with each column."""
     is_varied = histogram.any(axis=2).all(axis=0)
     if (tag_skill(histogram)[is_varied] >= SKILLED).all():

@@ -7,24 +7,26 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from clwidgets.checks.content import Content
+from clwidgets.core.arrays import Mask
 from clwidgets.core.findings import Findings
 from clwidgets.core.scores import SCORES
 from clwidgets.errors import InputError, LabelWarning
 from clwidgets.features.encoding import read_encoder
-from clwidgets.inputs.split import Split, read_split
+from clwidgets.inputs.predictions.probabilities import Probabilities
+from clwidgets.inputs.split import read_split
 from clwidgets.inputs.task import Task, check_seed, read_task
 from clwidgets.issues.column_order import check_column_order, check_tag_order
 from clwidgets.issues.labels.diagnostics import diagnose, diagnose_test_set, warn_of_quantity
 from clwidgets.issues.labels.flagging import PAPER_METHODS, compute_findings, with_flags
-from clwidgets.issues.labels.settling import has_doubts, settle_labels
-from clwidgets.issues.pooling import own_findings, pool_rows
 from clwidgets.issues.report import Report
 from clwidgets.issues.tags.diagnostics import diagnose_tags, warn_of_softmax
 from clwidgets.issues.tags.flagging import compute_tag_findings, tag_histogram, with_flagged_rows
 from clwidgets.issues.tags.report import MultilabelReport
 from clwidgets.issues.tags.scoring import MultilabelScorer, read_scorer
-from clwidgets.labels.tags import Tags
+from clwidgets.labels.target import Target
 from clwidgets.models.already_fitted import frozen_probabilities, gives_frozen_probabilities
 from clwidgets.models.class_balance import at_label_shares
 from clwidgets.models.from_train import for_test_rows, predict_from_train
@@ -76,8 +78,11 @@ def find_issues(
         A training set, for which X is the test set. The model is fitted there, unless `y_proba` is
         given, and `report.leaks` lists the rows of X that have a copy there. X may have no labels.
     classes : list
-        The classes, in the order of the columns of `y_proba`. They also settle whether a mark such
-        as -1, another spelling, or a name with a comma is a class.
+        The classes, in the order of the columns of `y_proba`. Without them the values decide: "?",
+        "n/a" and -1 beside 0, 1, 2 are no label; "unknown", "none" and 999 are classes that are
+        never suggested for another row; and a rare spelling that differs by outer spaces, or by
+        case in a word, is the common one. `report.warnings` names each. A value that is listed
+        here is a class like any other, and such a value that is left out is no label.
     estimator : scikit-learn classifier or Pipeline
         The model to cross-validate. The default reads raw tables, arrays, images and texts. A
         `sklearn.frozen.FrozenEstimator` is not fitted: its probabilities stand for `y_proba`.
@@ -119,27 +124,33 @@ def find_issues(
     task = split.sides(split.both.labels)[0] if split and y_proba is None else read(y_proba=y_proba)
     if y_proba is None and encoder is None and gives_frozen_probabilities(estimator):
         task, estimator = read(y_proba=frozen_probabilities(estimator, task)), None
-    conclude = _choose_conclusion(task, method, score, aggregator)
+    conclude = choose_conclusion(task.labels, method, score, aggregator)
     check_seed(random_state)
     encoder = read_encoder(encoder, task.data)
-    options = {"encoder": encoder, "cv": cv, "n_jobs": n_jobs, "random_state": random_state}
+    options: dict[str, Any] = {
+        "encoder": encoder,
+        "cv": cv,
+        "n_jobs": n_jobs,
+        "random_state": random_state,
+    }
     if split and task.probabilities is None:
         judged = hide_earlier_labels(
             split.sides(split.both.labels)[1], estimator, encoder, random_state
         )
         split = split.hiding_as(judged.data, judged.warnings)
-        both, predictions = _predict_from_train(split, estimator, **options)
-        task = split.sides(both.labels)[0]
+        task = split.sides(split.both.labels)[0]
+        with progress_bar("Fitting") as progress:
+            predictions = predict_from_train(
+                split, split.both, estimator, checks_train=False, progress=progress, **options
+            )
+        predictions = for_test_rows(predictions, split, split.both.labels)
     else:
         task = hide_earlier_labels(task, estimator, encoder, random_state)
-        task, predictions = settle_labels(
-            task, partial(_predictions, estimator=estimator, **options)
-        )
-        both = split.both if split else task
+        predictions = _predictions(task, estimator, **options)
     report = conclude(task, replace(predictions, encoder=encoder))
     if split:
-        content = Content(both, len(task.data.index), encoder, predictions.features)
-        report = replace(report, train=split.sides(both.labels)[1], _content=content)
+        content = Content(split.both, len(task.data.index), encoder, predictions.features)
+        report = replace(report, train=split.sides(split.both.labels)[1], _content=content)
     for message in report.warnings:
         warnings.warn(message, LabelWarning, stacklevel=2)
     return report
@@ -154,26 +165,11 @@ def _predictions(task: Task, estimator: Any, **options: Any) -> Predictions:
     return Predictions(probabilities, task.groups, warnings=unused + rescaled)
 
 
-def _predict_from_train(split: Split, estimator: Any, **options: Any) -> tuple[Task, Predictions]:
-    """The rows of both sets under the settled labels, and the predictions for those of X."""
-
-    def predict_both(both: Task) -> Predictions:
-        # Only the training rows' own probabilities can settle whether a value is a class.
-        checks_train = has_doubts(split.both)
-        with progress_bar("Fitting") as progress:
-            return predict_from_train(
-                split, both, estimator, checks_train=checks_train, progress=progress, **options
-            )
-
-    both, predictions = settle_labels(split.both, predict_both)
-    return both, for_test_rows(predictions, split, both.labels)
-
-
-def _choose_conclusion(
-    task: Task, method: str, score: Any, aggregator: Any
+def choose_conclusion(
+    labels: Target, method: str, score: Any, aggregator: Any = None
 ) -> Callable[[Task, Predictions], Report]:
     """Check the options before any model is fitted."""
-    if isinstance(task.labels, Tags):
+    if not labels.is_exclusive:
         check_choice("method for tags", method, TAG_METHODS)
         return partial(_report_on_tags, method, read_scorer(score, aggregator))
     check_choice("method", method, METHODS)
@@ -189,18 +185,15 @@ def _choose_conclusion(
 def report_on_labels(task: Task, predictions: Predictions, method: str, score: str) -> Report:
     labels, probabilities = task.labels, predictions.probabilities
     flagging = method if method in PAPER_METHODS else "confident_joint"
-    pool = pool_rows(labels, predictions)
-    pooled = compute_findings(
-        pool.probabilities, pool.labels.codes, flagging, score, pool.checkable
-    )
-    findings = own_findings(pooled, labels)
+    pooled = compute_findings(*_with_training_rows(labels, predictions), flagging, score)
+    findings = pooled.first_rows(labels.codes, labels.labelled)
     if task.is_order_assumed:
-        check_column_order(findings, labels.codes, labels.classes)
+        check_column_order(probabilities, labels, findings)
     report = _new_report(Report, task, predictions, findings, method=method, score=score)
     if method not in PAPER_METHODS:
         model = report.error_model
         flags = model.flags() if method == "posterior" else model.rows.noise > LIKELY_NOISE
-        findings = with_flags(findings, flags, probabilities, labels.codes)
+        findings = with_flags(findings, flags, probabilities, labels)
     warn = diagnose if predictions.training_rows is None else diagnose_test_set
     found = warn_of_quantity(findings, labels) + warn(findings, labels, predictions.too_small)
     return report.revised(findings, found)
@@ -209,22 +202,37 @@ def report_on_labels(task: Task, predictions: Predictions, method: str, score: s
 def _report_on_tags(
     method: str, scorer: MultilabelScorer, task: Task, predictions: Predictions
 ) -> Report:
-    probabilities, tags, checkable = pool_rows(task.labels, predictions)
-    assert isinstance(tags, Tags) and isinstance(task.labels, Tags)
+    probabilities, tags, checkable = _with_training_rows(task.labels, predictions)
     checkable = tags.labelled if checkable is None else checkable
     histogram = tag_histogram(probabilities, tags.codes, checkable)
-    if task.is_order_assumed and not tags.is_matrix:
+    if task.is_order_assumed and not tags.format.has_columns:
         check_tag_order(probabilities, tags, histogram)
     pooled = compute_tag_findings(
         probabilities, tags, scorer, histogram, checkable, predictions.too_small
     )
-    findings = own_findings(pooled, task.labels)
+    findings = pooled.first_rows(task.labels.codes, task.labels.labelled)
     settings = {"method": method, "score": scorer.base_scorer.value, "scorer": scorer}
     report = _new_report(MultilabelReport, task, predictions, findings, **settings)
     if method == "posterior":
         findings = with_flagged_rows(findings, report.error_model.flags(), task.labels)
     found = [] if task.probabilities is None else warn_of_softmax(probabilities)
     return report.revised(findings, found + diagnose_tags(pooled, tags, histogram))
+
+
+def _with_training_rows(
+    labels: Target, predictions: Predictions
+) -> tuple[Probabilities, Target, Mask | None]:
+    """The rows of X, and then any of `train` that steady the thresholds of a small test set."""
+    probabilities, checkable = predictions.probabilities, predictions.checkable
+    if (added := predictions.training_rows) is None or not len(added.codes):
+        return probabilities, labels, checkable
+    own, every = probabilities.take(range(len(labels.codes))), np.ones(len(added.codes), bool)
+    codes, labelled = np.concatenate([labels.codes, added.codes]), np.append(labels.labelled, every)
+    return (
+        Probabilities(np.vstack([own, added.probabilities])),
+        replace(labels, codes=codes, labelled=labelled),
+        np.append(np.asarray(checkable), every),
+    )
 
 
 def _new_report(

@@ -22,6 +22,7 @@ from clwidgets.features.encoding import Features
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.task import Task
 from clwidgets.issues.evaluation import Evaluation, against_truth, score_flags
+from clwidgets.issues.labels.diagnostics import diagnose
 from clwidgets.labels.target import Codes, Target
 from clwidgets.models.predicting import TrainingRows
 from clwidgets.wording import counted
@@ -83,6 +84,11 @@ class Report:
         return self.findings.agreement
 
     @property
+    def scoring(self) -> Any:
+        """What `score=` would take to rank the rows in this way."""
+        return self.score
+
+    @property
     def headline(self) -> str:
         """The counts in one line."""
         n_unlabelled = np.count_nonzero(~self.labels.labelled)
@@ -131,7 +137,8 @@ class Report:
         """The lines of `rows` at these positions, perhaps with other suggestions for the N rows."""
         suggested = self.findings.suggested if suggested is None else suggested
         columns = {
-            **self._label_columns(positions, suggested),
+            "given_label": self.labels.values(positions),
+            "suggested_label": self.labels.decode(suggested[positions]),
             "label_quality": self.findings.quality[positions].copy(),
             "is_issue": self.findings.is_issue[positions].copy(),
         }
@@ -155,7 +162,7 @@ class Report:
     @property
     def class_summary(self) -> pd.DataFrame:
         """For each given label: its `rows`, how many are `flagged`, and the `flagged_share`."""
-        flagged = joint.class_sizes(self.labels.codes[self.findings.is_issue], len(self.classes))
+        flagged = self.labels.sizes(self.labels.codes[self.findings.is_issue])
         table = pd.DataFrame({"rows": self.findings.sizes, "flagged": flagged}, self._axis("class"))
         return table.assign(flagged_share=table["flagged"] / table["rows"].clip(lower=1))
 
@@ -274,6 +281,10 @@ class Report:
         codes = self.labels.codes[position], suggested
         return [int(code) for code in dict.fromkeys(codes) if code >= 0]
 
+    def warn_of_classes(self, labels: Target) -> list[str]:
+        """The warnings about the findings that name classes, with the names that these have."""
+        return diagnose(self.findings, labels, self.findings.unchecked)
+
     def revised(self, findings: Findings, warnings: list[str]) -> Self:
         """This report with other flags and more warnings. The error model depends on neither."""
         report = replace(self, findings=findings, _warnings=(*self._warnings, *warnings))
@@ -301,12 +312,6 @@ class Report:
     def _warn_if_only_exact(self) -> None:
         if self._content.lacks_embeddings:
             warnings.warn(tables.ONLY_EXACT_COPIES, LabelWarning, stacklevel=3)
-
-    def _label_columns(self, positions: Any, suggested: Codes) -> dict[str, Any]:
-        return {
-            "given_label": self.labels.decode(self.labels.codes[positions]),
-            "suggested_label": self.labels.decode(suggested[positions]),
-        }
 
     def _estimate(self, function: Callable[[Ints], Any]) -> Any:
         return function(self.findings.calibrated)

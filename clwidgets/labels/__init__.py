@@ -1,1 +1,1 @@
-"""Labels and tags, and the classes that they name."""
+"""Labels and tags, the classes that they name, and the forms in which people save them."""

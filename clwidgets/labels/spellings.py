@@ -3,21 +3,24 @@
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import Any
+from itertools import pairwise
+from typing import Any, TypeAlias
 
 from clwidgets.wording import counted, joined, listed
 
+_Key: TypeAlias = Callable[[str], str]
+
 
 def _visible(label: str) -> str:
-    return label if label.isprintable() else "".join(filter(_is_visible, label))
-
-
-def _is_visible(character: str) -> bool:
-    return character.isprintable() or character.isspace()
+    return (
+        label
+        if label.isprintable()
+        else "".join(c for c in label if c.isprintable() or c.isspace())
+    )
 
 
 # Each way in which spellings may differ, and what evens it out.
-_DIFFERENCES: dict[str, Callable[[str], str]] = {
+_DIFFERENCES: dict[str, _Key] = {
     "invisible characters": _visible,
     "Unicode form": lambda label: unicodedata.normalize("NFKC", label),
     "case": str.casefold,
@@ -33,14 +36,24 @@ def as_word(label: str) -> str:
     return label
 
 
-def other_spellings(counts: Mapping[Any, int]) -> dict[Any, Any]:
+def other_spellings(counts: Mapping[Any, int], key: _Key = as_word) -> dict[Any, Any]:
     """The most used spelling of each label that is not that one."""
-    return {other: common for common, *others in _families(counts) for other in others}
+    return {other: common for common, *others in _families(counts, key) for other in others}
 
 
 def rare_spellings(counts: Mapping[Any, int]) -> dict[Any, Any]:
-    others = other_spellings(counts).items()
-    return {other: common for other, common in others if _is_rare(counts[other], counts[common])}
+    """Those that differ in any way. Review files' hashes rest on this, so it must not change."""
+    return _rare(other_spellings(counts), counts)
+
+
+def misspellings(counts: Mapping[Any, int]) -> dict[Any, Any]:
+    """The rare spellings that differ only by outer spaces, or by case in a word."""
+    codes = {as_word(v) for v in counts if isinstance(v, str) and not _is_word(v.strip())}
+
+    def evened(label: str) -> str:
+        return label.strip() if as_word(label) in codes else label.strip().casefold()
+
+    return _rare(other_spellings(counts, evened), counts)
 
 
 def spellings_among(labels: Iterable[Any], classes: Collection[Any]) -> dict[Any, Any]:
@@ -51,48 +64,59 @@ def spellings_among(labels: Iterable[Any], classes: Collection[Any]) -> dict[Any
     return {label: found[0] for label, found in fitting.items() if len(found) == 1}
 
 
-def describe_joins(joins: Mapping[Any, Any], counts: Mapping[Any, int]) -> list[str]:
-    if not joins:
-        return []
-    each = (f"{other!r} as {to!r} ({counted(counts[other], 'row')})" for other, to in joins.items())
-    return [
-        f"Labels that differ only in {_differences(joins.items())} were read as one: "
-        f"{joined(each, len(joins))}. Your data is unchanged. To keep them apart, list them in "
+def describe_respelt(aliases: Mapping[Any, Any], counts: Mapping[Any, int]) -> tuple[str, ...]:
+    each = (
+        f"{value!r} as {to!r} ({counted(counts[value], 'row')})" for value, to in aliases.items()
+    )
+    message = (
+        f"Labels that differ only in {_differences(aliases.items())} were read as one: "
+        f"{joined(each, len(aliases))}. Your data is unchanged. To keep them apart, list them in "
         "classes=."
-    ]
+    )
+    return (message,) if aliases else ()
 
 
-def describe_apart(counts: Mapping[Any, int]) -> list[str]:
-    if not (families := _families(counts)):
-        return []
+def describe_apart(counts: Mapping[Any, int]) -> tuple[str, ...]:
+    families = _families(counts)
     each = "; ".join(listed(family) for family in families[:5])
     more = f" (and {len(families) - 5} more sets)" if len(families) > 5 else ""
-    return [
+    message = (
         f"These labels differ only in {_differences(families)}, and were kept apart: {each}{more}. "
         "If they mean the same, name each class once in classes=, and its other spellings join it."
-    ]
+    )
+    return (message,) if families else ()
 
 
-def _by_word(labels: Iterable[Any]) -> dict[str, list[str]]:
+def _by_word(labels: Iterable[Any], key: _Key = as_word) -> dict[str, list[str]]:
     by_word = defaultdict(list)
     for label in labels:
         if isinstance(label, str):
-            by_word[as_word(label)].append(label)
+            by_word[key(label)].append(label)
     return by_word
 
 
-def _families(counts: Mapping[Any, int]) -> list[list[str]]:
+def _families(counts: Mapping[Any, int], key: _Key = as_word) -> list[list[str]]:
     """The spellings of each word that has several, the most used first."""
     return [
         sorted(family, key=lambda label: (-counts[label], len(label), label))
-        for family in _by_word(counts).values()
+        for family in _by_word(counts, key).values()
         if len(family) > 1
     ]
 
 
-def _is_rare(count: int, common: int) -> bool:
+def _rare(others: Mapping[Any, Any], counts: Mapping[Any, int]) -> dict[Any, Any]:
     """The more rows a spelling has, the smaller a share of the common one it has to be."""
-    return count < 5 or (count < 30 and count <= common / 3) or count <= common / 10
+    return {
+        other: common
+        for other, common in others.items()
+        if counts[other] < 5 or counts[other] * (3 if counts[other] < 30 else 10) <= counts[common]
+    }
+
+
+def _is_word(text: str) -> bool:
+    """In a code such as "a", "Aa" or "AaBb", case is what tells one class from the next."""
+    has_inner_capital = any(a.islower() and b.isupper() for a, b in pairwise(text))
+    return len(set(filter(str.isalpha, text.casefold()))) > 1 and not has_inner_capital
 
 
 def _differences(families: Iterable[Iterable[str]]) -> str:

@@ -14,7 +14,6 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
 from clwidgets.core.arrays import Floats
-from clwidgets.core.joint import class_sizes
 from clwidgets.data.alignment import shared_index
 from clwidgets.data.containers import take_rows
 from clwidgets.data.data import Data, read_data
@@ -23,7 +22,8 @@ from clwidgets.features.fold_groups import group_near_copies
 from clwidgets.inputs.task import Task, read_groups
 from clwidgets.issues.find import METHODS, report_on_labels
 from clwidgets.issues.report import Report
-from clwidgets.labels.labels import Labels, read_labels
+from clwidgets.labels.formats import read_labels
+from clwidgets.labels.target import Target
 from clwidgets.models.already_fitted import warn_of_retraining
 from clwidgets.models.estimators import PreparedModel, explaining_failure, own_classes, seeded
 from clwidgets.models.fitting import fit_classifier
@@ -128,7 +128,7 @@ class CleanClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         options = {"n_jobs": self.n_jobs, "random_state": self.random_state, "weights": weights}
         with explaining_failure(model):
             predictions = cross_predict(prepared, labels, groups, cv=cv, **options)
-        task = Task(Data(index), labels, None, groups, False, labels.warnings)
+        task = Task(Data(index), labels, None, groups, False, labels.format.reading.warnings)
         return report_on_labels(task, predictions, self.method, "normalized_margin")
 
     def predict(self, X: Any) -> Any:
@@ -174,9 +174,9 @@ def _as_target(y: Any) -> Any:
     return y
 
 
-def _within_reach(cv: Any, labels: Labels) -> Any:
+def _within_reach(cv: Any, labels: Target) -> Any:
     """Fewer folds where that takes it to check two classes, as in a search's smallest splits."""
-    second_largest = np.sort(class_sizes(labels.codes, len(labels.classes)))[-2]
+    second_largest = np.sort(labels.sizes(labels.codes))[-2]
     return min(cv, max(2, int(second_largest))) if isinstance(cv, int) else cv
 
 

@@ -1,7 +1,8 @@
 """Did a review's decisions make a better model?"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from itertools import product
 from typing import Any, NamedTuple, Self
 
@@ -18,7 +19,7 @@ from clwidgets.features.fold_groups import group_copies, group_near_copies
 from clwidgets.inputs.other_set import held_out_groups, read_held_out
 from clwidgets.inputs.task import read_groups
 from clwidgets.issues.report import Report
-from clwidgets.labels.target import Codes, differs
+from clwidgets.labels.target import Codes, Target, differs
 from clwidgets.models.already_fitted import warn_of_retraining
 from clwidgets.models.estimators import (
     PreparedModel,
@@ -29,14 +30,8 @@ from clwidgets.models.estimators import (
 from clwidgets.models.folds import Fold, make_folds
 from clwidgets.models.tag_cross_validation import cross_validate_tags
 from clwidgets.progress import progress_bar
-from clwidgets.retraining.merges import find_merges, merged
+from clwidgets.retraining import class_changes
 from clwidgets.retraining.refitting import fit_to_rows
-from clwidgets.retraining.regrouping import (
-    describe_regrouping,
-    with_added_classes,
-    with_label_columns,
-    with_todays_weights,
-)
 from clwidgets.wording import counted
 
 _N_FOLDS = 5
@@ -129,8 +124,8 @@ class EvaluationSplit(NamedTuple):
     data: Data
     folds: list[Fold]
     """They test only rows that have an answer."""
-    answers: Codes
-    """Codes, or masks of tags, for every row of `data`."""
+    truth: Target
+    """The answer for every row of `data`. A test set may bring more classes."""
     groups: Ints | None
     notes: tuple[str, ...]
     refits: tuple[Fold, ...] = ()
@@ -161,19 +156,21 @@ def compare_models(
         split = _split_by_folds(report, codes, has_label, suggested_by_model)
     else:
         split = _split_by_test_set(report, test)
-    given = with_added_classes(labels, codes)
+    given = class_changes.with_added_classes(labels, codes)
     had_label = labels.labelled | differs(given, labels.codes)
-    is_kept = had_label & kept
-    truth = None if test is None else split.answers[split.folds[0][1]]
-    merges = find_merges(given[is_kept], codes[is_kept], truth) if is_kept.any() else []
-    versions = [(merged(given, merges), had_label), (merged(codes, merges), has_label & kept)]
-    split, believed = split._replace(answers=merged(split.answers, merges)), None
-    notes = [*describe_regrouping(labels), *(merge.describe(labels.classes) for merge in merges)]
+    is_kept, truth = had_label & kept, split.truth
+    tested = None if test is None else truth.codes[split.folds[0][1]]
+    merges = class_changes.merges_by_hand(truth, given[is_kept], codes[is_kept], tested)
+    table = merges.codes(truth.classes, truth.classes)
+    merged = partial(truth.recode, table=table, n_classes=len(table))
+    versions = [(merged(given), had_label), (merged(codes), has_label & kept)]
+    split, believed = split._replace(truth=replace(truth, codes=merged(truth.codes))), None
+    notes = class_changes.describe(labels.format.class_map) + class_changes.describe(merges)
     # Where the labels may only be uncertain, a sure model must answer for each one as it stands.
     if test is None and not report.findings.may_be_uncertain:
         believed = np.array(codes)
         believed[~kept] = report.findings.suggested[~kept]
-        believed = merged(believed, merges)
+        believed = merged(believed)
     scores = _fit_and_score(split, report, estimator, versions, believed)
     notes += warn_of_retraining(estimator)
     return _conclude(split._replace(notes=(*split.notes, *notes)), *scores)
@@ -187,7 +184,7 @@ def _conclude(split: EvaluationSplit, before: list[Scores], after: list[Scores])
     n_rows = sum(len(test) for _, test in split.folds)
     if any(losses is None for losses in losses_before + losses_after):
         return Comparison(**accuracy, n_rows=n_rows, notes=(*split.notes, _NO_PROBABILITIES))
-    log_loss = _change(split, losses_before, losses_after, MOST_LOSS * split.answers[0].size)
+    log_loss = _change(split, losses_before, losses_after, MOST_LOSS * split.truth.codes[0].size)
     return Comparison(**accuracy, n_rows=n_rows, notes=split.notes, log_loss=log_loss)
 
 
@@ -229,7 +226,9 @@ def _split_by_folds(
     has_answer = np.where(suggested, labels.labelled, has_label)
     folds, groups = _reviewed_folds(report)
     folds = [(train, test[has_answer[test]]) for train, test in folds if has_answer[test].any()]
-    return EvaluationSplit(report.data, folds, answers, groups, (_AGAINST_GIVEN_LABELS,))
+    return EvaluationSplit(
+        report.data, folds, replace(labels, codes=answers), groups, (_AGAINST_GIVEN_LABELS,)
+    )
 
 
 def _reviewed_folds(report: Report) -> tuple[list[Fold], Ints | None]:
@@ -241,7 +240,9 @@ def _reviewed_folds(report: Report) -> tuple[list[Fold], Ints | None]:
 
 
 def _split_by_test_set(report: Report, test: Any) -> EvaluationSplit:
-    data, truth = read_held_out(with_label_columns(test, report), report.data, report.labels)
+    data, truth = read_held_out(
+        class_changes.with_label_columns(test, report), report.data, report.labels
+    )
     n_reviewed = len(report.data.index)
     groups = group_copies(data.features(), n_reviewed)
     is_copy = np.zeros(len(truth.codes), dtype=bool)
@@ -258,7 +259,7 @@ def _split_by_test_set(report: Report, test: Any) -> EvaluationSplit:
         for why, rows in reasons.items()
         if rows.any()
     ]
-    answers = np.concatenate([report.labels.codes, truth.codes])
+    answers = replace(truth, codes=np.concatenate([report.labels.codes, truth.codes]))
     if (named := held_out_groups(test, report.data)) is not None:
         groups = np.concatenate([np.full(n_reviewed, -1), read_groups(named)])
     folds: list[Fold] = [(np.arange(n_reviewed), tested)]
@@ -288,10 +289,10 @@ def _fit_and_score(
     """
     is_reviewed = np.arange(len(split.data.index)) < len(report.data.index)
     encoder = None if encodes_for_itself(estimator) else report.encoder
-    weighted = with_todays_weights(estimator, report.labels)
+    weighted = class_changes.with_current_weights(estimator, report.labels)
     model = prepare_model(weighted, split.data, report.labels, _SEED, is_reviewed, encoder)
     predict = _predict_tags if report.is_multilabel else _predict_labels
-    n_classes = max(len(report.classes), int(split.answers.max()) + 1)
+    n_classes = len(split.truth.classes)
     tested = np.concatenate([test for _, test in split.folds])
     sides = zip(versions, (None, believed), strict=True)
     plan = list(product(sides, [*split.folds, *split.refits]))
@@ -301,10 +302,10 @@ def _fit_and_score(
             progress(len(scores), len(plan))
             if not is_usable[train].any():
                 raise InputError("Too few rows are left to train on. Exclude fewer.")
-            fold, answers = (train[is_usable[train]], test), split.answers[test]
+            fold, answers = (train[is_usable[train]], test), split.truth.codes[test]
             predicted, probabilities = predict(model, codes, fold, n_classes)
             answered = np.intersect1d(train, tested)
-            noise = None if labels is None else (split.answers[answered], labels[answered])
+            noise = None if labels is None else (split.truth.codes[answered], labels[answered])
             losses = None if probabilities is None else log_losses(probabilities, answers, noise)
             scores.append(Scores(~differs(predicted, answers), losses))
     return scores[: len(plan) // 2], scores[len(plan) // 2 :]

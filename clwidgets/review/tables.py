@@ -9,9 +9,9 @@ import pandas as pd
 from clwidgets.core.arrays import Ints
 from clwidgets.issues.report import Report
 from clwidgets.review.classes.changes import ClassHistory
+from clwidgets.review.classes.codec import in_names
 from clwidgets.review.decisions.notes import notes_of
 from clwidgets.review.decisions.store import DecisionStore
-from clwidgets.review.label_codec import in_names
 from clwidgets.review.storage.log import Log
 from clwidgets.review.storage.records import CLASS_KINDS, DECISIONS, ENTRY, Entries
 

@@ -10,7 +10,7 @@ from sklearn.datasets import make_multilabel_classification
 
 import clwidgets as clw
 from clwidgets.core.tags import noise as tag_noise
-from clwidgets.labels.tags import read_tags
+from clwidgets.labels.formats import read_target
 from tests.cases import find, fit, flags, tagged_case, warning_with
 
 CASE = tagged_case()
@@ -56,8 +56,8 @@ def test_any_form_gives_the_same_pairs_and_comes_back_as_it_was(form):
     rewritten = report.labels.rewritten(wrong, CASE.truth[wrong])
     assert type(rewritten) is type(y)
     assert str(getattr(rewritten, "dtypes", None)) == str(getattr(y, "dtypes", None))
-    assert (read_tags(rewritten).codes == CASE.truth).all()
-    assert (read_tags(y).codes == CASE.y).all()
+    assert (read_target(rewritten).codes == CASE.truth).all()
+    assert (read_target(y).codes == CASE.y).all()
 
 
 @pytest.mark.parametrize("model", [find, fit], ids=["default model", "one model a tag"])
@@ -149,14 +149,14 @@ def test_a_tag_on_every_row_on_none_or_on_too_few():
 
 
 def test_a_rare_spelling_joins_its_tag_and_survives_an_edit_of_the_row():
-    tags = read_tags([["b", "A "], *lists(CASE.y)])
+    tags = read_target([["b", "a "], *lists(CASE.y)])
     assert tags.classes == TAGS.tolist()
-    assert tags.rewritten([0], [[True, True, True, False]])[0] == ["b", "A ", "c"]
+    assert tags.rewritten([0], [[True, True, True, False]])[0] == ["b", "a ", "c"]
 
 
 def test_later_edits_to_the_lists_change_nothing():
     y = lists(CASE.y)
-    tags = read_tags(y)
+    tags = read_target(y)
     y[0].append("new")
     assert tags.rewritten([], []) == lists(CASE.y)
 

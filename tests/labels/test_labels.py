@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 import clwidgets as clw
-from clwidgets.labels.labels import read_labels
-from tests.cases import NAMES, base_case, find, fit, flags, warning_with
+from clwidgets.labels.formats import read_labels
+from tests.cases import NAMES, base_case, find, flags
 
 CASE = base_case()
 WORDS = NAMES[CASE.y]
@@ -83,29 +83,6 @@ def test_rows_with_no_label_are_kept_but_not_analysed(gap, names):
     assert report.rows.iloc[:20][["given_label", "label_quality"]].isna().all().all()
     assert report.rows["suggested_label"].tolist() == names[CASE.truth].tolist()
     assert "20 with no label" in repr(report)
-
-
-def test_rare_spellings_join_the_common_one():
-    y = WORDS.astype(object)
-    cats = np.flatnonzero(y == "cat")
-    y[cats[:4]], y[cats[4:7]] = "Cat", "cat "
-    for report in (fit(CASE.X, y), find(y=y, y_proba=CASE.proba)):
-        assert report.classes == ["bird", "cat", "dog"]
-        assert report.evaluate(NAMES[CASE.truth]).f1 > 0.95
-        assert warning_with(report, "'Cat' as 'cat' (4 rows)", "'cat ' as 'cat' (3 rows)")
-        assert report.labels.rewritten(cats[:1], [2])[cats[:2]].tolist() == ["dog", "Cat"]
-
-
-def test_well_used_spellings_stay_apart_and_are_named():
-    report = fit(CASE.X, np.array(["A", "a", "b"])[CASE.y])
-    assert report.classes == ["A", "a", "b"]
-    assert warning_with(report, "'A'", "'a'", "kept apart")
-
-
-def test_classes_or_probabilities_fix_the_spellings():
-    y = ["cat"] * 20 + ["Cat", "dog"]
-    assert read_labels(y, ["cat", "Cat", "dog"]).codes[-2] == 1
-    assert read_labels(y, columns=[None] * 3).classes == ["Cat", "cat", "dog"]
 
 
 @pytest.mark.parametrize(

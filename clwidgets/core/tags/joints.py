@@ -26,10 +26,10 @@ def tag_thresholds(sums: Floats) -> Floats:
         return sums[0] / sums[1]
 
 
-def likely_values(block: Floats, tags: Mask, marks: Floats) -> Ints:
-    """Each pair's likely value, or -1, from the `pass_marks` (K, 2)."""
+def likely_values(block: Floats, tags: Mask, least: Floats) -> Ints:
+    """Each pair's likely value, or -1, from the `least` probabilities (K, 2) that pass."""
     present = block.astype(np.float64)
-    absent_passes, present_passes = 1 - present >= marks[:, 0], present >= marks[:, 1]
+    absent_passes, present_passes = 1 - present >= least[:, 0], present >= least[:, 1]
     top = np.where(present == 0.5, tags, present > 0.5)
     likely = np.where(absent_passes & present_passes, top, present_passes).astype(np.int8)
     likely[~(absent_passes | present_passes)] = -1

@@ -1,7 +1,7 @@
 """Which (row, tag) pairs to flag.
 
 Every tag gives a model another chance to be surprised, so any fixed rule flags nearly every row
-once there are many. Noise and mere uncertainty leave different marks, though. Against the model's
+once there are many. Noise and mere uncertainty leave different traces, though. Against the model's
 logit z, the share of rows that have a tag follows
 
     extra · (1 - s) + (1 - missing) · s,    s = sigmoid(slope · z + offset),

@@ -14,7 +14,7 @@ import numpy as np
 
 from clwidgets.labels.classes import as_number
 from clwidgets.labels.target import Target
-from clwidgets.review.label_codec import LabelCodec
+from clwidgets.review.classes.codec import LabelCodec
 from clwidgets.review.storage.records import ACCEPT, EXCLUDE, REJECT, RELABEL, UNSURE
 
 AS_GIVEN, AS_SUGGESTED, NO_TAGS = "as given", "as suggested", "no tags"

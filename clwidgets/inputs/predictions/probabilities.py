@@ -12,6 +12,7 @@ from clwidgets.core.blocks import RowsAt, join_results, map_blocks, sum_blocks
 from clwidgets.data.containers import is_dask
 from clwidgets.errors import InputError
 from clwidgets.inputs.predictions.dask_arrays import on_chunks, take_rows
+from clwidgets.labels.class_map import sum_columns
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,11 +29,15 @@ class Probabilities:
     """One for each row, where the user still holds `source` and could edit it."""
     adjust: Callable[[Floats], Floats] | None = None
     """Applied to each block as it is read."""
+    n_classes: int | None = None
+    """Where `adjust` changes the number of columns."""
 
     @property
     def shape(self) -> tuple[int, int]:
         n_columns = 2 if self.is_second_class else self.source.shape[1]
-        return self.source.shape[0], n_columns if self.order is None else len(self.order)
+        return self.source.shape[0], self.n_classes or (
+            n_columns if self.order is None else len(self.order)
+        )
 
     def take(self, positions: Any) -> Floats:
         """These rows, (n, K), as float64."""
@@ -51,6 +56,11 @@ class Probabilities:
         """Those of some classes, given that the row is of one of them."""
         kept = replace(self.unguarded(), order=codes if self.order is None else self.order[codes])
         return kept if self.checksums is None else replace(kept, checksums=kept.map(row_checksums))
+
+    def summed(self, table: Ints, n_classes: int) -> "Probabilities":
+        """With each column added into the one that the `table` names for it."""
+        adjust = partial(_summed, self.adjust, table, n_classes)
+        return replace(self, adjust=adjust, n_classes=n_classes)
 
     def unguarded(self) -> "Probabilities":
         """The same, without the check for edits: for use before the user has had a chance."""
@@ -79,6 +89,10 @@ class Probabilities:
 
 def row_checksums(block: Floats) -> Floats:
     return (block @ _weights(block.shape[1], block.dtype)).astype(np.float32, copy=False)
+
+
+def _summed(adjust: Any, table: Ints, n_classes: int, block: Floats) -> Floats:
+    return sum_columns(block if adjust is None else adjust(block), table, n_classes).clip(max=1)
 
 
 def _differ(checksums: Floats, before: Floats) -> bool:

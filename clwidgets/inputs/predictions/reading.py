@@ -13,7 +13,8 @@ from clwidgets.data.containers import as_pandas, is_dask, is_sparse
 from clwidgets.errors import InputError
 from clwidgets.inputs.predictions.dask_arrays import in_whole_rows, with_known_shape
 from clwidgets.inputs.predictions.probabilities import Probabilities, row_checksums
-from clwidgets.labels.class_order import match_headers
+from clwidgets.labels.class_map import ClassMap
+from clwidgets.labels.classes import match_headers
 from clwidgets.labels.target import Target
 from clwidgets.wording import counted, listed
 
@@ -32,11 +33,6 @@ class ProbabilityTable:
     """None for a column with no name."""
     rows: Any
     """Something as long as `values`, with the user's index if there is one."""
-
-    @property
-    def class_headers(self) -> list[Any]:
-        """One for each class of single-label data, where a lone column stands for two."""
-        return [None, None] if len(self.headers) == 1 else self.headers
 
     def sums_to_one(self) -> bool:
         """Whether most of the first rows do. A lone column stands for two classes."""
@@ -95,15 +91,18 @@ def _headers_of(y_proba: Any) -> list[Any]:
     return [] if is_unnamed else list(columns)
 
 
-def read_probabilities(
-    table: ProbabilityTable, classes: Sequence[Any], index: pd.Index, kind: type[Target]
-) -> Probabilities:
-    """Check every value. The rows of single-label probabilities must also sum to 1."""
-    n_columns = len(table.class_headers if kind.is_exclusive else table.headers)
+def read_probabilities(table: ProbabilityTable, labels: Target, index: pd.Index) -> Probabilities:
+    """Check every value. The rows of single-label probabilities must also sum to 1.
+
+    The columns of any values that are no label, such as "?", are left out.
+    """
+    reading = labels.format.reading.face_value
+    classes = reading.classes if reading else labels.classes
+    n_columns = max(len(table.headers), 2 * labels.is_exclusive)
     if n_columns != len(classes):
         raise InputError(
             f"y_proba has {counted(len(table.headers), 'column')} for "
-            f"{counted(len(classes), kind.noun)} ({listed(classes, 8)}). "
+            f"{counted(len(classes), labels.noun)} ({listed(classes, 8)}). "
             "It needs one column for each."
         )
     order = table.order_by_name(classes)
@@ -113,13 +112,17 @@ def read_probabilities(
     elif order is not None and (order == np.arange(len(order))).all():
         order = None
     probabilities = Probabilities(table.values, order, is_vector)
-    is_bad, checksums = probabilities.map(partial(_inspect, must_sum_to_one=kind.is_exclusive))
+    is_bad, checksums = probabilities.map(partial(_inspect, must_sum_to_one=labels.is_exclusive))
     if is_bad.any():
         bad = np.flatnonzero(is_bad)
         rows = Probabilities(table.values).take(bad[:200])
         where = f"{counted(len(bad), 'row')} ({listed(index[bad])})"
         raise InputError(describe_bad_rows(rows, where))
-    return probabilities if _is_small(table.values) else replace(probabilities, checksums=checksums)
+    if not _is_small(table.values):
+        probabilities = replace(probabilities, checksums=checksums)
+    if len(classes) == len(labels.classes):
+        return probabilities
+    return probabilities.among(ClassMap().codes(labels.classes, classes))
 
 
 def _is_small(values: Any) -> bool:

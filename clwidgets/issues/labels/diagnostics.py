@@ -10,7 +10,6 @@ from clwidgets.core.joint import class_sizes
 from clwidgets.core.uncertainty import sample_rows
 from clwidgets.issues.labels.flagging import ROWS_TO_JUDGE_A_CLASS, ROWS_TO_JUDGE_A_MODEL
 from clwidgets.labels.classes import as_number
-from clwidgets.labels.labels import Labels
 from clwidgets.labels.target import Target
 from clwidgets.wording import joined, listed
 
@@ -76,9 +75,7 @@ def warn_of_quantity(findings: Findings, labels: Target) -> list[str]:
 
     It seldom hits a count exactly, or else misses it by one, either way.
     """
-    is_open = (
-        isinstance(labels, Labels) and labels.counts and len(labels.classes) > STEPS_OF_A_SCALE
-    )
+    is_open = not labels.format.reading.is_declared and len(labels.classes) > STEPS_OF_A_SCALE
     if not is_open or None in (numbers := list(map(as_number, labels.classes))):
         return []
     rows, values = sample_rows(findings.top >= 0), np.array(numbers, dtype=float)

@@ -8,21 +8,20 @@ from clwidgets.core.tags.noise import noise_visibility, overall_skill
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.predictions.reading import SUM_TOLERANCE
 from clwidgets.issues.labels.diagnostics import AGREES_WITH_EVERY_LABEL, warn_of_uncertainty
-from clwidgets.labels.tags import Tags
 from clwidgets.labels.target import Target
 from clwidgets.wording import listed
 
 NEAR_CHANCE = 0.6
 
 
-def diagnose_tags(findings: TagFindings, tags: Tags, histogram: Ints) -> list[str]:
+def diagnose_tags(findings: TagFindings, tags: Target, histogram: Ints) -> list[str]:
     of_the_model = _warn_of_model(findings, histogram) + warn_of_uncertainty(findings)
     return of_the_model + warn_of_unchecked_tags(findings, tags)
 
 
 def warn_of_unchecked_tags(findings: TagFindings, tags: Target) -> list[str]:
     warnings = []
-    if unchecked := [tags.classes[code] for code in np.flatnonzero(~findings.is_checked)]:
+    if unchecked := [tags.classes[code] for code in findings.unchecked]:
         warnings.append(
             f"The tag {listed(unchecked, 10)} has too few rows to check, or the model never "
             "predicts it, so it is left out of the flags and the scores. Look at its rows yourself."

@@ -23,7 +23,7 @@ from clwidgets.errors import InputError
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.issues.labels.flagging import ROWS_TO_JUDGE_A_MODEL
 from clwidgets.issues.tags.scoring import MultilabelScorer
-from clwidgets.labels.tags import Tags
+from clwidgets.labels.target import Target
 
 
 def tag_histogram(probabilities: Probabilities, tags: Mask, checkable: Mask) -> Ints:
@@ -33,7 +33,7 @@ def tag_histogram(probabilities: Probabilities, tags: Mask, checkable: Mask) -> 
 
 def compute_tag_findings(
     probabilities: Probabilities,
-    tags: Tags,
+    tags: Target,
     scorer: MultilabelScorer,
     histogram: Ints,
     checkable: Mask,
@@ -49,12 +49,13 @@ def compute_tag_findings(
             "No tag can be checked: each has too few rows, or is never predicted. Check that y "
             "holds tags, not ids or words of free text."
         )
-    judge = partial(_judge, marks=pass_marks(thresholds), suspect=suspect & is_checked[:, None])
+    may_flag = open_pairs(is_checked, tags.placeholders)
+    judge = partial(_judge, least=pass_marks(thresholds), suspect=suspect & may_flag[:, :, None])
     likely, flagged, agrees = probabilities.map(judge, tags.codes, checkable)
     quality, driver = score_rows(probabilities, tags, scorer, checkable, is_checked)
     suggested = tags.codes ^ flagged
     if len(untagged := np.flatnonzero(~tags.labelled)):
-        suggested[untagged] = probabilities.at(untagged).map(_likely_tags) & is_checked
+        suggested[untagged] = probabilities.at(untagged).map(_likely_tags) & may_flag[0]
     return TagFindings(
         likely=likely,
         flagged=flagged,
@@ -68,12 +69,20 @@ def compute_tag_findings(
         sizes=tag_sizes(tags.codes, tags.labelled),
         is_checked=is_checked,
         may_be_uncertain=tag_noise.uncertainty_explains(histogram, suspect),
+        placeholders=tags.placeholders,
     )
+
+
+def open_pairs(is_checked: Mask, placeholders: Ints) -> Mask:
+    """(2, K) Whether each tag may be flagged as missing, and as extra."""
+    may_flag = np.array([is_checked, is_checked])
+    may_flag[0, placeholders] = False
+    return may_flag
 
 
 def score_rows(
     probabilities: Probabilities,
-    tags: Tags,
+    tags: Target,
     scorer: MultilabelScorer,
     checkable: Mask,
     is_checked: Mask,
@@ -82,12 +91,14 @@ def score_rows(
     return probabilities.map(score, tags.codes, checkable)
 
 
-def with_flagged_rows(findings: TagFindings, is_issue: Mask, tags: Tags) -> TagFindings:
+def with_flagged_rows(findings: TagFindings, is_issue: Mask, tags: Target) -> TagFindings:
     """The findings with these rows flagged. One with no suspected pair gets its lowest tag's."""
     is_issue = is_issue & (findings.driver >= 0)
     flagged = findings.flagged & is_issue[:, None]
     bare = np.flatnonzero(is_issue & ~findings.is_issue)
     flagged[bare, findings.driver[bare]] = True
+    flagged[:, tags.placeholders] &= tags.codes[:, tags.placeholders]
+    is_issue = np.asarray(flagged.any(axis=1))
     suggested = np.where(tags.labelled[:, None], tags.codes ^ flagged, findings.suggested)
     return replace(findings, flagged=flagged, suggested=suggested, is_issue=is_issue)
 
@@ -108,9 +119,9 @@ def _is_unrecognised(histogram: Ints, suspect: Mask) -> Mask:
 
 
 def _judge(
-    block: Floats, codes: Mask, checkable: Mask, marks: Floats, suspect: Mask
+    block: Floats, codes: Mask, checkable: Mask, least: Floats, suspect: Mask
 ) -> tuple[Ints, Mask, Mask]:
-    likely = likely_values(block, codes, marks)
+    likely = likely_values(block, codes, least)
     flagged = suspect.take(tag_noise.histogram_cells(block, codes))
     likely[~checkable], flagged[~checkable] = -1, False
     return likely, flagged, given_probabilities(block, codes).min(axis=1) > 0.5

@@ -12,10 +12,10 @@ from clwidgets.core.findings import TagFindings
 from clwidgets.core.tags.joints import count_flags, given_probabilities
 from clwidgets.errors import InputError
 from clwidgets.issues.report import Report
+from clwidgets.issues.tags.diagnostics import warn_of_unchecked_tags
 from clwidgets.issues.tags.flagging import score_rows
 from clwidgets.issues.tags.scoring import MultilabelScorer, read_scorer
-from clwidgets.labels.tags import Tags
-from clwidgets.labels.target import Codes
+from clwidgets.labels.target import Target
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,13 +35,16 @@ class MultilabelReport(Report):
     is_multilabel: ClassVar[bool] = True
     _agreed_on: ClassVar[str] = "rows"
 
-    labels: Tags
     findings: TagFindings
     scorer: MultilabelScorer = field(default_factory=MultilabelScorer)
 
     @property
     def aggregator(self) -> str:
         return self.scorer.aggregator.name
+
+    @property
+    def scoring(self) -> MultilabelScorer:
+        return self.scorer
 
     @property
     def pairs(self) -> pd.DataFrame:
@@ -94,10 +97,8 @@ class MultilabelReport(Report):
         findings = replace(self.findings, quality=quality, top=driver)
         return replace(self, findings=findings, score=scorer.base_scorer.value, scorer=scorer)
 
-    def _label_columns(self, positions: Any, suggested: Codes) -> dict[str, Any]:
-        columns = super()._label_columns(positions, suggested)
-        columns["given_label"][~self.labels.labelled[positions]] = None
-        return columns
+    def warn_of_classes(self, labels: Target) -> list[str]:
+        return warn_of_unchecked_tags(self.findings, labels)
 
     def _estimate(self, function: Callable[[Ints], Any]) -> Any:
         return np.array([function(calibrated) for calibrated in self.findings.calibrated])

@@ -19,7 +19,7 @@ from clwidgets.errors import InputError
 from clwidgets.inputs.predictions.reading import read_probabilities, read_table
 from clwidgets.inputs.predictions.tag_matrices import read_tag_block, read_tag_matrices
 from clwidgets.issues.tags.aggregator import Aggregator
-from clwidgets.labels.labels import Labels, read_labels
+from clwidgets.labels.formats import read_labels
 from clwidgets.wording import check_choice
 
 DEFAULT_ALPHA = 0.8
@@ -44,11 +44,11 @@ class ClassLabelScorer(Enum):
 
     def __call__(self, labels: Any, pred_probs: Any, **kwargs: Any) -> Floats:
         table = read_table(pred_probs)
-        classes = range(len(table.class_headers))
-        codes = read_labels(labels, classes).codes
+        labels = read_labels(labels, classes := range(max(2, len(table.headers))))
+        codes = labels.codes
         if len(codes) != len(table.values) or codes.min(initial=0) < 0:
             raise InputError(f"Each of the {len(table.values):,} rows of pred_probs needs a label.")
-        probabilities = read_probabilities(table, classes, pd.RangeIndex(len(codes)), Labels)
+        probabilities = read_probabilities(table, labels, pd.RangeIndex(len(codes)))
         values = probabilities.take(np.arange(len(codes)))
         if self.adjusts(kwargs):
             thresholds = class_thresholds(margins(values, codes).given, codes, len(classes))

@@ -157,8 +157,8 @@ class ClassHistory:
     def naming(self, changes: Iterable[ClassChange]) -> Naming:
         return Naming(self._log, changes, self.changes)
 
-    def stages(self) -> list[Naming]:
-        """Every naming under which somebody could have taken out corrected data, today's last."""
+    def namings(self) -> list[Naming]:
+        """Every naming under which corrected data could have been taken out, the current last."""
         steps = (step[0] for step in self._steps)
         moments = [*(change.number for change in self.changes), *steps, *self._log.merges]
         earlier = dict.fromkeys([(), *map(self.standing, sorted(moments))])

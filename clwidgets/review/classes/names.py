@@ -68,7 +68,7 @@ def check_is_new(name: Any, labels: Target, renamed: int | None = None) -> None:
             advice = f"To merge the two, rename to {other!r}." if is_merge else "Use that one."
             likeness = "" if other == name else f", and {name!r} is only another spelling of it"
             raise InputError(f"There is already a {labels.noun} {other!r}{likeness}. {advice}")
-    if labels.joins.get(name, name) is None:
+    if labels.format.aliases.get(name, name) is None:
         raise InputError(
             f"In this data {name!r} was read as no label. Choose another name, or list it in "
             "classes= in find_issues."
@@ -84,7 +84,7 @@ def check_fits_table(name: Any, report: Report) -> None:
             "Choose another name."
         )
     named = set(hugging_face.class_label_columns(data.original)) & set(data.label_columns)
-    if len(data.label_columns) == 1 and named and not labels.stored_names:
+    if len(data.label_columns) == 1 and named and not labels.format.stored_names:
         raise InputError(
             f"The labels are the numbers of a ClassLabel, which has no name for {name!r}. "
             f"Give find_issues the column's name, y={data.label_columns[0]!r}."
@@ -96,7 +96,8 @@ def check_round_trip(labels: Target, name: Any) -> None:
 
     Such types are numbers of a fixed size, and Arrow's lists of a fixed length.
     """
-    y, is_matrix = labels.original, labels.has_a_place_for_each_class
+    form = labels.format
+    y, is_matrix = form.y, form.has_columns
     if is_matrix:
         is_arrow = containers.is_foreign(y) or hugging_face.is_hugging_face(y)
         is_safe = containers.has_several_columns(y) or not is_arrow
@@ -106,8 +107,9 @@ def check_round_trip(labels: Target, name: Any) -> None:
         return
     codes = np.array([labels.from_members([labels.code_of(name)])])
     try:
-        cell = labels.as_columns(labels.rewritten(np.array([0]), codes))[0].iloc[0]
-        is_intact = is_matrix or name in np.ravel(labels.as_read(_as_plain(cell))).tolist()
+        cell = form.as_columns(labels.rewritten([0], codes))[0].iloc[0]
+        cell = list(cell) if pd.api.types.is_list_like(cell) else cell
+        is_intact = is_matrix or name in np.ravel(form.as_label(cell)).tolist()
         cause = None if is_intact else "it would be altered"
     except Exception as error:  # Each library has its own kind.
         cause = str(error).partition("\n")[0]
@@ -116,7 +118,3 @@ def check_round_trip(labels: Target, name: Any) -> None:
             f"The labels' type cannot hold this change to {name!r} ({cause}). Give find_issues "
             "the labels in a wider type, or by name."
         )
-
-
-def _as_plain(cell: Any) -> Any:
-    return list(cell) if pd.api.types.is_list_like(cell) else plain(cell)

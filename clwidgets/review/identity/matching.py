@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints, Mask
-from clwidgets.review.classes.today import Classes
+from clwidgets.review.classes.current import Classes
 from clwidgets.review.identity.evidence import is_telling
 from clwidgets.review.identity.exact_values import could_be_respelt
 from clwidgets.review.identity.recognition import Recognition, find_unique

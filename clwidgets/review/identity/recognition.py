@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints, Mask
-from clwidgets.review.classes.today import Classes
+from clwidgets.review.classes.current import Classes
 from clwidgets.review.identity.evidence import is_telling, keeps_counts
 from clwidgets.review.identity.row_keys import RowKeys, numbered
 from clwidgets.review.storage.records import EXCLUDE, Entries, Version

@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clwidgets.core.arrays import Ints
+from clwidgets.core.arrays import Ints, Mask
 from clwidgets.data.named_columns import NamedColumns
 from clwidgets.issues.report import Report
+from clwidgets.review.classes.codec import class_hashes, label_hashes
 from clwidgets.review.columns import is_text
 from clwidgets.review.identity import exact_values, hashing
 from clwidgets.review.identity.evidence import are_distinctive, is_beyond_guessing, is_telling
 from clwidgets.review.identity.exact_values import PRECISE_VALUES, VALUES, is_precise
 from clwidgets.review.identity.hashing import EXACT, LOOSE, Hashes, digest_of, hash_texts, mix
-from clwidgets.review.label_codec import LabelCodec
 from clwidgets.review.storage.records import ENTRY, SKETCH, Entries, Recipe, Version
 
 _SAMPLE_ROWS, _PROBES = 1_000, 200
@@ -33,8 +33,8 @@ class Table:
         index, self.columns = report.data.index, NamedColumns(report.data, id)
         self.n_rows, self.quality = len(index), report.findings.quality
         self.label_name = report.labels.name
-        literal = report.labels.literal or report.labels
-        self.labels = LabelCodec(literal).hash_codes(literal.codes)
+        labels = report.labels.format.face_value or report.labels
+        self.labels = label_hashes(class_hashes(labels.classes), labels.codes)
         self.index = np.zeros(len(index), np.uint64)
         for level in range(index.nlevels):
             self.index = mix(self.index) + EXACT.of(index.get_level_values(level).to_series())
@@ -64,6 +64,16 @@ class Table:
 
     def are_distinctive(self, names: Any) -> bool:
         return are_distinctive([self.columns.content(n, self._sample) for n in names], self.n_rows)
+
+    def are_new_since(self, version: Version) -> Mask:
+        """The rows beyond as many as that version had with their id, or else with their content."""
+        keys = self.keys_like(version)
+        if not len(version.sketch):
+            return np.zeros(self.n_rows, bool)
+        field = "content" if keys.ids is None else "name"
+        now = pd.Series(keys.sketch[field])
+        n_before = pd.Series(version.sketch[field]).value_counts().reindex(now, fill_value=0)
+        return now.groupby(now).cumcount().to_numpy() >= n_before.to_numpy()
 
     def whole(self, rows: Ints) -> Hashes:
         """A hash of each of these rows' exact values in every column."""

@@ -9,8 +9,8 @@ import pandas as pd
 from clwidgets.core.arrays import Ints, Mask
 from clwidgets.labels.target import Target
 from clwidgets.review.classes.changes import ClassHistory
-from clwidgets.review.classes.stage import find_keys
-from clwidgets.review.classes.today import Classes
+from clwidgets.review.classes.current import Classes
+from clwidgets.review.classes.keys import find_keys
 from clwidgets.review.identity.matching import FOUND, GONE, Verdict, VersionMatch
 from clwidgets.review.identity.recognition import find_unique
 from clwidgets.review.identity.row_keys import Table
@@ -112,11 +112,12 @@ class Tracks:
         self._ranks[better] = ranks[is_better]
 
     def _withhold_the_doubtful(self, is_firm: Mask) -> None:
-        entries, codec, labels = self._entries, self.classes.codec, self.classes.label_texts
+        codec, labels = self.classes.codec, self.classes.label_texts
         # Another version's decision on the same copy may have been about its twin.
         rows = np.where(np.isin(self.verdicts, FOUND), self.rows, -1)
         is_shared = pd.Series(self._ranks).groupby(rows).transform("nunique").to_numpy() > 1
         self.verdicts[is_shared & (self.verdicts == Verdict.AMONG_COPIES)] = Verdict.WHICH_COPY
+        entries = codec.reread(self._entries, rows[self._of_entry])
         # A row may since have been given a label that no decision here knows of.
         firm, at = entries[is_firm], rows[self._of_entry[is_firm]]
         fits = [codec.respell(firm[name]) == labels[at] for name in ("given", "label")]

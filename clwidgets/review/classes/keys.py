@@ -14,7 +14,7 @@ import numpy as np
 from clwidgets.core.arrays import Ints
 from clwidgets.labels.target import Target
 from clwidgets.review.classes.changes import ClassHistory, Naming
-from clwidgets.review.label_codec import as_json
+from clwidgets.review.classes.codec import as_json, keys_in
 from clwidgets.review.storage.log import Log
 from clwidgets.review.storage.records import CLASS_KINDS
 
@@ -44,21 +44,21 @@ def find_keys(
     those are more than a guess from the index.
     """
     names = _as_saved([as_json(value) for value in labels.classes], history)
-    stages = history.stages()[::-1]
-    readings = [[stage.key_for(name) for name in names] for stage in stages]
+    namings = history.namings()[::-1]
+    readings = [[naming.key_for(name) for name in names] for naming in namings]
     if all(keys == readings[0] for keys in readings):
         return readings[0]
     rows, is_sure = locate(readings[0])
     evidence, present = _evidence(labels, log, rows), set(map(str, names))
 
     def fit(number: int) -> tuple[int, ...]:
-        stage, keys = stages[number], readings[number]
+        naming, keys = namings[number], readings[number]
         # A row of a merged class may have been saved under the key of any of its parts.
-        agreement = [_count_agreeing(evidence, keys, as_key) for as_key in (stage.root, str)]
-        n_misfits = _count_misfits(stage, history, present)
+        agreement = [_count_agreeing(evidence, keys, as_key) for as_key in (naming.root, str)]
+        n_misfits = _count_misfits(naming, history, present)
         return (*agreement, -n_misfits) if is_sure else (-n_misfits, *agreement)
 
-    return readings[max(range(len(stages)), key=fit)]
+    return readings[max(range(len(namings)), key=fit)]
 
 
 def _as_saved(names: list[Any], history: ClassHistory) -> list[Any]:
@@ -74,9 +74,8 @@ def _evidence(labels: Target, log: Log, rows: Ints) -> _Evidence:
     chosen = np.append(found[is_of_a_change], found[~is_of_a_change][-_MOST_OTHER_ENTRIES:])
     saved: dict[int, set[str]] = {}
     for row, texts in zip(rows[chosen], log.entries[["given", "label"]][chosen], strict=True):
-        for label in map(json.loads, texts):
-            keys = label if isinstance(label, list) else [label]
-            saved.setdefault(row, set()).update(map(str, keys))
+        keys = (key for text in texts for key in keys_in(json.loads(text)))
+        saved.setdefault(row, set()).update(map(str, keys))
     members = {row: labels.members(labels.codes[row]) for row in saved}
     return Counter((code, frozenset(saved[row])) for row in saved for code in members[row])
 
@@ -89,8 +88,8 @@ def _count_agreeing(evidence: _Evidence, keys: list[Any], as_key: Callable[[Any]
     )
 
 
-def _count_misfits(stage: Naming, history: ClassHistory, present: set[str]) -> int:
-    """The names that are in the data and not in use at this stage, or the other way round."""
-    needed = {name for name, key in stage.holders.items() if key not in stage.added}
+def _count_misfits(naming: Naming, history: ClassHistory, present: set[str]) -> int:
+    """The names that are in the data and not in use under this naming, or the other way round."""
+    needed = {name for name, key in naming.holders.items() if key not in naming.added}
     mentioned = {str(name) for c in history.changes for name in (c.old, c.new) if name is not None}
-    return len(present & mentioned - set(stage.holders)) + len(needed - present)
+    return len(present & mentioned - set(naming.holders)) + len(needed - present)

@@ -1,4 +1,4 @@
-"""Today's classes: those of the data, after the changes that stand in a log."""
+"""The current classes: those of the data, after the changes that stand in a log."""
 
 import json
 import uuid
@@ -6,18 +6,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Mask
 from clwidgets.errors import InputError
 from clwidgets.issues.report import Report
+from clwidgets.labels.class_map import ClassMap
 from clwidgets.labels.classes import check_class_count
-from clwidgets.labels.regrouping import Regrouping
 from clwidgets.labels.target import Target
 from clwidgets.review.classes import names
 from clwidgets.review.classes.changes import ClassChange, ClassHistory
-from clwidgets.review.label_codec import ClassKeys, LabelCodec, as_json
+from clwidgets.review.classes.codec import LabelCodec, as_json, keys_in
+from clwidgets.review.identity.row_keys import Table
 from clwidgets.review.storage.log import Log
+from clwidgets.wording import counted, listed
 
 
 class Classes:
@@ -35,32 +38,26 @@ class Classes:
         own = {as_json(value): value for value in given.classes}
         self._own_values = {str(name): value for name, value in own.items()} | own
         self.warnings: list[str] = []
+        self._later_rows: list[tuple[ClassChange, Mask]] | None = None
         self.naming = history.naming(self._possible([*history.standing(), *proposed]))
         for change in self.naming.overruled:
             self.warn(change, f"an earlier change made it {self._name(change.old_keys[0])!r}.")
 
         every = [*keys, *self._added()]
         places = self._places(every)
-        self.names = sorted(places, key=places.__getitem__)
-        self.regrouping = self._regroup(set(places.values()))
-        self.labels = given.regrouped(self.regrouping) if self.regrouping else given
+        self.class_map = self._map(places)
+        self.labels = given.remapped(self.class_map)
 
-        saved = [self.naming.root(every[places[name]]) for name in self.names]
+        saved = [self.naming.root(every[places[name]]) for name in self.labels.classes]
         known = history.keys | {str(key): key for key in every}
         key_names = {text: self._name(key) for text, key in known.items()}
         self._roots = list(dict.fromkeys([*saved, *map(self.naming.root, every)]))
-        self.codec = LabelCodec(self.labels, given, ClassKeys(saved, keys, key_names))
+        self.codec = LabelCodec(self.labels, saved, given, keys, key_names)
 
     @property
     def changes(self) -> list[ClassChange]:
         """Those in force, in their order."""
         return self.naming.in_force
-
-    @property
-    def outcome(self) -> object:
-        """Equal for two of these that need the same report."""
-        regrouping = self.regrouping
-        return self.names, regrouping and (regrouping.names, regrouping.former)
 
     @cached_property
     def label_texts(self) -> Any:
@@ -77,35 +74,34 @@ class Classes:
         """Whether each row has a class that a merge has made."""
         return self._rows_of(change for change in self.changes if change.is_merge)
 
-    def merged_rows(self) -> Iterator[tuple[ClassChange, Mask]]:
-        """Each change that puts rows of this data in with another class, and those rows."""
-        today = [self._name(key) for key in self._keys]
-        for change in self.changes:
-            old_keys = set(map(str, change.old_keys))
-            codes = [
-                code
-                for code, (key, name) in enumerate(
-                    zip(self._keys, self._given.classes, strict=True)
-                )
-                if str(key) in old_keys and str(name) == str(change.old) and name != today[code]
-                if change.is_merge or today.count(today[code]) > 1
-            ]
-            if codes:
-                yield change, self._given.has_any(codes)
+    def warn_of_later_rows(self, table: Table, index: pd.Index, is_decided: Mask) -> list[str]:
+        """Of the undecided rows that a merge reaches, though it was made before they came.
+
+        Whoever merged the classes never saw them, and the old name may mean something else there.
+        """
+        if self._later_rows is None:
+            self._later_rows = list(self._find_later_rows(table))
+        return [
+            f"{change.reviewer} {change} on other rows. That now also changes "
+            f"{counted(len(rows), 'new row')} labelled {change.old!r} ({listed(index[rows[:6]])}). "
+            "Keep or relabel them to settle it; to keep the class apart, add it again first."
+            for change, is_later in self._later_rows
+            if len(rows := np.flatnonzero(is_later & ~is_decided))
+        ]
 
     def codes_by_name(self, action: int | None) -> dict[str, int]:
-        """Today's code for each name that a class has had, as it was meant at that action."""
+        """The current code for each name that a class has had, as it was meant at that action."""
         then = self.history.naming(self.history.standing(action))
         names = {str(c.old): self._name(c.old_keys[0]) for c in self.changes if c.old_keys}
-        names |= {str(name): name for name in self.names}
+        names |= {str(name): name for name in self.labels.classes}
         names |= {text: self._name(key) for text, key in then.holders.items()}
-        codes = {name: code for code, name in enumerate(self.names)}
+        codes = {name: code for code, name in enumerate(self.labels.classes)}
         return {text: codes[name] for text, name in names.items() if name in codes}
 
     def addition(self, name: Any, report: Report) -> ClassChange:
         name = names.read_name(name, self.labels)
         self._check_new(name, report)
-        check_class_count(len(self.names) + 1)
+        check_class_count(len(self.labels.classes) + 1)
         key = as_json(name)
         renamed = (k for c in self.history.changes for k in c.old_keys)
         if str(key) in map(str, (*renamed, *self._keys)):
@@ -125,12 +121,26 @@ class Classes:
         change = ClassChange("rename_class", as_json(old), as_json(new), old_keys, new_keys)
         return self._tried(change, new)
 
+    def _find_later_rows(self, table: Table) -> Iterator[tuple[ClassChange, Mask]]:
+        log, new = self._log, [self._name(key) for key in self._keys]
+        classes = list(enumerate(zip(map(str, self._keys), self._given.classes, strict=True)))
+        for change in self.changes:
+            codes = [
+                code
+                for code, (key, name) in classes
+                if str(name) == str(change.old) and key in map(str, change.old_keys)
+                if name != new[code] and (change.is_merge or new.count(new[code]) > 1)
+            ]
+            if codes:
+                version = log.versions[log.actions[change.number].version]
+                yield change, self._given.has_any(codes) & table.are_new_since(version)
+
     def _keys_of(self, name: Any) -> tuple[Any, ...]:
         return tuple(key for key in self._roots if self._name(key) == name)
 
     def _check_new(self, name: Any, report: Report, renamed: int | None = None) -> None:
         names.check_is_new(name, self.labels, renamed)
-        self.labels.check_name(name, is_added=renamed is None)
+        self.labels.format.check_name(name, is_added=renamed is None)
         names.check_fits_table(name, report)
 
     def _tried(self, change: ClassChange, name: Any) -> ClassChange:
@@ -160,8 +170,8 @@ class Classes:
     def _check_held(self, change: ClassChange) -> None:
         name, given = self._as_value(change.new), self._given
         # A matrix has room for any added class, whatever number came next when it was added.
-        if name not in given.classes and (change.old_keys or not given.has_a_place_for_each_class):
-            given.check_name(name, is_added=not change.old_keys)
+        if name not in given.classes and (change.old_keys or not given.format.has_columns):
+            given.format.check_name(name, is_added=not change.old_keys)
 
     def _leaves_enough(self, changes: list[ClassChange]) -> bool:
         if not self._given.is_exclusive or len(self._keys) > len(changes) + 1:
@@ -179,14 +189,15 @@ class Classes:
         if undone:
             entries = self._log.entries[self._log.entries["decision"] >= 0]
             texts = entries["label"][self._log.stands(entries["action"])]
-            labels = map(json.loads, pd.unique(texts))
-            used = {str(k) for v in labels for k in (v if isinstance(v, list) else [v])}
+            used = {str(key) for text in pd.unique(texts) for key in keys_in(json.loads(text))}
             keys += [change.new_keys[0] for change in undone if str(change.new_keys[0]) in used]
         return [key for key in keys if self._can_hold(self.naming.name(key))]
 
     def _rows_of(self, changes: Iterable[ClassChange]) -> Mask:
         touched = {self._name(key) for c in changes for key in (*c.old_keys, *c.new_keys)}
-        return self.labels.has_any([n for n, name in enumerate(self.names) if name in touched])
+        return self.labels.has_any(
+            [n for n, name in enumerate(self.labels.classes) if name in touched]
+        )
 
     def _places(self, keys: list[Any]) -> dict[Any, int]:
         """Keys with one name are one class. It stands where the data has the one merged into."""
@@ -210,16 +221,16 @@ class Classes:
                 return self._own_values[spelling]
         return names.as_type_of(name, self._given.classes)
 
-    def _regroup(self, places: set[int]) -> Regrouping | None:
-        given = self._given
-        today = dict(zip(given.classes, map(self._name, self._keys), strict=True))
+    def _map(self, places: dict[Any, int]) -> ClassMap:
+        classes, order = self._given.classes, sorted(places, key=places.__getitem__)
+        new = dict(zip(classes, map(self._name, self._keys), strict=True))
         former = {
             self._as_value(change.old): name
             for change in self.changes
             if change.old_keys and self._can_hold(change.old)
-            if (name := self._name(change.old_keys[0])) in self.names
+            if (name := self._name(change.old_keys[0])) in places
         }
-        if self.names == given.classes == list(today.values()) and not former:
-            return None
-        absorbed = frozenset(c for place, c in enumerate(given.classes) if place not in places)
-        return Regrouping(today, absorbed, self.names, former)
+        if order == classes == list(new.values()) and not former:
+            return ClassMap()
+        merged = frozenset(c for place, c in enumerate(classes) if places[new[c]] != place)
+        return ClassMap(new, merged, tuple(order[len(classes) - len(merged) :]), former)

@@ -22,7 +22,9 @@ _FEWEST_ROWS, _LEAST_SHARE = 5, 0.05
 
 
 @dataclass(frozen=True)
-class TagFormat:
+class Notation:
+    """Such as a|b, {a,b} or ["a", "b"]."""
+
     separator: str
     """With the spaces around it."""
     brackets: str = ""
@@ -47,9 +49,9 @@ class TagFormat:
         return f"{self.brackets[:1]}{inner}{self.brackets[1:]}"
 
 
-def find_format(
+def find_notation(
     counts: Mapping[str, int], declared: Collection[Any] | None, n_columns: int | None
-) -> TagFormat | None:
+) -> Notation | None:
     """How cells with these numbers of rows hold tags, or None if each is the name of a class.
 
     The `declared` classes settle it, and so does a column of probabilities for each tag or cell.
@@ -65,8 +67,8 @@ def find_format(
     return next((c for c in candidates if _holds_tags(c, counts, declared, n_columns)), None)
 
 
-def refuse_two_separators(first: TagFormat, tags: Collection[Any]) -> None:
-    if not first.quote and (second := find_format(dict.fromkeys(map(str, tags), 1), None, None)):
+def refuse_two_separators(first: Notation, tags: Collection[Any]) -> None:
+    if not first.quote and (second := find_notation(dict.fromkeys(map(str, tags), 1), None, None)):
         pattern = "|".join(re.escape(each.separator) for each in (first, second))
         raise InputError(
             f"The labels are tags, joined by both {first.separator!r} and {second.separator!r}. "
@@ -75,7 +77,7 @@ def refuse_two_separators(first: TagFormat, tags: Collection[Any]) -> None:
 
 
 def _holds_tags(
-    candidate: TagFormat,
+    candidate: Notation,
     counts: Mapping[str, int],
     declared: Collection[Any] | None,
     n_columns: int | None,
@@ -94,29 +96,29 @@ def _holds_tags(
     return is_common and n_columns != len(counts) and _combine_freely(rows, candidate)
 
 
-def _candidates(cells: list[str]) -> Iterator[TagFormat]:
+def _candidates(cells: list[str]) -> Iterator[Notation]:
     cells = [cell.strip() for cell in cells if cell != "set()"]
     enclosed = {ends: [c for c in cells if c[:1] + c[-1:] == ends] for ends in _BRACKETS}
     brackets = next((ends for ends in _BRACKETS if 2 * len(enclosed[ends]) > len(cells)), "")
     cells = enclosed.get(brackets, cells)
-    if brackets and (quoted := _quoted_format(cells, brackets)):
+    if brackets and (quoted := _quoted_notation(cells, brackets)):
         yield quoted
     elif not all(map(_HALF_STEP.fullmatch, cells)):  # 1, 1,5 and 2 have a decimal comma
         text = "\0".join(cell[1:-1].strip() if brackets else cell for cell in cells)
         for separator in map(re.escape, _SEPARATORS):
             if found := re.search(f" ?{separator} ?" if separator != r"\ " else " ", text):
                 parts = filter(None, map(str.strip, re.split(f"\0|{separator}", text)))
-                yield TagFormat(found[0], brackets, "", all(map(_WHOLE_NUMBER.fullmatch, parts)))
+                yield Notation(found[0], brackets, "", all(map(_WHOLE_NUMBER.fullmatch, parts)))
 
 
-def _quoted_format(cells: list[str], brackets: str) -> TagFormat | None:
+def _quoted_notation(cells: list[str], brackets: str) -> Notation | None:
     """That of JSON, or of a list, tuple, set or NumPy array as Python prints it."""
     skeletons = "".join(_QUOTED.sub("\0", cell)[1:-1] + "|" for cell in cells)
     if "\0" not in skeletons or not re.fullmatch(r"[\0\s,|]*", skeletons):
         return None
     between = re.search(r"\0(, ?| )\0", skeletons)
     is_python = any(text[0] == "'" for cell in cells for text in _QUOTED.findall(cell))
-    return TagFormat(between[1] if between else ", ", brackets, "'" if is_python else '"')
+    return Notation(between[1] if between else ", ", brackets, "'" if is_python else '"')
 
 
 def _unquoted(text: str) -> str:
@@ -128,7 +130,7 @@ def _unquoted(text: str) -> str:
         return text[1:-1]
 
 
-def _combine_freely(rows: list[list[Any]], tag_format: TagFormat) -> bool:
+def _combine_freely(rows: list[list[Any]], notation: Notation) -> bool:
     """A tag that follows another also comes first in some cell, and one that leads also ends one.
 
     The parts of a name, as in "Paris, France", "very good" or a path, keep to their places.
@@ -138,6 +140,6 @@ def _combine_freely(rows: list[list[Any]], tag_format: TagFormat) -> bool:
         [tag in firsts for row in rows for tag in row[1:]],
         [tag in lasts for row in rows for tag in row[:-1]],
     )
-    least, fewest = _SEPARATORS[tag_format.separator.strip(" ") or " "]
+    least, fewest = _SEPARATORS[notation.separator.strip(" ") or " "]
     is_varied = len(are_free[0]) >= fewest
     return is_varied and all(sum(free) >= least * len(free) for free in are_free)

@@ -1,0 +1,95 @@
+"""A report under other classes: renamed, merged or added. No model is fitted again."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from clwidgets.core.arrays import Ints
+from clwidgets.inputs.predictions.probabilities import Probabilities
+from clwidgets.inputs.task import Task
+from clwidgets.issues.find import choose_conclusion
+from clwidgets.issues.report import Report
+from clwidgets.labels.class_map import ClassMap
+from clwidgets.labels.target import Target
+from clwidgets.models.predicting import Predictions, TrainingRows
+
+
+class Remapper:
+    """Makes reports on the current classes from the `original`. Only a merge flags rows afresh."""
+
+    def __init__(self, original: Report) -> None:
+        self.original = self._merged = self._widened = self._latest = original
+        self._table: Ints = np.arange(len(original.classes))
+
+    def report(self, class_map: ClassMap, labels: Target) -> Report:
+        """`labels` are the original's under the `class_map`."""
+        original = self.original
+        if not class_map:
+            return original
+        table = class_map.codes(original.classes, labels.classes)
+        if not np.array_equal(table, self._table):
+            self._merged = self._widened = _merged(original, class_map, table)
+            self._table = table
+        if self._widened.probabilities.shape[1] != len(labels.classes):
+            self._widened = _widened(self._merged, labels)
+        train = original.train
+        train = train and replace(train, labels=train.labels.remapped(class_map))
+        report = replace(
+            self._widened, labels=labels, train=train, _warnings=self._warnings(labels)
+        )
+        _carry_over(self._widened, report, "error_model")
+        for other in (original, self._latest):
+            _carry_over(other, report, "neighbours")
+        self._latest = report
+        return report
+
+    def _warnings(self, labels: Target) -> tuple[str, ...]:
+        """Those that name classes are drawn up again, unless they rest on what the folds showed."""
+        original, merged = self.original, self._merged
+        stale = original.warn_of_classes(original.labels)
+        if not stale or not set(stale) <= set(original.warnings):
+            return tuple(original.warnings)
+        known = replace(labels, classes=labels.classes[: len(merged.classes)])
+        kept = (warning for warning in original.warnings if warning not in stale)
+        return *kept, *merged.warn_of_classes(known)
+
+
+def _carry_over(old: Report, new: Report, name: str) -> None:
+    """A cached property, if it has been worked out."""
+    if name in vars(old):
+        vars(new)[name] = vars(old)[name]
+
+
+def _merged(report: Report, class_map: ClassMap, table: Ints) -> Report:
+    """Without the added classes, which the model knows nothing of."""
+    if not class_map.merged:
+        return report
+    labels, rows = report.labels.remapped(replace(class_map, added=())), report.training_rows
+    n_classes, was_predicted = len(labels.classes), report.findings.top >= 0
+    probabilities = report.probabilities.summed(table, n_classes)
+    if rows:
+        summed = Probabilities(rows.probabilities).summed(table, n_classes)
+        codes = labels.recode(rows.codes, table, n_classes)
+        rows = TrainingRows(summed.take(range(len(codes))), codes)
+    unchecked = np.setdiff1d(table, np.delete(table, report.findings.unchecked))
+    fresh = choose_conclusion(labels, report.method, report.scoring)(
+        Task(report.data, labels, None, report.groups, False, ()),
+        Predictions(probabilities, report.groups, was_predicted, unchecked, training_rows=rows),
+    )
+    merged = replace(report, labels=labels, probabilities=probabilities, training_rows=rows)
+    merged = replace(merged, findings=fresh.findings)
+    _carry_over(fresh, merged, "error_model")
+    return merged
+
+
+def _widened(report: Report, labels: Target) -> Report:
+    """With the added classes, which no row has and the model never predicts."""
+    n_known, n_classes = len(report.classes), len(labels.classes)
+    if n_known == n_classes:
+        return report
+    probabilities = report.probabilities.summed(np.arange(n_known), n_classes)
+    findings = report.findings.padded(n_classes - n_known)
+    widened = replace(report, labels=labels, probabilities=probabilities, findings=findings)
+    # One that was fitted beside the empty classes would give other scores.
+    vars(widened)["error_model"] = report.error_model
+    return widened
