@@ -1,12 +1,12 @@
 """X as a test set, read together with the set that its model is fitted to."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from clwidgets.core.arrays import Ints, Mask, freeze
+from clwidgets.core.arrays import Ints, Mask
 from clwidgets.data import containers
 from clwidgets.data.alignment import shared_index
 from clwidgets.data.columns import assign_columns, check_features_remain, resolve
@@ -23,9 +23,8 @@ from clwidgets.inputs.task import (
     check_presence,
     choose_features,
     read_groups,
-    read_labels_or_tags,
 )
-from clwidgets.labels.labels import own_copy
+from clwidgets.labels.formats import own_copy, read_target
 from clwidgets.labels.target import Target
 from clwidgets.wording import listed
 
@@ -48,9 +47,9 @@ class Split:
 
     def sides(self, labels: Target) -> tuple[Task, Task]:
         """The test set and the training set, under a reading of the labels of `both`."""
-        warnings, is_test = self.both.with_labels(labels).warnings, self.is_test
-        test_labels = _some_rows(labels, is_test, self.test_y)
-        train_labels = _some_rows(labels, ~is_test, self.train_y)
+        warnings, is_test = self.both.warnings, self.is_test
+        test_labels = labels.take(is_test, self.test_y)
+        train_labels = labels.take(~is_test, self.train_y)
         return (
             Task(self.test, test_labels, None, self.test_groups, False, warnings),
             Task(self.train, train_labels, None, None, False, (), self.near_recodings),
@@ -88,7 +87,7 @@ def read_split(X: Any, y: Any, train: Any, classes: Any, groups: Any, features: 
         raise InputError(f"{'train' if len(test.index) else 'X'} has no rows. Pass at least one.")
     y, train_y = own_copy(y), own_copy(train_y)
     classes = class_names(y) or None if classes is None else classes
-    labels = read_labels_or_tags(_join_labels(y, train_y), classes, None)
+    labels = read_target(_join_labels(y, train_y), classes)
     is_train = np.arange(len(labels.labelled)) >= len(index)
 
     test = test.hiding(_dispensable(test, other, repeats), "train has no such column")
@@ -99,8 +98,8 @@ def read_split(X: Any, y: Any, train: Any, classes: Any, groups: Any, features: 
         settled = {name: getattr(test, name) for name in ("feature_columns", "are_features_named")}
         other = replace(other, **settled)
     repeats = [name for name in repeats if name in test.feature_columns]
-    other, warnings, near = choose_features(other, _some_rows(labels, is_train, train_y), repeats)
-    both = Task(joined, labels, None, None, False, (*labels.warnings, *warnings))
+    other, warnings, near = choose_features(other, labels.take(is_train, train_y), repeats)
+    both = Task(joined, labels, None, None, False, (*labels.format.reading.warnings, *warnings))
     split = Split(both, test, other, y, train_y, None if groups is None else read_groups(groups))
     return replace(split.hiding_as(other), near_recodings=near)
 
@@ -164,15 +163,3 @@ def _join_labels(first: Any, second: Any) -> Any:
             f"{listed(theirs.columns)}. Give both the same ones."
         )
     return pd.concat([ours, theirs], ignore_index=True)
-
-
-def _some_rows(labels: Target, rows: Mask, y: Any) -> Target:
-    """The labels of these rows, which came in as `y`."""
-    parts = {field.name: getattr(labels, field.name) for field in fields(labels)}
-    arrays = {name: part[rows] for name, part in parts.items() if isinstance(part, np.ndarray)}
-    freeze(*arrays.values())
-    readings = {
-        n: _some_rows(part, rows, y) for n, part in parts.items() if isinstance(part, Target)
-    }
-    changes: dict[str, Any] = arrays | readings | {"original": y}
-    return replace(labels, **changes)

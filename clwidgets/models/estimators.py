@@ -54,7 +54,7 @@ def prepare_model(
         return PreparedModel(model, features.matrix, features)
     model = with_class_weights(
         seeded(estimator, seed),
-        lambda weights: {by_name(c, labels.stored_names): w for c, w in weights.items()},
+        lambda weights: {by_name(c, labels.format.stored_names): w for c, w in weights.items()},
     )
     if encoder is None and not (data.photographs and _reads_only_numbers(model)):
         X = features_for(model, data, typical)

@@ -15,8 +15,7 @@ from clwidgets.features.fold_groups import group_near_copies
 from clwidgets.features.label_leakage import warn_of_label_leakage
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.task import Task
-from clwidgets.labels.tags import Tags
-from clwidgets.labels.target import Codes, Target
+from clwidgets.labels.target import Codes, Tags, Target
 from clwidgets.models.already_fitted import warn_of_refitting
 from clwidgets.models.class_balance import at_label_shares
 from clwidgets.models.cross_validation import OutOfSample, cross_validate

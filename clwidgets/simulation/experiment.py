@@ -18,8 +18,8 @@ from clwidgets.inputs.noise_matrix import read_share
 from clwidgets.inputs.task import Task
 from clwidgets.issues.find import METHODS, report_on_labels
 from clwidgets.issues.report import Report
-from clwidgets.labels.labels import Labels
-from clwidgets.labels.target import Target
+from clwidgets.labels.formats import read_labels
+from clwidgets.labels.target import Labels, Target
 from clwidgets.models.already_fitted import warn_of_retraining
 from clwidgets.models.estimators import PreparedModel, explaining_failure, prepare_model
 from clwidgets.models.folds import Fold
@@ -136,7 +136,7 @@ class Experiment:
     def _as_labels(self, codes: Ints) -> Target:
         labels = self.task.labels
         series = pd.Series(labels.decode(codes), self.training_data.index, name=labels.name)
-        return Labels(labels.classes, codes, labels.name, series, warnings=labels.warnings)
+        return read_labels(series, labels.classes)
 
     def _groups(self, positions: Ints) -> Ints | None:
         return None if self.task.groups is None else self.task.groups[positions]

@@ -6,7 +6,7 @@ import numpy as np
 
 from clwidgets.core.noise import flip_labels
 from clwidgets.inputs.noise_matrix import read_noise_matrix
-from clwidgets.labels.labels import read_labels
+from clwidgets.labels.formats import read_labels
 
 
 def add_noise(

@@ -40,7 +40,7 @@ class Trial:
     @property
     def true_labels(self) -> pd.Series:
         """Those of the training rows, on the index of `report.rows`."""
-        return self.truth.original.copy()
+        return self.truth.format.y.copy()
 
     @property
     def true_joint(self) -> pd.DataFrame:
@@ -51,7 +51,7 @@ class Trial:
     @cached_property
     def evaluation(self) -> Evaluation:
         """The flags against the truth."""
-        return self.report.evaluate(self.truth.original)
+        return self.report.evaluate(self.truth.format.y)
 
     @property
     def test_error(self) -> pd.Series:

@@ -7,9 +7,9 @@ import pandas as pd
 
 from clwidgets.core.arrays import Ints, Mask
 from clwidgets.labels.target import Target, differs
+from clwidgets.review.classes.codec import LabelCodec
 from clwidgets.review.decisions.conflicts import find_rivals, outcomes_of
 from clwidgets.review.decisions.notes import standing_notes
-from clwidgets.review.label_codec import LabelCodec
 from clwidgets.review.storage.log import Log, last_of_each
 from clwidgets.review.storage.records import ACCEPT, EXCLUDE, RELABEL, UNDECIDED, UNSURE, Entries
 
@@ -95,7 +95,7 @@ class State:
         """
         stands = log.stands(log.entries["action"][chosen], before)
         chosen = chosen[stands & (positions[chosen] >= 0)]
-        entries, rows = self._codec.unify(log.entries[chosen]), positions[chosen]
+        entries, rows = self._codec.unify(log.entries[chosen], positions[chosen]), positions[chosen]
         actions, is_bulk = entries["action"], log.field("bulk", entries["action"], bool)
         is_drawn = log.field("kind", actions) == "spot_check"
         is_drawn &= ~log.field("merged", actions, bool)

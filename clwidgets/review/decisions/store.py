@@ -10,18 +10,17 @@ import numpy as np
 
 from clwidgets.core.arrays import Ints
 from clwidgets.errors import InputError, ReviewFileError
-from clwidgets.issues.regrouping import Regrouper
+from clwidgets.issues.remapping import Remapper
 from clwidgets.issues.report import Report
 from clwidgets.review.classes.changes import ClassChange
-from clwidgets.review.classes.later_rows import LaterRows
-from clwidgets.review.classes.stage import rows_to_save
-from clwidgets.review.classes.today import Classes
+from clwidgets.review.classes.codec import LabelCodec
+from clwidgets.review.classes.current import Classes
+from clwidgets.review.classes.keys import rows_to_save
 from clwidgets.review.decisions.opening import choose_file
 from clwidgets.review.decisions.state import State
 from clwidgets.review.decisions.unmatched import Unmatched
 from clwidgets.review.identity.row_keys import RowKeys, Table
 from clwidgets.review.identity.tracks import Tracks, follow
-from clwidgets.review.label_codec import LabelCodec
 from clwidgets.review.storage import review_file
 from clwidgets.review.storage.author import Author, Draft
 from clwidgets.review.storage.log import Log
@@ -69,7 +68,8 @@ class DecisionStore:
 
     @property
     def class_warnings(self) -> list[str]:
-        return self.classes.warnings + self._later_rows.warnings(self._index, self.state.is_decided)
+        later = self.classes.warn_of_later_rows(self._table, self._index, self.state.is_decided)
+        return self.classes.warnings + later
 
     @property
     def n_dropped(self) -> int:
@@ -83,7 +83,7 @@ class DecisionStore:
     @property
     def original_report(self) -> Report:
         """On the data's own classes."""
-        return self._regrouper.original
+        return self._remapper.original
 
     def refresh(self) -> None:
         """Take in what other kernels have written."""
@@ -97,8 +97,8 @@ class DecisionStore:
     def replace_report(self, report: Report) -> None:
         """The changes to the classes apply to it in turn."""
         if report.labels is self.original_report.labels:
-            self._regrouper = Regrouper(report)
-            self.report = self._regrouper.report(self.classes.regrouping, self.classes.labels)
+            self._remapper = Remapper(report)
+            self.report = self._remapper.report(self.classes.class_map, self.classes.labels)
             self.on_new_report(self.report)
         else:
             self._read(report)
@@ -226,7 +226,7 @@ class DecisionStore:
         return merges[positions]
 
     def _read(self, report: Report) -> None:
-        self._regrouper, self._table = Regrouper(report), Table(report, self._id)
+        self._remapper, self._table = Remapper(report), Table(report, self._id)
         self._outcome: object = None
 
     def _follow(self, log: Log) -> Tracks:
@@ -263,9 +263,9 @@ class DecisionStore:
 
     def _replay(self, tracks: Tracks) -> None:
         classes = tracks.classes
-        if is_new := classes.outcome != self._outcome:
-            self.report = self._regrouper.report(classes.regrouping, classes.labels)
-        self.classes, self._outcome = classes, classes.outcome
+        if is_new := classes.class_map != self._outcome:
+            self.report = self._remapper.report(classes.class_map, classes.labels)
+        self.classes, self._outcome = classes, classes.class_map
         self._tracks, self.entry_positions = tracks, tracks.positions
         self._track_at = np.zeros(len(self._index), np.int64)
         self._track_at[tracks.rows[tracks.is_found]] = tracks.uids[tracks.is_found]
@@ -273,7 +273,6 @@ class DecisionStore:
         if self.log.actions:
             self._is_unanchored &= ~tracks.are_in(self.keys.version)
         self.state = self.state_before(None)
-        self._later_rows = LaterRows(self.log, self._table, classes)
         self._unmatched = Unmatched(self.path, self.log, tracks, ~tracks.is_found, self._table)
         if is_new:
             self.on_new_report(self.report)
