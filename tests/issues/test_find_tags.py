@@ -166,11 +166,14 @@ def test_probabilities_that_sum_to_one_are_warned_of():
     assert warning_with(find(y=CASE.y, y_proba=softmax), "sums to 1")
 
 
-@pytest.mark.parametrize("n_tags", [5, 50, 200])
-def test_sound_data_is_not_flagged_more_for_having_more_tags(n_tags):
-    rng = np.random.default_rng(0)
-    proba = expit(rng.normal(-2, 3, (400, n_tags)))
-    assert flags(find(y=rng.random(proba.shape) < proba, y_proba=proba)).mean() < 0.08
+@pytest.mark.parametrize("n_tags", [2, 5, 10, 50, 200])
+def test_under_six_sound_rows_in_a_hundred_are_flagged_however_many_tags(n_tags):
+    """Where a tenth of the rows are wrong, more would make over a third of the suspects sound."""
+    shares = []
+    for rng in map(np.random.default_rng, range(max(1, 50 // n_tags))):
+        proba = expit(rng.normal(-2, 3, (400, n_tags)))
+        shares.append(flags(find(y=rng.random(proba.shape) < proba, y_proba=proba)).mean())
+    assert max(shares[0], np.mean(shares)) < 0.06
 
 
 def test_a_weak_model_flags_little_and_says_so():

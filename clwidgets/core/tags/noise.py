@@ -18,8 +18,8 @@ from clwidgets.core.arrays import Floats, Ints, Mask
 
 LOGITS = np.linspace(-7, 7, 127)
 IS_DOUBTED = np.array([LOGITS > 0.01, LOGITS < -0.01])[:, None]
-# Whatever the fit says, allow for one wrong tag in this share of the rows. Since it is a share of
-# rows, what it flags in sound data does not grow with the number of tags.
+# Whatever the fit says, allow for one wrong tag in this share of the rows, spread over at least
+# four tags. So what it flags in sound data does not grow with more tags, nor with very few.
 LEAST_NOISE_PER_ROW = 0.1
 MOST_NOISE = 0.4
 # Just under a half, which is where F1 peaks.
@@ -35,10 +35,10 @@ SURE_SHARE = 0.2
 # rates have a firm prior: this many wrong tags a row, spread over at least a few tags.
 USUAL_NOISE_PER_ROW, FEW_TAGS = 0.3, 6
 # The spreads of the priors on the slope, the shared offset, the logits of the two shared rates, and
-# each tag's departures from those three. The rates' has long tails, for noise that is plain to see.
+# each tag's departures from those three. The rates' has long tails, so plain evidence overrules it.
 USUAL_SLOPE = 4.0
-SHARED_SPREADS, OWN_SPREADS = (2.0, 3.0, 0.2, 0.2), (1.0, 0.5, 0.5)
-DEGREES_OF_FREEDOM = 20
+SHARED_SPREADS, OWN_SPREADS = (2.0, 3.0, 0.22, 0.22), (1.0, 0.5, 0.5)
+DEGREES_OF_FREEDOM = 10
 
 
 def logit_bins(block: Floats) -> Ints:
@@ -124,7 +124,7 @@ class _NoiseCurve:
     def __init__(self, counts: Ints) -> None:
         self.absent, self.present = counts
         n_tags = counts.shape[1]
-        self.least_noise = LEAST_NOISE_PER_ROW / max(2, n_tags)
+        self.least_noise = LEAST_NOISE_PER_ROW / max(4, n_tags)
         self.most_noise = MOST_NOISE * noise_visibility(counts)
         self.own_rates = np.interp(tag_skill(counts), OWN_SKILLS, (0, 1))
         usual = USUAL_NOISE_PER_ROW / max(FEW_TAGS, n_tags)
