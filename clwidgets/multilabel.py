@@ -14,8 +14,7 @@ from clwidgets.data.data import read_data
 from clwidgets.errors import InputError
 from clwidgets.features.encoding import Features
 from clwidgets.inputs.predictions.tag_matrices import as_mask, as_matrix
-from clwidgets.issues.tags.aggregator import Aggregator
-from clwidgets.issues.tags.scoring import ClassLabelScorer, MultilabelScorer
+from clwidgets.issues.tags.scoring import Aggregator, ClassLabelScorer, MultilabelScorer
 from clwidgets.models.estimators import features_for
 from clwidgets.models.tag_cross_validation import cross_validate_tags
 from clwidgets.wording import counted

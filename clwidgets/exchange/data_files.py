@@ -12,8 +12,8 @@ from PIL import Image
 from clwidgets.data import containers, hugging_face
 from clwidgets.data.images.decoding import in_colour
 from clwidgets.errors import InputError
-from clwidgets.exchange.cells import without_pixels
 from clwidgets.exchange.corrected import corrected_data, corrected_table
+from clwidgets.exchange.workbook import without_pixels
 from clwidgets.issues.report import Report
 from clwidgets.labels.classes import as_number
 from clwidgets.review.columns import own_columns

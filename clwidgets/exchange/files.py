@@ -15,9 +15,8 @@ from clwidgets.exchange.corrected import corrected_table
 from clwidgets.exchange.data_files import csv_bytes, parquet_bytes
 from clwidgets.exchange.summary.page import page_bytes
 from clwidgets.exchange.workbook import tables_as_workbook
-from clwidgets.exchange.worksheet.content import next_rows
 from clwidgets.exchange.worksheet.merging import holds_unmerged_work, merge_worksheet
-from clwidgets.exchange.worksheet.writing import worksheet_bytes
+from clwidgets.exchange.worksheet.writing import next_rows, worksheet_bytes
 from clwidgets.review import tables
 from clwidgets.review.session import ReviewSession
 

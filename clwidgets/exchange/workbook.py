@@ -13,9 +13,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from PIL import Image
 
 from clwidgets.errors import InputError
-from clwidgets.exchange.cells import as_cell
 from clwidgets.review.storage.records import storable
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_TEXT = 1_048_575, 16_384, 32_767
@@ -129,3 +129,20 @@ def _is_plain_time(value: Any) -> bool:
     """Excel has no time zones and no early dates, so those go as text."""
     is_naive = isinstance(value, datetime.date) and getattr(value, "tzinfo", None) is None
     return is_naive and value.year >= _FIRST_SOUND_YEAR
+
+
+def as_cell(value: Any) -> Any:
+    """A collection as its items with commas between them, and an image as a few words."""
+    value = without_pixels(value)
+    is_collection = isinstance(value, list | tuple | set | frozenset | np.ndarray)
+    return ", ".join(str(without_pixels(item)) for item in value) if is_collection else value
+
+
+def without_pixels(value: Any) -> Any:
+    """An image as the name of its file, or else its size. Any other value stays as it is."""
+    if isinstance(value, Image.Image):
+        return str(getattr(value, "filename", "") or f"(image, {value.width} × {value.height})")
+    if isinstance(value, np.ndarray) and value.ndim > 1:
+        return f"(array, {' × '.join(map(str, value.shape))})"
+    is_binary = isinstance(value, bytes) and not value.isascii()
+    return f"({len(value):,} bytes)" if is_binary else value

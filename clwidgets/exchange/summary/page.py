@@ -8,14 +8,80 @@ import pandas as pd
 
 from clwidgets.core.arrays import Ints
 from clwidgets.exchange.summary import markup
-from clwidgets.exchange.summary.counts import Counts
 from clwidgets.exchange.summary.markup import paragraph, section
 from clwidgets.issues.report import Report
+from clwidgets.labels.target import differs
 from clwidgets.review.confusions import most_confused_first, ranked_confusions
 from clwidgets.review.session import ReviewSession
+from clwidgets.review.storage.records import UNSURE
 from clwidgets.wording import counted
 
 _MOST_LINES, _MOST_CHANGES, _MATRIX_CLASSES = 200, 10, 12
+
+
+class Counts:
+    """A change is one from the label before the row's first decision, in any round."""
+
+    def __init__(self, session: ReviewSession) -> None:
+        self._report, self._store = session.report, session.store
+        state = self._state = session.store.state
+        self.names = [str(name) for name in session.report.classes]
+        is_changed = differs(state.codes, state.original)
+        is_changed[state.changed] |= ~session.report.labels.labelled[state.changed]
+        is_unsure = state.decision == UNSURE
+        self._is_changed = is_changed & state.kept
+        self._rows = {
+            "Rows": np.ones(len(is_changed), bool),
+            "Suspected": session.report.findings.is_issue,
+            "Checked": state.is_decided & ~state.is_bulk,
+            "In bulk": state.is_decided & state.is_bulk,
+            "Kept": state.is_decided & state.kept & ~is_changed & ~is_unsure,
+            "Changed": self._is_changed,
+            "Excluded": ~state.kept,
+            "Unsure": is_unsure & ~is_changed,
+        }
+        self.totals = {name: int(rows.sum()) for name, rows in self._rows.items()}
+        self.n_open_suspects = int((self._rows["Suspected"] & ~state.is_decided).sum())
+
+    def by_class(self) -> pd.DataFrame:
+        """Most changed first. A row counts under each tag that it had."""
+        state, labels = self._state, self._report.labels
+        sizes = labels.sizes
+        shown = ["Rows", "Suspected", "Checked", *["Changed"] * labels.is_exclusive, "Excluded"]
+        table = pd.DataFrame({name: sizes(state.original[self._rows[name]]) for name in shown})
+        if labels.is_exclusive:
+            table["Gained"] = sizes(state.codes[self._is_changed])
+        else:
+            before, after = state.original[self._is_changed], state.codes[self._is_changed]
+            table["Suspected"] = sizes(self._report.findings.suggested != labels.codes)
+            table["Removed"], table["Added"] = map(sizes, (before & ~after, after & ~before))
+        table["Rows now"] = sizes(state.codes[state.kept])
+        table = table.set_axis(self.names)
+        changes = table.filter(["Changed", "Excluded", "Removed", "Added"]).sum(axis=1)
+        table = table.iloc[np.lexsort((-table["Suspected"], -changes))]
+        if labels.is_label(state.original).all():
+            return table
+        return pd.concat([table, self._unlabelled()[table.columns]])
+
+    def by_reviewer(self) -> pd.DataFrame:
+        """Each row counts for the reviewer whose decision is in force."""
+        rows = self._state.decided
+        shown = ["Checked", "In bulk", "Kept", "Changed", "Excluded", "Unsure"]
+        table = pd.DataFrame({name: self._rows[name][rows] for name in shown})
+        reviewers = self._store.log.field("reviewer", self._state.holder[rows])
+        return table.groupby(reviewers).sum().sort_values("Checked", ascending=False, kind="stable")
+
+    def changes(self) -> list[tuple[str, str, int]]:
+        """From which class to which, and how often; commonest first."""
+        names, state = [*self.names, "(no label)"], self._state
+        pairs = pd.DataFrame({"from": state.original, "to": state.codes})[self._is_changed]
+        return [(names[old], names[new], n) for (old, new), n in pairs.value_counts().items()]
+
+    def _unlabelled(self) -> pd.DataFrame:
+        state = self._state
+        line = {name: int(rows[state.original < 0].sum()) for name, rows in self._rows.items()}
+        line |= {"Gained": 0, "Rows now": int((state.codes[state.kept] < 0).sum())}
+        return pd.DataFrame(line, ["(no label)"])
 
 
 def page_bytes(session: ReviewSession) -> bytes:
@@ -109,20 +175,20 @@ def _matrix(report: Report, names: list[str]) -> str:
         "The rows about which the model is confident, by their labels when this data was analysed. "
         "Bold counts agree with it, and orange ones do not, though not all of those are suspected."
     )
-    if report.is_multilabel:
-        ranked: Ints = np.argsort(-joint[:, 0, 1] - joint[:, 1, 0], kind="stable")
-    else:
-        ranked = most_confused_first(ranked_confusions(joint), len(names))
-    shown: Ints = np.arange(len(names))
     if len(names) > _MATRIX_CLASSES:
-        shown = ranked[:_MATRIX_CLASSES]
         whole = counted(len(names), report.labels.noun)
-        note += f" These are the {len(shown)} most confused of {whole}."
-    shown_names = [names[code] for code in shown]
+        note += f" These are the {_MATRIX_CLASSES} most confused of {whole}."
+
+    def chosen(ranked: Ints) -> tuple[Ints, list[str]]:
+        shown = ranked[:_MATRIX_CLASSES] if len(names) > _MATRIX_CLASSES else np.arange(len(names))
+        return shown, [names[code] for code in shown]
+
     if report.is_multilabel:
-        matrix = markup.tag_matrix(joint[shown], shown_names)
+        shown, heads = chosen(np.argsort(-joint[:, 0, 1] - joint[:, 1, 0], kind="stable"))
+        matrix = markup.tag_matrix(joint[shown], heads)
     else:
-        matrix = markup.matrix(joint[np.ix_(shown, shown)], shown_names)
+        shown, heads = chosen(most_confused_first(ranked_confusions(joint), len(names)))
+        matrix = markup.matrix(joint[np.ix_(shown, shown)], heads)
     return section("Where the model disagrees", paragraph(note), matrix)
 
 

@@ -12,7 +12,7 @@ import pandas as pd
 
 from clwidgets.errors import InputError
 from clwidgets.exchange.worksheet.choices import Answer, Choices
-from clwidgets.exchange.worksheet.keys import LineKey, as_excerpt, entries_of, keys_like
+from clwidgets.exchange.worksheet.layout import LineKey, as_excerpt, entries_of, keys_like
 from clwidgets.exchange.worksheet.reading import Line, NoWorksheetError, read_worksheet
 from clwidgets.review.decisions.store import DecisionStore
 from clwidgets.review.identity.hashing import new_tracks

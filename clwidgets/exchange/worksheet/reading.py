@@ -11,8 +11,15 @@ from pathlib import Path
 from typing import Any
 
 from clwidgets.errors import InputError, ReviewFileError
-from clwidgets.exchange.worksheet.keys import LineKey, cell_hashes
-from clwidgets.exchange.worksheet.layout import ANSWER, HEADERS, KEY, NAME_PROMPT, NOTE
+from clwidgets.exchange.worksheet.layout import (
+    ANSWER,
+    HEADERS,
+    KEY,
+    NAME_PROMPT,
+    NOTE,
+    LineKey,
+    cell_hashes,
+)
 from clwidgets.labels.classes import is_missing
 from clwidgets.wording import joined
 

@@ -2,24 +2,44 @@
 
 import datetime
 import math
+import uuid
+from dataclasses import dataclass
+from io import BytesIO
 from typing import Any
 from unicodedata import east_asian_width
 
-from clwidgets.exchange.workbook import workbook_bytes, write_cell
-from clwidgets.exchange.worksheet import layout
+import numpy as np
+import pandas as pd
+from PIL import Image
+
+from clwidgets.core.arrays import Ints
+from clwidgets.data.data import Data
+from clwidgets.data.images.decoding import Images
+from clwidgets.errors import InputError
+from clwidgets.exchange.workbook import as_cell, workbook_bytes, write_cell
 from clwidgets.exchange.worksheet.choices import AS_GIVEN, AS_SUGGESTED, NO_TAGS, Choices
-from clwidgets.exchange.worksheet.content import PICTURE_SIDE, Content
 from clwidgets.exchange.worksheet.layout import (
     ANSWER,
     GIVEN,
+    HEADERS,
     KEY,
+    NAME_PROMPT,
     NOTE,
     PICTURE,
     ROW,
     SUGGESTED,
+    LineKey,
+    cell_hashes,
 )
-from clwidgets.wording import counted
+from clwidgets.issues.report import Report
+from clwidgets.review.columns import own_columns
+from clwidgets.review.session import ReviewSession
+from clwidgets.review.shown import MOST_COLUMNS, TINY_SIDE, text_columns
+from clwidgets.wording import counted, did_you_mean
 
+PICTURE_SIDE = 160
+_LONGEST_TEXT = 20_000
+ROWS_SHEET, GUIDE_SHEET, CHOICES_SHEET = "rows to check", "your name and help", "choices"
 # In characters. With this much before the labels, the answer is still on a laptop's screen.
 _ROOM_FOR_THE_ITEM = 80
 _NARROWEST_PROSE, _WIDEST_TEXT, _WIDEST_LABEL, _NOTE_WIDTH = 35, 62, 30, 28
@@ -45,12 +65,110 @@ _STYLES: dict[str, dict[str, Any]] = {
 }
 
 
+@dataclass(frozen=True)
+class Content:
+    ours: dict[str, list[Any]]
+    """The cells under each of our headers."""
+    theirs: dict[str, list[Any]]
+    """The user's own columns."""
+    pictures: list[BytesIO | None]
+    choices: Choices
+
+
+def next_rows(session: ReviewSession, n_rows: int, images: Images | None, columns: Any) -> Content:
+    """The review file notes that they went out, so that it can follow them if the data changes."""
+    report, store, ranking = session.report, session.store, session.queue.ranking()
+    names = _read_columns(report, columns)
+    is_pictured = images and (images.column not in report.data.images or images.column in names)
+    positions = session.queue.waiting(ranking)[:n_rows]
+    if len(positions) == 0:
+        raise InputError("Every labelled row is decided, so none is left for a worksheet.")
+    store.mark("match", positions, uid := uuid.uuid4().hex)
+    number = store.log.numbers[uid]
+    sent, table = store.log.entries[store.log.span(number)], store.keys.table
+    recipe = table.new_recipe(table.columns.named(names), None)
+    entries = table.keys(recipe).entries(positions)
+    for field in ("track", "row", "given"):
+        entries[field] = sent[field]
+    suggested = store.codec.write(ranking.suggested[positions])
+    entries["suggested"] = np.where(suggested == "null", entries["given"], suggested)
+
+    choices = Choices(report.labels, store.codec)
+    theirs = _own_cells(report.data, positions, images, names)
+    ours = {
+        ROW: list(map(_shown, report.data.index[positions].tolist())),
+        GIVEN: list(map(choices.text, entries["given"])),
+        SUGGESTED: list(map(choices.text, entries["suggested"])),
+    }
+    hashes = [cell_hashes(*column) for column in (theirs or {ROW: ours[ROW]}).items()]
+    most_varied = max(hashes, key=lambda column: len(set(column)))
+    version, lines = store.log.actions[number].version, zip(entries, most_varied, strict=True)
+    ours[KEY] = [LineKey.of(uid[:12], version, recipe, *line).as_cell() for line in lines]
+    pictures = (
+        [_picture(images, row) for row in positions.tolist()] if images and is_pictured else []
+    )
+    return Content(ours, theirs, pictures, choices)
+
+
+def _read_columns(report: Report, columns: Any) -> list[Any]:
+    """Those that the user names, or else the features: a worksheet leaves the building."""
+    data, own = report.data, list(own_columns(report.data).columns)
+    if columns is not None:
+        names = list(columns) if pd.api.types.is_list_like(columns) else [columns]
+        for name in names:
+            if name not in own and name not in data.label_columns:
+                raise InputError(f"There is no column {name!r}. {did_you_mean(name, own)}")
+        return names
+    if data.frame is None:
+        return own
+    used = report.features["used"]
+    return list(used.index[used]) if used.any() else data.feature_columns
+
+
+def _own_cells(
+    data: Data, positions: Ints, images: Images | None, names: list[Any]
+) -> dict[str, list[Any]]:
+    own, wanted = own_columns(data), set(names)
+    numbers = [n for n in text_columns(data, images) if own.columns[n] in wanted][:MOST_COLUMNS]
+    columns: dict[str, list[Any]] = {}
+    for name, column in own.iloc[positions, numbers].items():
+        header = str(_shown(str(name)))
+        while header.strip().casefold() in HEADERS or header in columns:
+            header += "_data"
+        columns[header] = list(map(_shown, column.tolist()))
+    return columns
+
+
+def _shown(value: Any) -> Any:
+    cell = as_cell(value)
+    if isinstance(cell, str) and len(cell) > _LONGEST_TEXT:
+        return cell[:_LONGEST_TEXT] + "…"
+    return None if pd.isna(cell) is True else cell
+
+
+def _picture(images: Images, position: int) -> BytesIO | None:
+    """At twice the size that it is shown, for zooming in. It keeps none of the file's metadata."""
+    side = 2 * PICTURE_SIDE
+    try:
+        image = images.open(position, side)
+    except Exception:  # Decoders raise all sorts on a damaged file.
+        return None
+    method = Image.Resampling.NEAREST if max(image.size) < TINY_SIDE else Image.Resampling.LANCZOS
+    scale = side / max(image.size)
+    width, height = (max(1, round(scale * length)) for length in image.size)
+    image = image.resize((width, height), method)
+    flat = Image.new("RGB", image.size, "lightgrey")
+    flat.paste(image, mask=image.getchannel("A") if image.mode == "RGBA" else None)
+    flat.save(content := BytesIO(), "jpeg", quality=85)
+    return content
+
+
 def worksheet_bytes(content: Content) -> bytes:
     def write(book: Any) -> None:
         styles = {name: book.add_format(style) for name, style in _STYLES.items()}
-        _write_rows(book.add_worksheet(layout.ROWS_SHEET), content, styles)
-        _write_guide(book.add_worksheet(layout.GUIDE_SHEET), content, styles)
-        _write_choices(book.add_worksheet(layout.CHOICES_SHEET), content.choices, styles)
+        _write_rows(book.add_worksheet(ROWS_SHEET), content, styles)
+        _write_guide(book.add_worksheet(GUIDE_SHEET), content, styles)
+        _write_choices(book.add_worksheet(CHOICES_SHEET), content.choices, styles)
 
     return workbook_bytes(write, in_memory=True)
 
@@ -82,7 +200,7 @@ def _write_rows(sheet: Any, content: Content, styles: dict[str, Any]) -> None:
 
     answer = headers.index(ANSWER)
     sheet.data_validation(1, answer, n_rows, answer, _drop_down(content.choices))
-    hint = f"Fill the yellow cells. Put your name on the sheet “{layout.GUIDE_SHEET}”."
+    hint = f"Fill the yellow cells. Put your name on the sheet “{GUIDE_SHEET}”."
     sheet.write_comment(0, answer, hint, {"width": 260, "height": 60, "font_size": 10})
     sheet.autofilter(0, 0, n_rows, len(headers) - 1)
     sheet.freeze_panes(1, 0)
@@ -135,7 +253,7 @@ def _drop_down(choices: Choices) -> dict[str, Any]:
     """From a sheet, since a list within the rule holds 255 characters and no comma."""
     return {
         "validate": "list",
-        "source": f"={layout.CHOICES_SHEET}!$A$2:$A${len(choices.listed) + 1}",
+        "source": f"={CHOICES_SHEET}!$A$2:$A${len(choices.listed) + 1}",
         "show_error": not choices.has_tags,
         "error_type": "warning",
         "error_title": "Not in the list",
@@ -149,7 +267,7 @@ def _write_guide(sheet: Any, content: Content, styles: dict[str, Any]) -> None:
     sheet.set_row(0, 40)
     title = f"Please check the labels of {counted(len(content.ours[ROW]), 'row')}"
     write_cell(sheet, 0, 0, title, styles["title"])
-    for row, (topic, text) in enumerate([(layout.NAME_PROMPT, None), *_help(content)], 1):
+    for row, (topic, text) in enumerate([(NAME_PROMPT, None), *_help(content)], 1):
         sheet.set_row(row, _n_lines(text, width) * _LINE_HEIGHT + 2 * _PADDING)
         write_cell(sheet, row, 0, topic, styles["strong"])
         write_cell(sheet, row, 1, text, styles["cell" if text else "input"])
@@ -171,7 +289,7 @@ def _help(content: Content) -> list[tuple[str, str]]:
     if content.pictures:
         sorting += " Excel in a browser and other programs may leave the pictures behind in a sort."
     return [
-        ("What to do", f"For each row of the sheet “{layout.ROWS_SHEET}”, {task}"),
+        ("What to do", f"For each row of the sheet “{ROWS_SHEET}”, {task}"),
         (GIVEN, "The label that the row has now."),
         (SUGGESTED, "A model's guess, in bold where it differs. Trust your own judgement."),
         (words["exclude"], "Answer this if the row does not belong in the data at all."),

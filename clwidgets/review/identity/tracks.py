@@ -11,8 +11,7 @@ from clwidgets.labels.target import Target
 from clwidgets.review.classes.changes import ClassHistory
 from clwidgets.review.classes.current import Classes
 from clwidgets.review.classes.keys import find_keys
-from clwidgets.review.identity.matching import FOUND, GONE, Verdict, VersionMatch
-from clwidgets.review.identity.recognition import find_unique
+from clwidgets.review.identity.matching import FOUND, GONE, Verdict, VersionMatch, find_unique
 from clwidgets.review.identity.row_keys import Table
 from clwidgets.review.storage.log import Log, last_of_each
 from clwidgets.review.storage.records import EXCLUDE, FORMAT, UNDECIDED, Recipe, Version

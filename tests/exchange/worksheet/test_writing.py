@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 import clwidgets as clw
-from clwidgets.exchange.worksheet.keys import LineKey
+from clwidgets.exchange.worksheet.layout import LineKey
 from tests.exchange.spreadsheets import fill, review_with_classes
 from tests.review.cases import make_pets, review_of
 
