@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 
 from clwidgets.core.arrays import Ints
 from clwidgets.core.scores import SCORES
-from clwidgets.issues.tags.aggregator import Aggregator
+from clwidgets.issues.tags.scoring import Aggregator
 from clwidgets.labels.target import Codes
 from clwidgets.protocol.encoding import class_names
 from clwidgets.protocol.review import status
