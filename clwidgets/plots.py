@@ -89,7 +89,7 @@ def noisy_labels(
     task = read_task(X, y)
     *_, is_error = against_truth(task.data.index, task.labels, y_true, "y")
     ax, points = _scatter(ax, task.data, task.labels, features)
-    _mark(ax, points, is_error, "noisy label", marker="o")
+    _highlight(ax, points, is_error, "noisy label", marker="o")
     return _with_legend(ax, "Noisy labels")
 
 
@@ -103,9 +103,11 @@ def found_errors(
     _, is_known, is_error = against_truth(report.data.index, report.labels, y_true, "y")
     is_issue = report.findings.is_issue
     ax, points = _scatter(ax, report.data, report.labels, features)
-    _mark(ax, points, is_error & is_issue, "found", marker="o")
-    _mark(ax, points, is_error & ~is_issue, "missed", marker="s", linestyle=":")
-    _mark(ax, points, ~is_error & is_issue & is_known, "false alarm", marker="X", linewidths=0.7)
+    _highlight(ax, points, is_error & is_issue, "found", marker="o")
+    _highlight(ax, points, is_error & ~is_issue, "missed", marker="s", linestyle=":")
+    _highlight(
+        ax, points, ~is_error & is_issue & is_known, "false alarm", marker="X", linewidths=0.7
+    )
     return _with_legend(ax, "Errors found and false alarms")
 
 
@@ -230,7 +232,7 @@ def _scatter(
     return ax, points
 
 
-def _mark(ax: "Axes", points: Floats, rows: Mask, name: str, **style: Any) -> None:
+def _highlight(ax: "Axes", points: Floats, rows: Mask, name: str, **style: Any) -> None:
     x, y = points[rows].T
     ink = ax.xaxis.label.get_color()
     ax.scatter(x, y, s=90, fc="none", ec=ink, label=f"{name} ({len(x):,})", **style)

@@ -23,7 +23,7 @@ from clwidgets.review.tables import with_row_names
 from clwidgets.wording import listed
 
 _LIKE_A_FORMULA = re.compile(r"[\t\r\n]*[=+\-@]")
-# Without one of these marks a formula cannot call a function, a program or another file.
+# Without one of these signs a formula cannot call a function, a program or another file.
 _LIKE_A_CALL = re.compile(r"[\t\r\n]*(=|[+\-@].*[(|!])", re.DOTALL)
 
 

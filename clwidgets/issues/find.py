@@ -96,7 +96,7 @@ def find_issues(
     features : list of names of columns
         The columns that the model sees; `report.features` tells how. All columns stay on display.
     method : str
-        How rows are flagged: "confident_joint", "posterior", "prune_by_class",
+        How rows are flagged: "confident_joint", "posterior", "noise", "prune_by_class",
         "prune_by_noise_rate", "both" or "predicted_neq_given". Tags take the first two.
     score : str
         How rows are ranked: "normalized_margin", "self_confidence" or
@@ -108,6 +108,10 @@ def find_issues(
         Folds to fit at once, through joblib.
     random_state : int
         Seeds the folds, and any part of the model that has no seed of its own.
+
+    Returns
+    -------
+    Report
 
     Examples
     --------

@@ -131,11 +131,11 @@ def history_table(report: Report, store: DecisionStore) -> pd.DataFrame:
 
 def _named_at_the_time(history: ClassHistory, actions: Ints, texts: Any) -> Any:
     distinct, places = np.unique(actions, return_inverse=True)
-    moments, stages = pd.factorize(
+    moments, standing = pd.factorize(
         pd.Series(map(history.standing, distinct.tolist()), dtype=object)
     )
     values = np.empty(len(texts), object)
-    for moment, changes in enumerate(stages):
+    for moment, changes in enumerate(standing):
         lines = np.flatnonzero(moments[places] == moment)
         named = in_names(texts[lines], history.naming(changes).name)
         values[lines] = np.fromiter(named, object, len(lines))

@@ -35,7 +35,7 @@ class Choices:
     def __init__(
         self, labels: Target, codec: LabelCodec, codes: dict[str, int] | None = None
     ) -> None:
-        """`codes` has the class for each name that an answer may use, if not just today's."""
+        """`codes` has the class for each name that an answer may use, beyond the current ones."""
         self._labels, self._codec = labels, codec
         self.has_tags = not labels.is_exclusive
         self.names = [str(name) for name in labels.classes]
@@ -43,7 +43,7 @@ class Choices:
         words = [AS_GIVEN, AS_SUGGESTED, NO_TAGS] * self.has_tags + ["exclude", "unsure"]
         self.words = {word: _free_wording(word, taken) for word in words}
         """What the person writes for each answer that is not a class."""
-        free = [mark for mark in _SEPARATORS if mark.strip(" ") not in "".join(self.names)]
+        free = [each for each in _SEPARATORS if each.strip(" ") not in "".join(self.names)]
         self._separators = free or ["\n"]
 
         # A meaning is a class's code, or one of the words.
@@ -92,8 +92,8 @@ class Choices:
     def _members(self, cell: Any, meaning: Any) -> list[int] | None:
         if meaning is not None or not self.has_tags:
             return None if meaning is None else [] if meaning == NO_TAGS else [meaning]
-        marks = "|".join(re.escape(mark.strip(" ")) for mark in self._separators)
-        parts = [part for part in re.split(marks, str(cell)) if part.strip()]
+        pattern = "|".join(re.escape(each.strip(" ")) for each in self._separators)
+        parts = [part for part in re.split(pattern, str(cell)) if part.strip()]
         members = list(map(self._meaning, parts))
         return members if members and all(isinstance(code, int) for code in members) else None
 

@@ -15,8 +15,8 @@ from clwidgets.exchange.worksheet.choices import Answer, Choices
 from clwidgets.exchange.worksheet.layout import LineKey, as_excerpt, entries_of, keys_like
 from clwidgets.exchange.worksheet.reading import Line, NoWorksheetError, read_worksheet
 from clwidgets.review.decisions.store import DecisionStore
-from clwidgets.review.identity.hashing import new_tracks
-from clwidgets.review.identity.tracks import Tracks
+from clwidgets.review.identity.hashing import new_row_uids
+from clwidgets.review.identity.linkage import Linkage
 from clwidgets.review.session import ReviewSession
 from clwidgets.review.storage.log import Log
 from clwidgets.review.storage.records import (
@@ -100,8 +100,8 @@ class _ReturnedSheet:
 
     def warnings(self) -> list[str]:
         waiting = self._store.unmatched[0].entries
-        tracks, labels = set(waiting["track"].tolist()), set(waiting[["key", "label"]].tolist())
-        lost = [line for line, track in self._answered if track in tracks]
+        uids, labels = set(waiting["track"].tolist()), set(waiting[["key", "label"]].tolist())
+        lost = [line for line, uid in self._answered if uid in uids]
         unknown = [line for line, row_and_label in self._unknown if row_and_label in labels]
         mend = "Put that right in the worksheet, and merge it again"
         causes = [
@@ -185,8 +185,10 @@ class _ReturnedSheet:
         entry = self._rows[key][1].copy()
         entry["decision"], entry["label"] = answer.decision, answer.label
         if not answer.is_known:
-            # A track whose last label is no class is not in force, nor any decision on it.
-            entry["track"] = new_tracks(f"{key.worksheet} {self._reviewer}", np.array(key.position))
+            # A row uid whose last label is no class is not in force, nor any decision on it.
+            entry["track"] = new_row_uids(
+                f"{key.worksheet} {self._reviewer}", np.array(key.position)
+            )
         self._add(
             key, "decide", "answer" if answer.is_known else "unknown", entry, note=note or None
         )
@@ -256,7 +258,7 @@ def _sending(log: Log, worksheet: str) -> int | None:
 def _is_alike(store: DecisionStore, version: Version, entries: Entries) -> bool:
     log = Log()
     log.extend(Records([version], [Action("", "match", "", "", version.uid, None)], entries))
-    return any(match.is_alike for match in Tracks(log, store.keys.table, store.classes).matches)
+    return any(match.is_alike for match in Linkage(log, store.keys.table, store.classes).matches)
 
 
 def _line_name(key: LineKey) -> str:

@@ -280,10 +280,10 @@ def _help(content: Content) -> list[tuple[str, str]]:
     words = content.choices.words
     task = "choose the right label in the yellow column “answer”, even if it is the given one."
     if content.choices.has_tags:
-        mark = content.choices.separator.strip(" ").replace("\n", "a new line")
+        sign = content.choices.separator.strip(" ").replace("\n", "a new line")
         task = (
             f"choose “{words[AS_GIVEN]}”, “{words[AS_SUGGESTED]}” or “{words[NO_TAGS]}” in the "
-            f"yellow column “answer”. Or type all the row's right tags, with “{mark}” between them."
+            f"yellow column “answer”. Or type all the row's right tags, with “{sign}” between them."
         )
     sorting = "Sort and filter with the buttons in the header, which keep each row together."
     if content.pictures:

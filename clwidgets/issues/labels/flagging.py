@@ -120,9 +120,9 @@ def _likely_classes(
 ) -> Ints:
     likely, is_open = map_blocks(partial(joint.likely_from_margins, marks=least), *rows)
     if len(open_rows := np.flatnonzero(is_open)):
-        settle = partial(joint.likely_classes, marks=least, is_stray=is_stray)
+        choose = partial(joint.likely_classes, marks=least, is_stray=is_stray)
         sides = codes[open_rows], rows.top[open_rows]
-        likely[open_rows] = probabilities.at(open_rows).map(settle, *sides)
+        likely[open_rows] = probabilities.at(open_rows).map(choose, *sides)
     return likely
 
 

@@ -127,9 +127,9 @@ def spellings(column: Any) -> Hashes | None:
     kinds = {n: kind for n, kind in kinds.items() if kind == 2 or str(numbers[n]) != texts[n]}
     if not kinds:
         return None
-    marks = np.zeros((N_SPELLINGS, len(distinct) + 1), np.uint64)
-    marks[list(kinds.values()), list(kinds)] = hash_texts(map(texts.get, kinds), _SEED)
-    return marks[:, codes]
+    hashes = np.zeros((N_SPELLINGS, len(distinct) + 1), np.uint64)
+    hashes[list(kinds.values()), list(kinds)] = hash_texts(map(texts.get, kinds), _SEED)
+    return hashes[:, codes]
 
 
 def pack_spellings(totals: Hashes, content: Hashes) -> Ints:

@@ -66,8 +66,8 @@ def one_way(total: int) -> int:
     return int(digest_of(total)[:8], 16)
 
 
-def new_tracks(version: str, positions: Any) -> Any:
-    """Two files that start to follow one row of one version give it the same track."""
+def new_row_uids(version: str, positions: Any) -> Any:
+    """Two files that start to follow one row of one version give it the same uid."""
     return mix(hash_texts([version]) + positions.astype(np.uint64)).view(np.int64)
 
 

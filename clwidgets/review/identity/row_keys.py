@@ -165,7 +165,7 @@ class RowKeys:
         """Entries for these rows, with the fields that identify them filled in."""
         entries = np.zeros(len(positions), ENTRY)
         entries["position"] = positions
-        entries["track"] = hashing.new_tracks(self.version.uid, positions)
+        entries["track"] = hashing.new_row_uids(self.version.uid, positions)
         for name, values in self._fields.items():
             entries[name] = values[positions]
         return entries
@@ -198,8 +198,8 @@ class RowKeys:
     def _spelling(self) -> Ints:
         totals = np.zeros((exact_values.N_SPELLINGS, self.table.n_rows), np.uint64)
         for name, source in self.sources.items():
-            if (marks := exact_values.spellings(self.table.columns.content(source))) is not None:
-                totals += mix(marks * (hash_texts([name]) | np.uint64(1)))
+            if (spelt := exact_values.spellings(self.table.columns.content(source))) is not None:
+                totals += mix(spelt * (hash_texts([name]) | np.uint64(1)))
         return exact_values.pack_spellings(totals, self.content)
 
     def _masks(self, rows: Ints | slice) -> Any:

@@ -17,31 +17,34 @@ from clwidgets.review.storage.log import Log, last_of_each
 from clwidgets.review.storage.records import EXCLUDE, FORMAT, UNDECIDED, Recipe, Version
 
 
-class Tracks:
-    """Arrays over the log's tracks: a verdict for each, and its row, its candidate or -1."""
+class Linkage:
+    """For each row uid in the log: a verdict, and its row in this data, its candidate or -1.
+
+    A row keeps its uid through every version of the data.
+    """
 
     def __init__(self, log: Log, table: Table, classes: Classes) -> None:
         self._table, self._entries, self.classes = table, log.entries, classes
         self._of_entry, self.uids = pd.factorize(log.entries["track"])
-        actions, n_tracks = log.entries["action"], len(self.uids)
+        actions, n_uids = log.entries["action"], len(self.uids)
         kinds = np.where(log.stands(actions), log.field("kind", actions), "undone")
         decided, noted = self._last(kinds == "decide"), self._last(kinds == "note")
         self.latest = np.where(decided >= 0, decided, noted)
-        """The entry of each track's last decision, or else of its last note; or -1."""
+        """The entry of each uid's last decision, or else of its last note; or -1."""
         self._decisions = np.append(log.entries["decision"], UNDECIDED)[decided]
-        self.verdicts, self.rows = np.full(n_tracks, Verdict.OTHER_DATA), np.full(n_tracks, -1)
-        self._ranks = np.full(n_tracks, np.iinfo(np.int64).max)
+        self.verdicts, self.rows = np.full(n_uids, Verdict.OTHER_DATA), np.full(n_uids, -1)
+        self._ranks = np.full(n_uids, np.iinfo(np.int64).max)
         self.matches: list[VersionMatch] = []
-        self.classless_rows = np.full(n_tracks, -1)
-        """The row of each track that is withheld because its label is no class; or -1."""
+        self.classless_rows = np.full(n_uids, -1)
+        """The row of each uid that is withheld because its label is no class; or -1."""
 
         self._versions = np.where(log.rests_on_undone_adoption(), "", log.field("version", actions))
-        self._formats = np.zeros(n_tracks, int)
+        self._formats = np.zeros(n_uids, int)
         for version in sorted(log.versions.values(), key=lambda v: v.recipe.format)[::-1]:
             anchors = self._last(self._versions == version.uid)
             if not _is_foreign(version, table) and (self._ranks[anchors >= 0] >= 0).any():
                 self._consult(version, anchors)
-        if n_tracks:
+        if n_uids:
             self._withhold_the_doubtful(np.isin(kinds, ("decide", "adopt")))
         self.is_found = np.isin(self.verdicts, FOUND)
         self.is_gone = np.isin(self.verdicts, GONE) & (self._decisions == EXCLUDE)
@@ -85,10 +88,10 @@ class Tracks:
 
     def _consult(self, version: Version, anchors: Ints) -> None:
         respell, keys = self.classes.codec.respell, self._table.keys_like(version)
-        tracks = np.flatnonzero(anchors >= 0)
-        tracks = tracks[np.argsort(self.latest[tracks], kind="stable")]
-        entries, last = self._entries[anchors[tracks]], self._entries[self.latest[tracks]]
-        entries["decision"], entries["given"] = self._decisions[tracks], respell(entries["given"])
+        links = np.flatnonzero(anchors >= 0)
+        links = links[np.argsort(self.latest[links], kind="stable")]
+        entries, last = self._entries[anchors[links]], self._entries[self.latest[links]]
+        entries["decision"], entries["given"] = self._decisions[links], respell(entries["given"])
         is_changed = (last["label"] != last["given"]) & (entries["decision"] != UNDECIDED)
         entries["label"] = np.where(is_changed, respell(last["label"]), entries["given"])
         is_here = entries["position"] >= 0
@@ -103,10 +106,10 @@ class Tracks:
         # Among equals, the version most like this data has the say.
         ranks = np.where(match.is_identical, -1, verdicts // 10 * 2**40 + match.distance)
         # An older format takes look-alikes for a row, so it has no say once a newer one has had.
-        is_better = (ranks < self._ranks[tracks]) & (self._formats[tracks] <= version.recipe.format)
+        is_better = (ranks < self._ranks[links]) & (self._formats[links] <= version.recipe.format)
         if match.is_same:
-            np.maximum.at(self._formats, tracks[is_here], version.recipe.format)
-        better, rows = tracks[is_better], np.append(match.rows, -1)[places][is_better]
+            np.maximum.at(self._formats, links[is_here], version.recipe.format)
+        better, rows = links[is_better], np.append(match.rows, -1)[places][is_better]
         self.verdicts[better], self.rows[better] = verdicts[is_better], rows
         self._ranks[better] = ranks[is_better]
 
@@ -132,35 +135,35 @@ class Tracks:
         classless = np.flatnonzero(self.classless_rows >= 0)
         is_rival = is_decision & np.isin(self.positions, self.classless_rows[classless])
         rivals, rows = self._entries[["action", "seen"]][is_rival], self.positions[is_rival]
-        for track in classless[np.isin(self.classless_rows[classless], rows)]:
-            action = self._entries["action"][self.latest[track]]
-            on_its_row = rivals[rows == self.classless_rows[track]].tolist()
-            is_overruled[track] = any(log.overrules(n, seen, action) for n, seen in on_its_row)
+        for link in classless[np.isin(self.classless_rows[classless], rows)]:
+            action = self._entries["action"][self.latest[link]]
+            on_its_row = rivals[rows == self.classless_rows[link]].tolist()
+            is_overruled[link] = any(log.overrules(n, seen, action) for n, seen in on_its_row)
         return is_overruled
 
 
-def follow(log: Log, table: Table, labels: Target) -> Tracks:
-    """The log's tracks in this data, under the reading of its `labels` that fits them best."""
+def follow(log: Log, table: Table, labels: Target) -> Linkage:
+    """The log's rows in this data, under the reading of its `labels` that fits them best."""
     foreign = {uid for uid, version in log.versions.items() if _is_foreign(version, table)}
-    tracks = _under_best_reading(log, table, labels, ClassHistory(log, foreign))
+    linkage = _under_best_reading(log, table, labels, ClassHistory(log, foreign))
     # As with a decision, a change of classes needs evidence that it was made on this data.
-    related = {match.version.uid for match in tracks.matches if match.is_same}
-    related |= set(log.field("version", log.entries["action"][tracks.positions >= 0]))
-    changes = tracks.classes.history.standing()
+    related = {match.version.uid for match in linkage.matches if match.is_same}
+    related |= set(log.field("version", log.entries["action"][linkage.positions >= 0]))
+    changes = linkage.classes.history.standing()
     if strays := [
         change for change in changes if log.actions[change.number].version not in related
     ]:
         unrelated = {log.actions[change.number].version for change in strays}
-        tracks = _under_best_reading(log, table, labels, ClassHistory(log, foreign | unrelated))
+        linkage = _under_best_reading(log, table, labels, ClassHistory(log, foreign | unrelated))
         for change in strays:
-            tracks.classes.warn(change, "it was made on other data.")
-    return tracks
+            linkage.classes.warn(change, "it was made on other data.")
+    return linkage
 
 
-def _under_best_reading(log: Log, table: Table, labels: Target, history: ClassHistory) -> Tracks:
+def _under_best_reading(log: Log, table: Table, labels: Target, history: ClassHistory) -> Linkage:
     @cache
-    def under(*keys: Any) -> Tracks:
-        return Tracks(log, table, Classes(labels, list(keys), log, history))
+    def under(*keys: Any) -> Linkage:
+        return Linkage(log, table, Classes(labels, list(keys), log, history))
 
     return under(*find_keys(labels, log, history, lambda keys: under(*keys).likeliest_rows()))
 
