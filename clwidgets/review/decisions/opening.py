@@ -8,17 +8,17 @@ import numpy as np
 
 from clwidgets.errors import ReviewFileError
 from clwidgets.review.decisions.unmatched import Unmatched
+from clwidgets.review.identity.linkage import Linkage
 from clwidgets.review.identity.matching import Verdict
 from clwidgets.review.identity.row_keys import Table
-from clwidgets.review.identity.tracks import Tracks
 from clwidgets.review.storage.location import default_files, every_file, is_named_for
 from clwidgets.review.storage.log import Log
 from clwidgets.review.storage.review_file import read_log
 
 
 def choose_file(
-    folder: Path, table: Table, follow: Callable[[Log], Tracks]
-) -> tuple[Path, Log, Tracks, list[Unmatched]]:
+    folder: Path, table: Table, follow: Callable[[Log], Linkage]
+) -> tuple[Path, Log, Linkage, list[Unmatched]]:
     """The one in the folder that surely is, or else a free name; and what the others hold."""
     taken, free = default_files(folder, table.label_name)
     files, errors = [], []
@@ -43,8 +43,8 @@ def choose_file(
 
 
 def _under_other_names(
-    folder: Path, taken: list[Path], follow: Callable[[Log], Tracks]
-) -> Iterator[tuple[Path, Log, Tracks]]:
+    folder: Path, taken: list[Path], follow: Callable[[Log], Linkage]
+) -> Iterator[tuple[Path, Log, Linkage]]:
     """The default files of other label columns, where this one may be that column renamed."""
     for path in (path for path in every_file(folder) if path not in taken):
         with suppress(ReviewFileError):
@@ -56,7 +56,7 @@ def _under_other_names(
                     yield path, log, tracks
 
 
-def _has_these_labels(tracks: Tracks, table: Table) -> bool:
+def _has_these_labels(tracks: Linkage, table: Table) -> bool:
     """Another question about the same rows can share a few answers by chance, but not all."""
     return any(
         match.is_same and (match.has_same_labels or match.version.label_name == table.label_name)

@@ -19,8 +19,8 @@ from clwidgets.review.classes.keys import rows_to_save
 from clwidgets.review.decisions.opening import choose_file
 from clwidgets.review.decisions.state import State
 from clwidgets.review.decisions.unmatched import Unmatched
+from clwidgets.review.identity.linkage import Linkage, follow
 from clwidgets.review.identity.row_keys import RowKeys, Table
-from clwidgets.review.identity.tracks import Tracks, follow
 from clwidgets.review.storage import review_file
 from clwidgets.review.storage.author import Author, Draft
 from clwidgets.review.storage.log import Log
@@ -229,7 +229,7 @@ class DecisionStore:
         self._remapper, self._table = Remapper(report), Table(report, self._id)
         self._outcome: object = None
 
-    def _follow(self, log: Log) -> Tracks:
+    def _follow(self, log: Log) -> Linkage:
         return follow(log, self._table, self.original_report.labels)
 
     def _change_classes(self, change: ClassChange, code: int | None, uid: str | None) -> None:
@@ -261,7 +261,7 @@ class DecisionStore:
             with suppress(ReviewFileError), self._writing():
                 pass  # A review that cannot be written to can still be read.
 
-    def _replay(self, tracks: Tracks) -> None:
+    def _replay(self, tracks: Linkage) -> None:
         classes = tracks.classes
         if is_new := classes.class_map != self._outcome:
             self.report = self._remapper.report(classes.class_map, classes.labels)

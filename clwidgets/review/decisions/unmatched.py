@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from clwidgets.core.arrays import Mask
+from clwidgets.review.identity.linkage import Linkage
 from clwidgets.review.identity.matching import FOUND, Verdict, VersionMatch
 from clwidgets.review.identity.row_keys import Table
-from clwidgets.review.identity.tracks import Tracks
 from clwidgets.review.storage.log import Log
 from clwidgets.wording import counted, listed
 
@@ -24,7 +24,7 @@ _IN_DOUBT = [*FOUND, Verdict.EDITED, Verdict.WHICH_COPY, Verdict.UNPROVEN, Verdi
 class Unmatched:
     """Those of one file. A candidate is the row that each may be about, or -1."""
 
-    def __init__(self, path: Path, log: Log, tracks: Tracks, is_lost: Mask, table: Table) -> None:
+    def __init__(self, path: Path, log: Log, tracks: Linkage, is_lost: Mask, table: Table) -> None:
         lost = np.flatnonzero(
             is_lost & ~tracks.is_gone & ~tracks.is_overruled & (tracks.latest >= 0)
         )

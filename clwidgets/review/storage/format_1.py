@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints
-from clwidgets.review.identity.hashing import EXACT, digest_of, new_tracks, one_way
+from clwidgets.review.identity.hashing import EXACT, digest_of, new_row_uids, one_way
 from clwidgets.review.storage import records
 from clwidgets.review.storage.log import last_of_each
 from clwidgets.review.storage.records import Action, Entries, Recipe, Records, Version
@@ -69,7 +69,7 @@ def _version(uid: str, entries: Entries, basis: str, id_name: str | None, *sourc
     label_name, columns, checksums, blob = source
     old, positions = np.frombuffer(blob, _SKETCH), entries["position"]
     sketch = np.zeros(0 if basis == "position" else len(old), records.SKETCH)
-    entries["track"] = new_tracks(uid, positions)
+    entries["track"] = new_row_uids(uid, positions)
     if basis == "id":
         entries["name"] = entries["key"]
         for name, old_name in [("name", "key"), ("content", "content"), ("label", "label")]:
