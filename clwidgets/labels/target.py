@@ -169,6 +169,7 @@ class Target(ABC):
 
     @property
     def joins(self) -> dict[Any, Any]:
+        """The format's `aliases`, under the name by which the search for recodings counts them."""
         return self.format.aliases
 
     @property

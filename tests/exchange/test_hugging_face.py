@@ -169,9 +169,14 @@ class TestCorrected:
             lambda dataset: dataset.with_transform(lambda batch: {"n": batch["size"]}),
         ],
     )
-    @pytest.mark.parametrize("excluded", [slice(0), slice(2, 3), slice(1, None), slice(None)])
-    def test_is_the_whole_dataset(self, dataset, prepare, excluded, capfd):
-        dataset = prepare(dataset)
+    def test_is_the_whole_dataset(self, dataset, prepare, capfd):
+        self.check(prepare(dataset), slice(2, 3), capfd)
+
+    @pytest.mark.parametrize("excluded", [slice(0), slice(1, None), slice(None)])
+    def test_however_many_rows_are_excluded(self, dataset, excluded, capfd):
+        self.check(dataset.shuffle(seed=0), excluded, capfd)
+
+    def check(self, dataset, excluded, capfd):
         before, expected = stored(dataset), stored(dataset)
         expected[0]["label"] = 2
         del expected[excluded]

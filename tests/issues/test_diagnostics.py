@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.neighbors import KNeighborsClassifier
 
 import clwidgets as clw
 from tests.cases import NAMES, base_case, find, fit, flags, tagged_case, warning_with
@@ -124,3 +125,31 @@ def test_a_tag_on_no_row_or_on_every_row_is_named(value):
     proba = np.column_stack([case.proba, np.full(300, 0.01 + 0.98 * value)])
     for report in (find(y=y, y_proba=proba), fit(case.X, y)):
         assert warning_with(report, "tag 4")
+
+
+def is_taken_for_a_count(X, y, **options):
+    report = find(X, y, estimator=KNeighborsClassifier(), **options)
+    return any("a count or a measurement" in warning for warning in report.warnings)
+
+
+@pytest.mark.parametrize(("form", "spread"), [(int, 0.3), (float, 5), (str, 50)])
+def test_a_count_is_asked_about_until_classes_settle_it(form, spread):
+    random = np.random.default_rng(0)
+    days = random.integers(1, 91, 900)
+    X, y = days[:, None] + random.normal(0, spread, (900, 1)), days.astype(form)
+    assert is_taken_for_a_count(X, y)
+    assert not is_taken_for_a_count(X, y, classes=np.unique(y))
+
+
+@pytest.mark.parametrize("n_classes", [77, 150])
+def test_numbered_classes_are_not_even_if_noise_moves_each_to_the_next(n_classes):
+    random, truth = np.random.default_rng(0), np.arange(10 * n_classes) % n_classes
+    X = random.normal(size=(n_classes, 8))[truth] + random.normal(0, 0.4, (len(truth), 8))
+    assert not is_taken_for_a_count(X, clw.add_noise(truth, 0.2))
+    assert not is_taken_for_a_count(X, (truth + (random.random(len(truth)) < 0.3)) % n_classes)
+
+
+def test_nor_is_a_rating():
+    random = np.random.default_rng(0)
+    stars = random.integers(1, 6, 300)
+    assert not is_taken_for_a_count(stars[:, None] + random.normal(size=(300, 1)), stars)

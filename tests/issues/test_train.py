@@ -197,6 +197,15 @@ def test_texts(model):
     assert texts[report.leaks.train_row[1]] == texts[7] and 0 not in report.leaks.index
 
 
+def test_both_sets_read_no_label_and_placeholders_alike():
+    test, train = (each.replace({"fox": "unknown"}) for each in make_sets())
+    test.loc[5, "kind"], train.loc[:20, "kind"] = "?", "?"
+    report = run(test, train)
+    assert report.classes == ["cat", "dog", "unknown"]
+    assert pd.isna(report.rows.given_label[5])
+    assert "unknown" not in set(report.rows.query("given_label != 'unknown'").suggested_label)
+
+
 def test_images_as_arrays():
     X, y = load_digits(return_X_y=True)
     images = X.reshape(-1, 8, 8)

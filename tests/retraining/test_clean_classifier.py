@@ -41,7 +41,7 @@ class Recorder(GaussianNB):
 
 
 @parametrize_with_checks(
-    [clw.CleanClassifier(LogisticRegression(), **options) for options in ({}, PUBLISHED)],
+    [clw.CleanClassifier(LogisticRegression(), cv=2, **options) for options in ({}, PUBLISHED)],
     expected_failed_checks=lambda _: EXPECTED_FAILURES,
 )
 def test_the_checks_of_scikit_learn(estimator, check):

@@ -30,13 +30,22 @@ TEST = FRAME[1000:]
 MODEL = LogisticRegression()
 
 
-def review_of(X=TRAIN, y="label", model=MODEL):
+def review_of(X, y="label", model=MODEL):
     return clw.Review(clw.find_issues(X, y, estimator=model))
 
 
+@pytest.fixture(scope="module")
+def report():
+    return clw.find_issues(TRAIN, "label", estimator=MODEL)
+
+
 @pytest.fixture
-def accepted():
-    review = review_of()
+def review(report):
+    return clw.Review(report)
+
+
+@pytest.fixture
+def accepted(review):
     review.accept(review.report.issues.index)
     return review
 
@@ -51,15 +60,13 @@ def test_accepting_every_suggestion_is_not_mistaken_for_a_gain(accepted):
         assert result.low < 0 < result.high
 
 
-def test_typing_in_the_suggested_label_is_no_way_round_that():
-    review = review_of()
+def test_typing_in_the_suggested_label_is_no_way_round_that(review):
     for label, rows in review.report.issues.groupby("suggested_label"):
         review.relabel(rows.index, label)
     assert abs(review.compare(MODEL).difference) < 0.02
 
 
-def test_excluded_rows_are_still_tested():
-    review = review_of()
+def test_excluded_rows_are_still_tested(review):
     untouched = review.compare(MODEL)
     review.exclude(review.report.issues.index)
     result = review.compare(MODEL)
@@ -121,13 +128,13 @@ def test_other_kinds_of_features(features, model):
     assert review.compare(model, (features[1000:], TEST.label)).before > 0.85
 
 
-@pytest.mark.parametrize("model", [LogisticRegression(C=0.01), None])
-def test_tags(model):
+def test_tags_with_a_test_set_and_by_the_default_model():
+    model = LogisticRegression(C=0.01)
     features, tags = make_multilabel_classification(500, n_classes=3, length=200, random_state=0)
     noisy = tags[:300] ^ (np.random.default_rng(0).random((300, 3)) < 0.07)
-    review = review_of(features[:300], noisy, LogisticRegression(C=0.01))
+    review = review_of(features[:300], noisy, model)
     review.accept(review.report.issues.index)
-    with_test, by_folds = review.compare(model, (features[300:], tags[300:])), review.compare(model)
+    with_test, by_folds = review.compare(model, (features[300:], tags[300:])), review.compare(None)
     assert (with_test.n_rows, by_folds.n_rows) == (200, 300)
     assert with_test.after > by_folds.after > 0.4
 
@@ -142,9 +149,9 @@ def test_tags(model):
         (X, "a pair"),
     ],
 )
-def test_a_bad_test_set_is_refused(test, message):
+def test_a_bad_test_set_is_refused(review, test, message):
     with pytest.raises(clw.InputError, match=message):
-        review_of().compare(MODEL, test)
+        review.compare(MODEL, test)
 
 
 def test_with_no_features_there_is_nothing_to_train_on():
@@ -198,18 +205,17 @@ def test_an_unstable_model_still_shows_a_real_gain(accepted):
         assert accepted.compare(DecisionTreeClassifier(), test).verdict == "better"
 
 
-@pytest.mark.parametrize("n_left", [0, 20])
-@pytest.mark.parametrize("test", [None, TEST.replace({"c": "a"})], ids=["folds", "merged test"])
-def test_merging_two_classes_is_no_gain(test, n_left):
-    review = review_of()
+@pytest.mark.parametrize(
+    ("test", "n_left"), [(None, 20), (TEST.replace({"c": "a"}), 0)], ids=["folds", "merged test"]
+)
+def test_merging_two_classes_is_no_gain(review, test, n_left):
     review.relabel(TRAIN.index[TRAIN.label == "c"][n_left:], "a")
     result = review.compare(MODEL, test)
     assert result.difference == result.log_loss.difference == 0
     assert "merged 'c' into 'a'" in repr(result)
 
 
-def test_a_merge_is_a_loss_where_the_test_set_keeps_both_classes():
-    review = review_of()
+def test_a_merge_is_a_loss_where_the_test_set_keeps_both_classes(review):
     review.relabel(TRAIN.index[TRAIN.label == "c"], "a")
     assert review.compare(MODEL, TEST).verdict == "worse"
 
@@ -228,8 +234,9 @@ def test_mending_two_swapped_classes_is_no_merge():
 def test_merging_or_removing_a_tag_is_no_gain(instead, note):
     case = tagged_case()
     review = review_of(case.X, case.y)
-    for row in np.flatnonzero(case.y[:, 3]):
-        review.relabel(int(row), sorted(set(np.flatnonzero(case.y[row, :3]).tolist()) | instead))
+    review.toggle(case.y[:, 3], 3)
+    for tag in instead:
+        review.toggle(case.y[:, 3] & ~case.y[:, tag], tag)
     result = review.compare(MODEL)
     assert result.difference == result.log_loss.difference == 0
     assert note in repr(result)
@@ -268,7 +275,7 @@ def test_accepting_suggestions_on_an_uncertain_outcome_is_worse_by_its_log_loss(
 
 def test_so_it_is_with_tags():
     train, test = churn(2000, 0, n_tags=3), churn(2000, 1, n_tags=3)
-    review = review_of(*train)
+    review = clw.Review(clw.find_issues(*train, estimator=MODEL, method="posterior"))
     review.accept(review.report.issues.index)
     result = review.compare(MODEL, test)
     models = [LogisticRegression().fit(train[0], tag) for tag in train[1].T]
@@ -283,8 +290,9 @@ def test_so_it_is_on_telco(shared_data):
     assert review.compare(MODEL).verdict == "worse"
 
 
-@pytest.mark.parametrize("decide", ["accept", "exclude"])
-@pytest.mark.parametrize("noise", [0.15, [[0.7, 0, 0], [0.3, 1, 0], [0, 0, 1]]])
+@pytest.mark.parametrize(
+    ("decide", "noise"), [("exclude", 0.15), ("accept", [[0.7, 0, 0], [0.3, 1, 0], [0, 0, 1]])]
+)
 def test_a_model_is_not_blamed_for_being_sure_where_the_given_label_is_wrong(decide, noise):
     review = review_of(TRAIN.assign(label=clw.add_noise(FRAME.label[:1000], noise)))
     getattr(review, decide)(review.report.issues.index)

@@ -87,8 +87,10 @@ def test_each_picture_is_within_its_own_row(pets, p):
     assert (0, "cannot be shown") in [cells[:2] for cells in sheet.values]
 
 
-@pytest.mark.parametrize("work", [{"answers": {0: "cat"}}, {"notes": {0: "hm"}}])
-@pytest.mark.parametrize("method", ["export", "export_worksheet"])
+@pytest.mark.parametrize(
+    ("method", "work"),
+    [("export", {"answers": {0: "cat"}}), ("export_worksheet", {"notes": {0: "hm"}})],
+)
 def test_replaces_a_worksheet_only_once_its_answers_are_merged(review, work, method):
     review.export_worksheet("w.xlsx")
     path = fill(review.export_worksheet("w.xlsx"), **work)

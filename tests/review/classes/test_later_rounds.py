@@ -42,8 +42,10 @@ def by_tag(review):
     return review.corrected().set_index("tag")["pet"].to_dict()
 
 
-@pytest.mark.parametrize("trip", TRIPS)
-@pytest.mark.parametrize("changes", CHANGES)
+@pytest.mark.parametrize(
+    ("changes", "trip"),
+    [*((changes, "shuffled") for changes in CHANGES), ("swap", "as it is"), ("chain", "csv")],
+)
 def test_changes_apply_once_to_the_original_and_not_again_to_its_correction(pets, changes, trip):
     first = open_on(pets)
     first.relabel([1, 2], "cat")

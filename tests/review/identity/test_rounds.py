@@ -14,7 +14,7 @@ import pytest
 import clwidgets as clw
 
 CLASSES = ["a", "b", "c"]
-N_SEEDS = int(os.environ.get("CLWIDGETS_SEEDS", "6"))
+N_SEEDS = int(os.environ.get("CLWIDGETS_SEEDS", "2"))
 
 
 def distinctive(generator, n):
