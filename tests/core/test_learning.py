@@ -36,7 +36,7 @@ def test_the_fitted_odds_are_those_that_the_loss_scored():
     problem = Problem(cases, made)
     point = np.random.default_rng(1).normal(size=len(problem.units))
     point[0] = -1
-    odds = problem.regression(point, 13).odds(cases)
+    odds = problem.regression(point, 13)[0].odds(cases)
     likelihood = np.where(made.any(axis=1), (odds * made).sum(axis=1), 1) / (1 + odds.sum(axis=1))
     penalty = ((point * problem.units) ** 2 * problem._precision).sum() / 2
     assert np.isclose(penalty - np.log(likelihood).sum(), problem.loss(point)[0], rtol=1e-5)

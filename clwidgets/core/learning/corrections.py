@@ -100,7 +100,8 @@ class TagCorrector(Corrector):
         return np.take_along_axis(labels, targets // 2, 1) == targets % 2
 
     def corrected(self, labels: Mask, targets: Ints, odds: Floats) -> Mask:
-        rows, places = np.nonzero(odds > 1)
+        # The odds of a row's corrections share out one error, so a second tag must rival the first.
+        rows, places = np.nonzero((odds > 1) & (2 * odds > odds.max(axis=1, keepdims=True)))
         labels = labels.copy()
         labels[rows, targets[rows, places] // 2] ^= True
         return labels

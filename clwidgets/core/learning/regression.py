@@ -6,7 +6,7 @@ values and for their pair, and the row's features times the difference of the tw
 The fit conditions on all that put a row first in the queue, so that choice adds no bias.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +14,7 @@ from scipy import sparse
 from scipy.linalg import get_blas_funcs
 from scipy.optimize import minimize
 
-from clwidgets.core.arrays import Floats, Ints
+from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.core.learning.corrections import Corrections
 
 # The spreads of normal priors. The top of the queue says little about how much worse the rest may
@@ -22,10 +22,13 @@ from clwidgets.core.learning.corrections import Corrections
 # Were it stiffer, the weights would have to explain a run of kept labels, and would do so by
 # accusing the like rows of another class, which are those that the model is surest of.
 RISE_SPREAD, FALL_SPREAD = 0.2, 3.0
-STEP_SPREAD, VALUE_SPREAD, PAIR_SPREAD, WEIGHT_SPREAD = 0.6, 0.3, 0.8, 1.8
+STEP_SPREAD, VALUE_SPREAD, PAIR_SPREAD, WEIGHT_SPREAD = 0.4, 0.3, 1.2, 2.5
 # Depths are the logarithms to base 2 of a rank over the number of rows, from 0 to -N_DEPTHS.
 N_DEPTHS = 10
 MAX_STEPS = 40
+N_FOLDS = 3
+# The share of what the weights say that holds on rows they were not fitted to, before any test.
+TRUST, TRUST_SPREAD = 0.8, 0.3
 
 
 class Cases(NamedTuple):
@@ -39,6 +42,10 @@ class Cases(NamedTuple):
     """(n, D) Rows of about unit length."""
     corrections: Corrections
 
+    def at(self, rows: Mask) -> "Cases":
+        corrections = Corrections._make(each[rows] for each in self.corrections)
+        return Cases(self.odds[rows], self.depth[rows], self.features[rows], corrections)
+
 
 @dataclass(frozen=True, eq=False)
 class Regression:
@@ -51,11 +58,15 @@ class Regression:
     weights: Floats
     """(D, V)"""
 
+    def gain(self, cases: Cases) -> Floats:
+        """(n, C) What the features add to each correction's log-odds."""
+        source, target = (self.columns[values] for values in cases.corrections[:2])
+        return _contrast(cases.features @ self.weights, source, target)
+
     def odds(self, cases: Cases) -> Floats:
         """(n, C) Of each correction, against keeping the label."""
         source, target = (self.columns[values] for values in cases.corrections[:2])
-        gain = _contrast(cases.features @ self.weights, source, target)
-        gain += self.levels[source, target]
+        gain = self.gain(cases) + self.levels[source, target]
         level = np.interp(-cases.depth, np.arange(N_DEPTHS + 1), self.depth_levels)
         row_odds = (cases.odds * np.exp(level)).astype(np.float32)
         return row_odds[:, None] * cases.corrections.share * np.exp(gain.clip(-30, 30))
@@ -64,38 +75,48 @@ class Regression:
 def fit_regression(cases: Cases, made: Floats, n_values: int) -> Regression:
     """`made` (n, C) sums to 1 over the corrections that a row got, and is 0 where it was kept.
 
-    It starts afresh, so that the result depends on the decisions alone.
+    It starts afresh, so that the result depends on the decisions alone. The weights fit their own
+    rows too well, and levels fitted beside them would sink and hide errors. So the levels, and the
+    trust in the weights, are fitted to what the weights say of rows that were held out.
     """
-    problem = Problem(cases, made)
-    options = {"maxiter": MAX_STEPS, "ftol": 1e-5, "maxcor": 5}
-    start = np.zeros(len(problem.units))
-    steps = minimize(problem.loss, start, jac=True, method="L-BFGS-B", options=options).x
-    return problem.regression(steps, n_values)
+    whole = Problem(cases, made).solve(n_values)[0]
+    if len(made) < N_FOLDS:
+        return whole
+    gains, folds = np.zeros(made.shape), np.arange(len(made)) % N_FOLDS
+    for fold in range(N_FOLDS):
+        part = Problem(cases.at(folds != fold), made[folds != fold]).solve(n_values)[0]
+        gains[folds == fold] = part.gain(cases.at(folds == fold))
+    bare = cases._replace(features=np.zeros((len(made), 1), np.float32))
+    levels, trust = Problem(bare, made, gains).solve(n_values)
+    return replace(levels, weights=trust * whole.weights)
 
 
 class Problem:
-    """The parameters are the levels of depths, sources, targets and pairs, then the weights."""
+    """The parameters: levels of depths, sources, targets and pairs; trust in `gains`; weights."""
 
-    def __init__(self, cases: Cases, made: Floats) -> None:
+    def __init__(self, cases: Cases, made: Floats, gains: Floats | None = None) -> None:
         source, target, share = cases.corrections
         self._made, self._features = made, cases.features
         self._values, places = np.unique([source, target], return_inverse=True)
         self._source, self._target = places.reshape(2, *share.shape)
         n_values = len(self._values)
         self._pairs, pairs = np.unique(self._source * n_values + self._target, return_inverse=True)
-        self._offset = np.log(cases.odds[:, None] * share + 1e-30)
+        gains = np.zeros(share.shape) if gains is None else gains
+        self._offset = np.log(cases.odds[:, None] * share + 1e-30) + TRUST * gains
 
         steps = (-cases.depth[:, None] - np.arange(-1, N_DEPTHS)).clip(0, 1)
         parts = [np.repeat(steps, share.shape[1], axis=0)]
         parts += [_one_hot(self._source, n_values), _one_hot(self._target, n_values)]
-        self._design = sparse.hstack([*parts, _one_hot(pairs, len(self._pairs))], format="csr")
+        parts += [_one_hot(pairs, len(self._pairs)), gains.reshape(-1, 1)]
+        self._design = sparse.hstack(parts, format="csr")
         n_weights = cases.features.shape[1] * n_values
-        self._sizes = [1, N_DEPTHS, n_values, n_values, len(self._pairs), n_weights]
-        spreads = [FALL_SPREAD, STEP_SPREAD, VALUE_SPREAD, VALUE_SPREAD, PAIR_SPREAD, WEIGHT_SPREAD]
+        self._sizes = [1, N_DEPTHS, n_values, n_values, len(self._pairs), 1, n_weights]
+        spreads = [FALL_SPREAD, STEP_SPREAD, VALUE_SPREAD, VALUE_SPREAD, PAIR_SPREAD]
+        spreads += [TRUST_SPREAD, WEIGHT_SPREAD]
         self._precision = np.repeat(spreads, self._sizes) ** -2.0
 
         # Steps of about equal effect, so that the search needs few.
-        evidence = 0.2 * share.ravel() @ self._design
+        evidence = 0.2 * share.ravel() @ self._design.power(2)
         by_value = evidence[1 + N_DEPTHS :][: 2 * n_values].reshape(2, -1).sum(axis=0)
         by_weight = np.outer((cases.features**2).mean(axis=0), by_value)
         self.units = (self._precision + np.append(evidence, by_weight)) ** -0.5
@@ -120,15 +141,23 @@ class Problem:
         value = np.log(total).sum() - (self._made * scores).sum() + (pull * parameters).sum() / 2
         return value, (gradient + pull) * self.units
 
-    def regression(self, steps: Floats, n_values: int) -> Regression:
+    def solve(self, n_values: int) -> tuple[Regression, float]:
+        options = {"maxiter": MAX_STEPS, "ftol": 1e-5, "maxcor": 5}
+        start = np.zeros(len(self.units))
+        found = minimize(self.loss, start, jac=True, method="L-BFGS-B", options=options)
+        return self.regression(found.x, n_values)
+
+    def regression(self, steps: Floats, n_values: int) -> tuple[Regression, float]:
+        """The model at this point of the search, and its trust in the `gains`."""
         levels, weights = self._split((steps * self.units).astype(np.float32))
-        depths, sources, targets, pairs = np.split(levels, np.cumsum(self._sizes)[1:4])
+        depths, sources, targets, pairs, trust = np.split(levels, np.cumsum(self._sizes)[1:5])
         table = np.zeros((len(self._values) + 1,) * 2, np.float32)
         table[np.divmod(self._pairs, len(self._values))] = pairs
         table += np.append(sources, 0)[:, None] + np.append(targets, 0)
         columns = np.full(n_values, len(self._values))
         columns[self._values] = np.arange(len(self._values))
-        return Regression(depths.cumsum(), columns, table, np.pad(weights, [(0, 0), (0, 1)]))
+        weights = np.pad(weights, [(0, 0), (0, 1)])
+        return Regression(depths.cumsum(), columns, table, weights), max(0, TRUST + trust.item())
 
     def _split(self, parameters: Floats) -> tuple[Floats, Floats]:
         levels, weights = np.split(parameters, [self._design.shape[1]])
