@@ -17,7 +17,9 @@ def draw_sample(population: Ints, size: int, seed: int | None) -> Ints:
     return generator.choice(population, min(size, len(population)), replace=False)
 
 
-def error_bounds(population: int, sample: int, wrong: int, unknown: int = 0) -> tuple[int, int]:
+def error_bounds(
+    population: int, sample: int, wrong: int, unknown: int = 0, tail: float = _TAIL
+) -> tuple[int, int]:
     """An exact 95% interval for the wrong labels in the population, by the hypergeometric tails.
 
     The `unknown` rows of the sample count as right for the low end and as wrong for the high end.
@@ -25,10 +27,10 @@ def error_bounds(population: int, sample: int, wrong: int, unknown: int = 0) -> 
     from scipy.stats import hypergeom
 
     def is_enough(total: int) -> bool:
-        return hypergeom.sf(wrong - 1, population, total, sample) > _TAIL
+        return hypergeom.sf(wrong - 1, population, total, sample) > tail
 
     def is_too_many(total: int) -> bool:
-        return hypergeom.cdf(wrong + unknown, population, total, sample) <= _TAIL
+        return hypergeom.cdf(wrong + unknown, population, total, sample) <= tail
 
     totals = range(population + 1)
     return bisect_left(totals, True, key=is_enough), bisect_left(totals, True, key=is_too_many) - 1
