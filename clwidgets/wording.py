@@ -42,3 +42,8 @@ def did_you_mean(value: Any, choices: Collection[Any]) -> str:
 def check_choice(what: str, value: Any, choices: Collection[str]) -> None:
     if not isinstance(value, str) or value not in choices:
         raise InputError(f"Unknown {what} {value!r}. {did_you_mean(value, choices)}")
+
+
+def check_count(method: str, n: object, least: int = 0) -> None:
+    if not isinstance(n, int | np.integer) or n < least:
+        raise InputError(f"{method}() takes a whole number of rows, {least} or more, not {n!r}.")

@@ -58,6 +58,13 @@ _JUNK = (
     "Boost search rankings overnight using our experts",
     "Message could never reach recipient mailbox",
 )
+_ROUTES = {
+    "refund": "billing",
+    "address": "delivery",
+    "code": "account",
+    "print": "repairs",
+    "wrong": "returns",
+}
 _NOISE_BY_DESK = {"day desk": 0.03, "evening desk": 0.03, "weekend desk": 0.04, "night desk": 0.3}
 _TEAMS = np.array(list(_REQUESTS))
 
@@ -87,6 +94,31 @@ def make_support_tickets(
     given[moved] = (true[moved] + generator.integers(1, len(_TEAMS), len(moved))) % len(_TEAMS)
     tickets = _tickets([[team] for team in _TEAMS[true]], generator).assign(team=_TEAMS[given])
     return tickets, pd.Series(_TEAMS[true], name="team")
+
+
+def make_routed_tickets(
+    n_rows: int = 3000, *, random_state: int | None = 0
+) -> tuple[pd.DataFrame, pd.Series]:
+    """Simulated tickets whose errors follow a pattern, as those of rules and of people do.
+
+    Keyword rules send three in five tickets that mention a refund to billing, those that mention an
+    address to delivery, and so on, whatever they are about. Another 2% go astray at random.
+
+    Returns the table, with the columns `ticket`, `text` and `team`, and each ticket's true team.
+
+    >>> tickets, true_team = make_routed_tickets()
+    >>> int((tickets["team"] != true_team).sum())
+    377
+    """
+    generator = np.random.default_rng(random_state)
+    true = _TEAMS[generator.integers(len(_TEAMS), size=n_rows)]
+    tickets, given = _tickets([[team] for team in true], generator), true.copy()
+    for word, team in _ROUTES.items():
+        given[tickets["text"].str.contains(word) & (generator.random(n_rows) < 0.6)] = team
+    is_astray = generator.random(n_rows) < 0.02
+    given[is_astray] = generator.choice(_TEAMS, is_astray.sum())
+    texts = [f"{text} {_order_details(generator)}" for text in tickets["text"]]
+    return tickets.assign(text=texts, team=given), pd.Series(true, name="team")
 
 
 def make_tagged_tickets(

@@ -13,14 +13,16 @@ from clwidgets.labels.target import Codes, Target, differs
 from clwidgets.wording import listed
 
 
-def read_trusted(data: Data, target: Target, labels: Any) -> tuple[Ints, Codes]:
+def read_trusted(data: Data, target: Target, labels: Any, taker: str) -> tuple[Ints, Codes]:
     """The positions, each once, and their codes. A missing label says nothing."""
     if isinstance(labels, dict):
         labels = pd.Series(labels, dtype=object)
+    elif isinstance(labels, list | np.ndarray) and len(labels) == len(data.index):
+        labels = pd.Series(list(labels), data.index, dtype=object)
     if not isinstance(labels, pd.Series):
         raise InputError(
-            f"record() takes a Series of labels on the data's index, not a "
-            f"{type(labels).__name__}. For example: review.record(checked['label'])."
+            f"{taker} takes a Series of labels on the data's index, or one label for each row, "
+            f"not a {type(labels).__name__}."
         )
     is_whole = labels.index.equals(data.index)
     values = labels.tolist()

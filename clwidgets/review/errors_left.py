@@ -51,7 +51,7 @@ class Remaining:
                 f"proved right. To bound the errors among {unchecked}, run spot_check()."
             )
         known = (
-            f"Of {unchecked}, at least about {self.low:,} have a wrong label."
+            f"Of {unchecked}, probably {self.low:,} or more have a wrong label."
             if self.low
             else f"It is not known yet how many of {unchecked} have a wrong label, if any."
         )

@@ -1,7 +1,9 @@
 """From the labels that reviewers chose to a ranking for every row."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -11,12 +13,14 @@ from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.core.blocks import map_blocks
 from clwidgets.core.learning.corrections import ClassCorrector, Corrections, Corrector, TagCorrector
 from clwidgets.core.learning.regression import N_DEPTHS, Cases, Regression, fit_regression
+from clwidgets.core.learning.variety import varied_order
 from clwidgets.core.posterior.error_model import ErrorModel
 from clwidgets.features.encoding import Features
 from clwidgets.issues.error_fitting import fit_error_model
 from clwidgets.issues.report import Report
 from clwidgets.labels.target import Codes, differs
 from clwidgets.review.columns import sort_order
+from clwidgets.review.unlabelled import Alternatives, guess_labels
 
 # These bound the time of a refit: the rows fitted to, and the features times rows or classes.
 MAX_CHECKED_ROWS = 4000
@@ -62,6 +66,29 @@ class Ranking:
     """What it started from."""
     taught_by: Ints
     """The rows whose decisions it has learnt from."""
+    find_alternatives: Callable[[], Alternatives]
+    find_features: Callable[[], Floats]
+
+    @cached_property
+    def alternatives(self) -> Alternatives:
+        """For the N rows. A labelled row that is unscored has no chances, and no doubt."""
+        return self.find_alternatives()
+
+    @cached_property
+    def informative_order(self) -> Ints:
+        """The rows whose decisions remove the most errors, once the rest have been changed.
+
+        A sure error will be changed anyway, so a look is best spent where the two likeliest labels
+        are level, which also teaches most. Where the model is sure of no error, those rows are the
+        likeliest wrong.
+        """
+        doubt = self.alternatives.doubt.copy()
+        doubt[self.taught_by] = -1
+        return varied_order(doubt, self.find_features())
+
+    def suggestions(self, order: str) -> Codes:
+        """An informative row lies between two labels, so the other one is always on offer."""
+        return self.alternatives.labels if order == "informative" else self.suggested
 
     @cached_property
     def rank(self) -> Ints:
@@ -97,19 +124,30 @@ class Learner:
         rows, labels = checked.rows[usable], checked.labels[usable]
         kind = TagCorrector if self._report.is_multilabel else ClassCorrector
         corrector = kind(len(self._report.classes), self._original[rows], labels)
+        found: Alternatives | None = None
         if len(rows):
             regression = self._fit(corrector, rows, labels, checked.is_excluded[usable])
-            probability, preferred = self._predict(corrector, regression)
+            probability, preferred, found = self._predict(corrector, regression)
         else:
             probability, preferred = self._model.probability, self._first_preferences(corrector)
         probability = np.where(self._is_revised, 1 - probability, probability)
 
         findings = self._report.findings
         is_learnt = differs(preferred, self._original) & ~findings.is_issue & ~self._is_revised
+        is_learnt &= ~self._report.labels.gains_placeholder(self._original, preferred)
         suggested = findings.suggested.copy()
         suggested[is_learnt] = preferred[is_learnt]
         order = sort_order(probability, True)
-        return Ranking(probability, suggested, order, self._model, checked.rows)
+        alternatives = partial(self._alternatives, corrector, checked, found)
+        return Ranking(
+            probability,
+            suggested,
+            order,
+            self._model,
+            checked.rows,
+            alternatives,
+            lambda: self.features,
+        )
 
     @cached_property
     def features(self) -> Floats:
@@ -150,19 +188,50 @@ class Learner:
         weights = made / made.sum(axis=1, keepdims=True).clip(1)
         return fit_regression(cases, weights, corrector.n_values)
 
-    def _predict(self, corrector: Corrector, regression: Regression) -> tuple[Floats, Codes]:
-        def judge(rows: Ints) -> tuple[Floats, Codes]:
-            cases = self._cases(corrector, rows)
-            odds, targets = regression.odds(cases), cases.corrections.target
+    def _predict(
+        self, corrector: Corrector, regression: Regression | None
+    ) -> tuple[Floats, Codes, Alternatives]:
+        """Each row's chance of an error, its likeliest label, and the likeliest other one."""
+
+        def judge(rows: Ints) -> tuple[Any, ...]:
+            if regression:
+                cases = self._cases(corrector, rows)
+                odds, targets = regression.odds(cases), cases.corrections.target[:, :-1]
+            else:
+                _, targets, shares = self._corrections(corrector, rows)
+                odds, targets = self._odds[rows, None] * shares, targets[:, :-1]
             # A correction must be likelier than the catch-all, as well as than the label.
-            leads = odds[:, :-1] / odds[:, -1:].clip(1)
-            preferred = corrector.corrected(self._original[rows], targets[:, :-1], leads)
-            return odds.sum(axis=1, dtype=float), preferred
+            leads, given = odds[:, :-1] / odds[:, -1:].clip(1), self._original[rows]
+            preferred = corrector.corrected(given, targets, leads)
+            leads[np.arange(len(rows)), leads.argmax(axis=1)] = leads.max(axis=1).clip(2)
+            second, first = np.sort(np.pad(odds[:, :-1], [(0, 0), (1, 0)]))[:, -2:].T
+            other = corrector.corrected(given, targets, leads)
+            return odds.sum(axis=1, dtype=float), preferred, other, first, second
 
         # Each row is scored against every value before its few corrections are picked out.
-        bulk = max(self.features.shape[1], regression.weights.shape[1]) // 2
-        odds, preferred = map_blocks(judge, np.arange(len(self._odds)), bulk=bulk)
-        return np.where(self._is_scored, odds / (1 + odds), np.nan), preferred
+        bulk = max(regression.weights.shape) // 2 if regression else 1
+        odds, preferred, other, first, second = map_blocks(
+            judge, np.arange(len(self._odds)), bulk=bulk
+        )
+        kept = self._is_scored / (1 + odds)
+        lead = np.where(first > 1, first - np.maximum(second, 1), 1 - first) * kept
+        found = Alternatives(other, first * kept, kept, self._is_scored * (1 - lead))
+        return np.where(self._is_scored, 1 - kept, np.nan), preferred, found
+
+    def _alternatives(
+        self, corrector: Corrector, checked: CheckedLabels, found: Alternatives | None
+    ) -> Alternatives:
+        found, given = found or self._predict(corrector, None)[2], self._report.labels
+        is_barred = given.gains_placeholder(self._original, found.labels)
+        found.labels[is_barred], found.chance[is_barred] = given.codes[is_barred], 0
+        if len(blank := np.flatnonzero(~given.labelled)):
+            teaches = ~checked.is_excluded & given.is_label(checked.labels)
+            rows, labels = checked.rows[teaches], checked.labels[teaches]
+            features = self.features if len(rows) else None
+            guesses = guess_labels(self._report, blank, rows, labels, features)
+            for values, guessed in zip(found, guesses, strict=True):
+                values[blank] = guessed
+        return found
 
     def _first_preferences(self, corrector: Corrector) -> Codes:
         rows, preferred = np.flatnonzero(self._odds > 1), self._original.copy()

@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from threading import Lock, Thread
+from typing import Literal, get_args
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,9 @@ RECENT, FEW_ERRORS = 20, 2
 ENOUGH_SUSPECTS = 20
 # Where few rows are flagged, or none, the head of the queue is what is suspected.
 LEAST_SUSPECTS = 100
+
+Order = Literal["error", "informative"]
+ORDERS = get_args(Order)
 
 
 class ReviewQueue:
@@ -60,20 +64,23 @@ class ReviewQueue:
         found = np.cumsum(self._store.state.was_error[self.reviewed_singly()])
         return pd.DataFrame({"reviewed": np.arange(1, len(found) + 1), "errors_found": found})
 
-    def take(self, n_rows: int) -> tuple[Ints, Ranking]:
+    def take(self, n_rows: int, order: Order) -> tuple[Ints, Ranking]:
         """The next undecided rows."""
         checked = self._checked_labels()
         with self._learning:
             # So that the one long wait comes before the work, and not after its first decision.
             _ = self._learner_for(checked).features
         ranking = self.ranking()
-        rows = self.waiting(ranking)[:n_rows]
-        self.offered[rows] = ranking.suggested[rows]
+        with threadpool_limits(1, "blas"):
+            rows = self.waiting(ranking, order)[:n_rows]
+        self.offered[rows] = ranking.suggestions(order)[rows]
         return rows, ranking
 
-    def waiting(self, ranking: Ranking) -> Ints:
-        is_waiting = ~self._store.state.is_decided & self._report.labels.labelled
-        return ranking.order[is_waiting[ranking.order]]
+    def waiting(self, ranking: Ranking, order: Order = "error") -> Ints:
+        is_waiting = ~self._store.state.is_decided
+        if order == "informative":
+            return ranking.informative_order[is_waiting[ranking.informative_order]]
+        return ranking.order[(is_waiting & self._report.labels.labelled)[ranking.order]]
 
     def ranking(self) -> Ranking:
         """From every decision so far."""
@@ -140,16 +147,19 @@ class ReviewQueue:
             self._learner = Learner(self._report, checked)
         return self._learner
 
-    def _learn(self, checked: CheckedLabels) -> Ranking:
+    def _learn(self, checked: CheckedLabels, *, is_ahead: bool = False) -> Ranking:
         """It reads nothing that decisions change, so any thread may call it."""
         with self._learning:
             if self._learnt is None or self._learnt[0].key != checked.key:
-                self._learnt = checked, self._learner_for(checked).ranking(checked)
+                ranking = self._learner_for(checked).ranking(checked)
+                if is_ahead:  # So that no request of the page has to wait for it.
+                    _ = ranking.informative_order
+                self._learnt = checked, ranking
             self.failure = None
             return self._learnt[1]
 
     def _learn_quietly(self, checked: CheckedLabels) -> None:
         try:
-            self._learn(checked)
+            self._learn(checked, is_ahead=True)
         except Exception as error:
             self.failure = error

@@ -1,28 +1,33 @@
 """The object that users hold while they review."""
 
 import os
+import uuid
 import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 import pandas as pd
 
 from clwidgets.data.images.argument import images_to_show
 from clwidgets.errors import InputError, LabelWarning, ReviewFileError
 from clwidgets.exchange.corrected import corrected_data, corrected_labels
 from clwidgets.exchange.files import export_results, export_worksheet, merge_file
+from clwidgets.inputs.task import check_seed
 from clwidgets.issues.report import Report
 from clwidgets.labels.trusted import read_trusted
 from clwidgets.review import tables
 from clwidgets.review.errors_left import Remaining
+from clwidgets.review.fixing import Proposal, changes_table, describe
 from clwidgets.review.lists.breakdown import breakdown_table
 from clwidgets.review.lists.filters import DECISION_FILTERS
 from clwidgets.review.lists.listing import SCOPES, SORTS
+from clwidgets.review.prediction_comparison import PredictionComparison
+from clwidgets.review.proposals import Source
+from clwidgets.review.queue import ORDERS, Order
 from clwidgets.review.session import N_SIMILAR, ReviewSession
 from clwidgets.review.storage.records import Decision
-from clwidgets.wording import check_choice, counted, did_you_mean
+from clwidgets.wording import check_choice, check_count, counted, did_you_mean
 
 if TYPE_CHECKING:
     from clwidgets.retraining.comparison import Comparison
@@ -149,7 +154,8 @@ class Review:
         corrections alone the queue learns that nearly every label is wrong.
         """
         with self.session.working() as session:
-            session.record(*read_trusted(session.report.data, session.report.labels, labels))
+            report = session.report
+            session.record(*read_trusted(report.data, report.labels, labels, "record()"))
 
     def note(self, rows: Any, text: str) -> None:
         """Save a note of up to 2,000 characters on the rows. Empty text removes their note.
@@ -263,7 +269,7 @@ class Review:
 
         The distance is Euclidean, between the report's features.
         """
-        _check_count("similar", n)
+        check_count("similar", n)
         with self.session.working() as session:
             if len(positions := session.positions(row)) != 1:
                 raise InputError(f"similar() takes one row, not {len(positions):,}.")
@@ -278,11 +284,11 @@ class Review:
         if by not in SORTS and by not in names:
             raise InputError(f"There is no column {by!r}. {did_you_mean(by, [*SORTS, *names])}")
         with self.session.working() as session:
-            if by == "error_probability":
+            if is_learnt := by in ("error_probability", "informative"):
                 session.queue.ranking()
             session.listing.change(
                 sort=by if by in SORTS else names.index(by),
-                descending=by == "error_probability" if descending is None else descending,
+                descending=is_learnt if descending is None else descending,
             )
 
     def rescore(self, **choices: Any) -> None:
@@ -317,20 +323,103 @@ class Review:
 
     # What to look at next, and when to stop
 
-    def queue(self, n: int = 10) -> pd.DataFrame:
-        """The next `n` undecided rows, suspected or not, with the likeliest errors first.
+    def queue(self, n: int = 10, order: Order = "error") -> pd.DataFrame:
+        """The next `n` undecided rows, suspected or not.
 
         The order and the suggestions are learnt from every decision that was made one at a time,
-        and the same decisions give the same queue. A suspected row keeps the report's suggestion.
-        Another row gets one where the queue prefers another class.
+        and the same decisions give the same queue. The first call prepares the features, which
+        takes a few seconds for 10,000 texts. With no X, the queue has only the labels and the
+        probabilities to learn from.
 
-        The first call prepares the features, which takes a few seconds for 10,000 texts. With no
-        X, the queue has only the labels and the probabilities to learn from.
+        Parameters
+        ----------
+        n : int
+            How many rows.
+        order : "error" or "informative"
+            "error" gives the labelled rows that are likeliest wrong. A suspected row keeps the
+            report's suggestion, and another gets one where the queue prefers another class.
+            "informative" gives the rows, with or without a label, whose decisions remove the most
+            errors once `propose` and `apply` have followed. Each is suggested its likeliest other
+            label.
         """
-        _check_count("queue", n)
+        check_count("queue", n)
+        check_choice("order", order, ORDERS)
         with self.session.working() as session:
-            positions, ranking = session.queue.take(n)
+            positions, ranking = session.queue.take(n, order)
             return self._rows(positions, ranking.probability)
+
+    def propose(self, labels: Any = None, *, n: int = 50, random_state: int | None = 0) -> Proposal:
+        """Fix a set of changes to the undecided rows, and draw and list `n` of them to check.
+
+        No label changes until `apply`. The same call gives the same proposal, also after a restart,
+        for as long as only its sample has been decided.
+
+        Parameters
+        ----------
+        labels : Series on the data's index, optional
+            Anybody's labels, such as a language model's, for some or all of the rows. By default,
+            the changes that the review has learnt, and a label for each row that has none.
+        n : int
+            The size of the sample. A larger one can show a smaller gain.
+        random_state : int or None
+            The seed of the draw.
+        """
+        check_count("propose", n, least=1)
+        check_seed(random_state)
+        size, seed = int(n), None if random_state is None else int(random_state)
+        with self.session.working() as session:
+            report, given = session.report, None
+            if labels is not None:
+                given = read_trusted(report.data, report.labels, labels, "propose()")
+            if draw := session.proposals.repeated(size, seed, given):
+                return Proposal(session, session.list_sample(draw.uid).uid)
+            rows, codes = (
+                given or session.proposals.learnt_changes(session.queue.ranking(), size)[:2]
+            )
+            source: Source = "model" if given is None else "proposed labels"
+            draw = session.propose(source, rows, codes, size, seed, uuid.uuid4().hex)
+            return Proposal(session, draw.uid)
+
+    @property
+    def proposal(self) -> Proposal | None:
+        """The last proposal, from Python or the screen. None if the data has changed since."""
+        with self.session.working() as session:
+            draw = session.proposals.latest()
+            return Proposal(session, draw.uid) if draw else None
+
+    def apply(self, proposal: Proposal) -> pd.DataFrame:
+        """Make the changes that the decided sample supports, and return those rows, perhaps none.
+
+        It is one action to undo, and leaves alone every row that a person has decided. The rows are
+        the model's in `decisions`, and count as unchecked. If the sample does not show a gain, a
+        `LabelWarning` says what would help.
+        """
+        if not isinstance(proposal, Proposal):
+            raise InputError(
+                f"apply() takes the result of propose(), not {type(proposal).__name__}."
+            )
+        with self.session.working() as session:
+            draw = session.proposals.find(proposal.uid)
+            changes = changes_table(session, draw, session.proposals.apply(draw, None))
+            outcome = session.proposals.outcome(draw)
+            if outcome and outcome.n_open and not len(outcome.supported):
+                warnings.warn(describe(session.proposals, draw), LabelWarning, stacklevel=2)
+            return changes
+
+    def compare_predictions(
+        self, a: Any, b: Any, *, n: int = 100, random_state: int | None = 0
+    ) -> PredictionComparison:
+        """Which of two models is more accurate, however noisy the labels are?
+
+        `a` and `b` are Series of predictions on the data's index. This draws and lists `n` of the
+        rows on which they differ. Once those are decided, the result has the answer.
+        """
+        check_count("compare_predictions", n, least=1)
+        check_seed(random_state)
+        with self.session.working() as session:
+            comparison = PredictionComparison(session, a, b, n, random_state)
+            session.listing.choose(comparison.positions)
+            return comparison
 
     def spot_check(self, n: int, random_state: int | None = 0) -> pd.DataFrame:
         """Draw and list a random sample of `n` unchecked rows, each as likely as any other.
@@ -451,7 +540,7 @@ class Review:
 
         It carries the columns that the model saw, or else the `columns` that you name.
         """
-        _check_count("export_worksheet", n, least=1)
+        check_count("export_worksheet", n, least=1)
         with self.session.working() as session:
             return export_worksheet(session, _absolute(path), n, self.images, columns)
 
@@ -535,11 +624,6 @@ class Review:
                 LabelWarning,
                 stacklevel=3,
             )
-
-
-def _check_count(method: str, n: object, least: int = 0) -> None:
-    if not isinstance(n, int | np.integer) or n < least:
-        raise InputError(f"{method}() takes a whole number of rows, {least} or more, not {n!r}.")
 
 
 def _absolute(path: str | os.PathLike[str]) -> Path:

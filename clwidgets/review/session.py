@@ -19,8 +19,9 @@ from clwidgets.issues.tags.report import MultilabelReport
 from clwidgets.labels.target import Codes, differs
 from clwidgets.review.decisions.store import DecisionStore
 from clwidgets.review.errors_left import ErrorsLeft
-from clwidgets.review.lists.listing import Listing
+from clwidgets.review.lists.listing import SAMPLES, Listing
 from clwidgets.review.lists.tags import decided_tags
+from clwidgets.review.proposals import Draw, Proposals, Source
 from clwidgets.review.queue import ReviewQueue
 from clwidgets.review.storage.records import (
     ACCEPT,
@@ -123,12 +124,32 @@ class ReviewSession:
             self.store.mark("note", positions, uid, text)
 
     def step(self, kind: Kind, uid: str | None = None, wanted: str | None = None) -> Ints:
-        """Undo or redo. The list follows where that cancels a spot check, or brings one back."""
-        sample = self.errors_left.latest_sample()
+        """Undo or redo. The list follows where that cancels a sample, or brings one back."""
+        before = {scope: self.listing.sample(scope) for scope in SAMPLES}
         positions = self.store.step(kind, uid, wanted)
-        if not np.array_equal(sample, self.errors_left.latest_sample()):
-            self.listing.select("spot_check" if kind == "redo" else "queue")
+        for scope, sample in before.items():
+            if not np.array_equal(sample, self.listing.sample(scope)):
+                self.listing.select(scope if kind == "redo" else "queue")
         return positions
+
+    def propose(
+        self, source: Source, rows: Ints, codes: Codes, size: int, seed: int | None, uid: str
+    ) -> Draw:
+        """Fix these changes, and list their sample."""
+        if uid not in self.store.log.numbers:
+            self.proposals.draw(source, rows, codes, size, seed, uid)
+        return self.list_sample(uid)
+
+    def extend_proposal(self, proposal: str, size: int, uid: str) -> None:
+        self.proposals.extend(self.proposals.find(proposal), size, uid)
+        self.list_sample(proposal)
+
+    def list_sample(self, proposal: str) -> Draw:
+        draw = self.proposals.find(proposal)
+        self.queue.offered[draw.sample] = draw.codes[: draw.n_sampled]
+        if draw.n_sampled:
+            self.listing.select("changes")
+        return draw
 
     def add_class(self, name: Any, uid: str | None = None) -> None:
         self.store.add_class(name, uid)
@@ -190,7 +211,8 @@ class ReviewSession:
         self.report = report
         self.queue = ReviewQueue(report, self.store)
         self.errors_left = ErrorsLeft(report, self.store, self.queue)
-        self.listing = Listing(report, self.store, self.queue, self.errors_left)
+        self.proposals = Proposals(report, self.store)
+        self.listing = Listing(report, self.store, self.queue, self.errors_left, self.proposals)
 
 
 def _checked_note(text: object) -> str:

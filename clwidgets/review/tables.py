@@ -99,6 +99,9 @@ def history_table(report: Report, store: DecisionStore) -> pd.DataFrame:
     actions = np.repeat(np.array(list(steps), np.intp), ends - starts)
 
     kinds, details = log.field("kind", actions), _details(log, actions)
+    is_applied = pd.notna(log.field("source", actions))
+    kinds[is_applied] = "apply"
+    details["note"][is_applied] = "Applied by " + log.field("reviewer", actions[is_applied])
     is_undo, rows = kinds == "undo", _row_names(report, positions, entries["row"]).tolist()
     before, after, suggested = (
         _named_at_the_time(history, entries["action"], entries[name])
@@ -163,7 +166,7 @@ def _details(log: Log, numbers: Ints) -> dict[str, Any]:
     distinct, places = np.unique(numbers, return_inverse=True)
     return {
         "note": log.field("note", numbers),
-        "reviewer": log.field("reviewer", numbers),
+        "reviewer": log.field("author", numbers),
         "time": pd.to_datetime(log.field("time", distinct), utc=True)[places].array,
         "bulk": log.field("bulk", numbers, bool),
     }

@@ -33,7 +33,7 @@ def test_outcomes_that_are_drawn_from_their_probabilities_are_warned_of(n_classe
 def test_whichever_way_the_probabilities_come():
     X, y, _ = drawn(2, 1.5)
     for report in (find(X, y), fit(X, y), fit(X[500:], y[500:], train=(X[:500], y[:500]))):
-        assert warning_with(report, "hard to predict", "can look the same", "20 or 30", "in bulk")
+        assert warning_with(report, "hard to predict", "20 or 30", "in bulk")
 
 
 @pytest.mark.parametrize("noise", [0.1, 0.25, [[0.7, 0, 0], [0.3, 0.8, 0], [0, 0.2, 1]]])

@@ -41,7 +41,7 @@ def test_without_a_sample_there_is_a_lower_bound_and_no_upper_one(review, truth)
         remaining = review.remaining()
         assert remaining.low <= wrong(review, truth)
         assert remaining.high == N_ROWS - n_checked
-        claim = f"at least about {remaining.low} have" if remaining.low else "not known yet"
+        claim = f"probably {remaining.low} or more have" if remaining.low else "not known yet"
         assert claim in repr(remaining)
         assert n_checked > 50 or (remaining.low > 0) == (n_checked == 50)
         review.record(pd.Series(truth)[review.queue(50).index])

@@ -266,7 +266,7 @@ class TestLabelsThatAreOnlyHardToPredict:
         review.record(review.labels[review.queue(19).index])
         assert (queue.false_alarms, queue.is_tested(queue.ranking().taught_by)) == (0, False)
         assert not queue.is_dry()
-        review.reject(review.queue(1).index)
+        review.reject(review.report.issues.index.difference(review.decisions.index)[0])
         assert (queue.false_alarms, queue.is_tested(queue.ranking().taught_by)) == (20, True)
         review.exclude(review.queue(1).index)
         assert (queue.false_alarms, queue.is_tested(queue.ranking().taught_by)) == (0, True)

@@ -68,7 +68,7 @@ class Counts:
         rows = self._state.decided
         shown = ["Checked", "In bulk", "Kept", "Changed", "Excluded", "Unsure"]
         table = pd.DataFrame({name: self._rows[name][rows] for name in shown})
-        reviewers = self._store.log.field("reviewer", self._state.holder[rows])
+        reviewers = self._store.log.field("author", self._state.holder[rows])
         return table.groupby(reviewers).sum().sort_values("Checked", ascending=False, kind="stable")
 
     def changes(self) -> list[tuple[str, str, int]]:

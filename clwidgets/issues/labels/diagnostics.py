@@ -21,9 +21,8 @@ AGREES_WITH_EVERY_LABEL = (
 )
 HARD_TO_PREDICT = (
     "These labels may be hard to predict rather than wrong. The model's own uncertainty could "
-    "explain its disagreements with them, and from the data alone an uncertain outcome and a "
-    "mistaken label can look the same. Look at 20 or 30 suspects to tell which, and do not accept "
-    "the suggestions in bulk."
+    "explain its disagreements with them. Look at 20 or 30 suspects to tell which, and do not "
+    "accept the suggestions in bulk."
 )
 # Fewer suspects than this are what any model leaves on sound labels, and mislead nobody.
 FEW_SUSPECTS, FEW_SUSPECTS_SHARE = 20, 0.01

@@ -136,7 +136,7 @@ class BrowsingService(Service):
     def select(self, seen: Seen, scope: Scope, **cell: Unpack[messages.Cell]) -> Snapshot:
         self._session.listing.select(scope, **cell)
         if scope == "queue":
-            self._session.listing.change(sort="error_probability", descending=True)
+            self._session.listing.change(sort=self._session.listing.queue_sort, descending=True)
         starts_at_top = scope in ("cell", "pair", "tag")
         return self._snapshot(seen, None if starts_at_top else self._first_waiting())
 
@@ -152,7 +152,7 @@ class BrowsingService(Service):
         conditions = [each for each in listing.query.where if each.column != column]
         if row is not None:
             conditions.append(self._shown.slices.condition(column, in_ranges, row))
-            if listing.query.scope in ("queue", "spot_check"):  # Neither is a selection.
+            if listing.query.scope == "queue" or listing.is_sample:  # Neither is a selection.
                 listing.change(scope="all")
         listing.change(where=tuple(conditions))
         return self._snapshot(seen)

@@ -147,7 +147,9 @@ class Row(TypedDict):
     group: NotRequired[int]
     """In the list of copies."""
     opinion: NotRequired[Opinion]
-    """Absent in a spot check."""
+    """Absent in a sample."""
+    options: NotRequired[list[Label]]
+    """For a sampled change, its two labels in the classes' order. `given` is what they share."""
 
 
 class Rival(TypedDict):
@@ -372,7 +374,31 @@ class Snapshot(TypedDict):
     decidedTags: NotRequired[TagCounts]
 
 
+class Proposal(TypedDict):
+    uid: str
+    sampled: int
+    awaiting: int
+    supported: int
+    applied: int
+    moreLooks: int
+    summary: str
+
+
+class Fixing(TypedDict):
+    """Where the work stands on the way from reviewing to applying checked changes."""
+
+    isTested: bool
+    changes: int
+    """Those that the model would propose now."""
+    expected: int
+    """The errors that it hopes they would remove."""
+    sampleSize: int
+    proposal: Proposal | None
+    """The last one, until it is over and the reviewing has gone on."""
+
+
 class ErrorsLeft(TypedDict):
+    fixing: Fixing
     low: int
     high: int
     sampleSize: int

@@ -8,6 +8,7 @@ import pandas as pd
 
 from clwidgets.core.arrays import Ints
 from clwidgets.protocol.encoding import NAME_LENGTH, to_text
+from clwidgets.protocol.review import fixing
 from clwidgets.protocol.review.messages import Column, Label, Page, Rival, Row, Verdict, Verdicts
 from clwidgets.review.columns import is_text
 from clwidgets.review.decisions.notes import notes_of
@@ -31,8 +32,14 @@ class Rows:
 
     @property
     def is_blind(self) -> bool:
-        """In a spot check nothing that the model thinks may reach the page."""
-        return self._session.listing.query.scope == "spot_check"
+        """In a sample nothing that the model thinks may reach the page."""
+        return self._session.listing.is_sample
+
+    def options(self, positions: Ints | list[int]) -> list[list[Label]] | None:
+        """None unless the list is a sample of changes."""
+        if self._session.listing.query.scope != "changes":
+            return None
+        return fixing.options(self._session, np.asarray(positions, np.intp))
 
     @cached_property
     def shown(self) -> list[int]:
@@ -96,6 +103,8 @@ class Rows:
         ]
 
     def labels(self, positions: Ints | list[int]) -> list[Label]:
+        if pairs := self.options(positions):
+            return [[code for code in first if code in second] for first, second in pairs]
         codes = self._session.listing.labels_to_judge(np.asarray(positions, np.intp))
         return [self._session.report.labels.members(label) for label in codes]
 
@@ -107,7 +116,10 @@ class Rows:
         limit = min(_LONGEST_CELL, _CHARACTERS_A_ROW // max(1, len(self._in_table)))
         cells = self.cells(positions, self._in_table, limit)
         rows = zip(positions.tolist(), self.labels(positions), cells, strict=True)
-        return [self._row(*row) for row in rows]
+        found = [self._row(*row) for row in rows]
+        for row, pair in zip(found, self.options(positions) or (), strict=False):
+            row["options"] = pair
+        return found
 
     @property
     def _in_table(self) -> list[int]:
@@ -148,7 +160,7 @@ class Rows:
             "decision": DECISIONS[state.decision[position]],
             "label": self._session.report.labels.members(state.codes[position]),
             "asOf": store.revision,
-            "reviewer": to_text(store.log.actions[state.holder[position]].reviewer, NAME_LENGTH),
+            "reviewer": to_text(store.log.actions[state.holder[position]].author, NAME_LENGTH),
             "rivals": [self._rival(entry) for entry in rivals],
         }
 

@@ -19,7 +19,9 @@ from clwidgets.protocol.review.presentation import Offer
 from clwidgets.protocol.service import Emit, request
 from clwidgets.review.decisions import copies
 from clwidgets.review.lists.tags import decided_tags
+from clwidgets.review.proposals import SAMPLE_SIZE
 from clwidgets.review.review import Review
+from clwidgets.wording import check_count
 
 _OPEN_OFFERS = 8
 
@@ -34,6 +36,29 @@ class ReviewService(BrowsingService):
     @request
     def spot_check(self, seen: Seen, uid: str, size: int) -> Snapshot:
         self._session.draw_spot_check(size, int(uid, 16), uid)
+        return self._snapshot(seen)
+
+    @request
+    def propose(self, seen: Seen, uid: str, offer: str | None = None) -> Snapshot:
+        """Draw a sample of the learnt changes, or of those that accepting an `offer` would make."""
+        session = self._session
+        if offer is None:
+            rows, codes, _ = session.proposals.learnt_changes(session.queue.latest)
+        else:
+            rows, _, codes, _ = self._offer(offer)
+        session.propose("model", rows, codes, SAMPLE_SIZE, int(uid, 16), uid)
+        return self._snapshot(seen, self._first_waiting())
+
+    @request
+    def extend(self, seen: Seen, uid: str, proposal: str, size: int) -> Snapshot:
+        check_count("extend", size, least=1)
+        self._session.extend_proposal(proposal, size, uid)
+        return self._snapshot(seen, self._first_waiting())
+
+    @request
+    def apply(self, seen: Seen, uid: str, proposal: str) -> Snapshot:
+        proposals = self._session.proposals
+        proposals.apply(proposals.find(proposal), uid)
         return self._snapshot(seen)
 
     @request
@@ -71,10 +96,12 @@ class ReviewService(BrowsingService):
         bulk: bool,
         tag: int | None = None,
         note: str = "",
+        blind: bool = False,
     ) -> Snapshot:
         """`labels` are what the page showed that each row would become, perhaps for one `tag`.
 
         `as_of` is the revision up to which the reviewer chose to overrule the decisions on each.
+        A `blind` page was not told which label is the given one.
         """
         store, positions = self._session.store, self._positions(rows)
         if uid not in store.log.numbers:
@@ -83,6 +110,12 @@ class ReviewService(BrowsingService):
             codes = np.array([self._codes(label) for label in labels])
             listed = self._session.listing.opinions.suggested[positions]
             suggested = codes if decision == "accept" and tag is None else listed
+            if blind:
+                target = self._session.report.labels
+                suggested = target.codes[positions]
+                codes = codes if decision == "relabel" else suggested
+                is_kept = target.labelled[positions].all() and np.array_equal(codes, suggested)
+                decision = "reject" if is_kept and decision == "relabel" else decision
             self._session.decide(
                 positions, decision, codes, suggested, tag=tag, note=note, bulk=bulk, uid=uid
             )
@@ -139,9 +172,7 @@ class ReviewService(BrowsingService):
     ) -> Snapshot:
         """`label` is the class to relabel to. `tag` narrows accepting or keeping to that tag."""
         if uid not in self._session.store.log.numbers:
-            if offer not in self._shown.offers:
-                raise InputError("The list has changed. Discard this, and decide again.")
-            positions, kept, accepted, suggested = self._shown.offers[offer]
+            positions, kept, accepted, suggested = self._offer(offer)
             codes = kept.copy()
             if label is not None:
                 codes[:] = self._codes(label)
@@ -186,6 +217,11 @@ class ReviewService(BrowsingService):
             offsets = np.flatnonzero(np.isin(self._session.listing.positions, positions))
             self._steps[uid] = int(offsets[0]) if len(offsets) and not wanted else None
         return self._snapshot(seen, self._steps[uid])
+
+    def _offer(self, name: str) -> Offer:
+        if name not in self._shown.offers:
+            raise InputError("The list has changed. Discard this, and decide again.")
+        return self._shown.offers[name]
 
     def _set_aside(self, rows: Ints) -> Offer:
         report, store, listing = self._session.report, self._session.store, self._session.listing

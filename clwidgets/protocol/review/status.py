@@ -7,6 +7,7 @@ import numpy as np
 from clwidgets.issues.labels.diagnostics import HARD_TO_PREDICT
 from clwidgets.protocol.encoding import NAME_LENGTH, to_text, values_in_words
 from clwidgets.protocol.review import unmatched
+from clwidgets.protocol.review.fixing import fixing
 from clwidgets.protocol.review.messages import ErrorsLeft, Listing, Query, Status, Totals
 from clwidgets.review.session import ReviewSession
 from clwidgets.review.storage.location import caveat
@@ -38,7 +39,7 @@ def status(session: ReviewSession) -> Status:
         "revision": store.revision,
         "file": to_text(store.path.name),
         "folder": to_text(str(store.path.parent)),
-        "decided": len(store.state.decided),
+        "decided": int(np.count_nonzero(store.state.is_decided & ~store.state.is_applied)),
         "unmatched": unmatched.summary(store),
         "reviewer": to_text(store.author.name),
         "caveat": caveat(store.path),
@@ -86,6 +87,7 @@ def errors_left(session: ReviewSession) -> ErrorsLeft:
         session.errors_left.remaining(queue.latest),
     )
     return {
+        "fixing": fixing(session),
         "low": remaining.low,
         "high": remaining.high,
         "sampleSize": remaining.sample_size,

@@ -19,7 +19,7 @@ class State:
 
     def __init__(self, labels: Target, codec: LabelCodec) -> None:
         self._given, self._labelled, self._codec = labels.codes, labels.labelled, codec
-        n_rows = len(labels.codes)
+        self._is_label, n_rows = labels.is_label, len(labels.codes)
         self.codes = labels.codes.copy()
         """The labels after the decisions."""
         self.original = labels.codes.copy()
@@ -29,6 +29,8 @@ class State:
         self.holder = np.full(n_rows, -1, np.int32)
         """The action whose decision is in force."""
         self.is_bulk = np.zeros(n_rows, bool)
+        self.is_applied = np.zeros(n_rows, bool)
+        """Whether the decision is one of a proposal's changes, and so no person's."""
         self.was_error = np.zeros(n_rows, bool)
         """Whether the decision changed or excluded the label that the row had at the time."""
         self.follows_model = np.zeros(n_rows, bool)
@@ -61,7 +63,7 @@ class State:
     def has_label(self) -> Mask:
         """Whether each row has a label now, from the data or from a decision."""
         has_label, changed = self._labelled.copy(), self.changed
-        has_label[changed] = self.codes[changed] >= 0 if self.codes.ndim == 1 else True
+        has_label[changed] = self._is_label(self.codes[changed])
         return has_label
 
     def overrules(self, codes: Any, rows: Ints | slice = slice(None)) -> Mask:
@@ -76,14 +78,18 @@ class State:
         """The rows that somebody has looked at and settled, as they now stand."""
         return self._is_confirmed & (self._looked > self.drawn)
 
+    def answered(self) -> Mask:
+        """Those, and the rows that somebody has looked at and is unsure of."""
+        return self.checked() | ((self.decision == UNSURE) & ~self.is_bulk)
+
     def evident(self, log: Log, positions: Ints) -> Ints:
         """For each row, the last action that a reviewer need not have been shown to overrule it.
 
         A spot check is blind by design, a correction that the data has taken on is plain to see,
         and a merge lists its conflicts.
         """
-        is_applied = self.was_error[positions] & ~self.overrules(self._given, positions)
-        known = np.maximum(self.drawn[positions], np.where(is_applied, self.holder[positions], -1))
+        is_taken = self.was_error[positions] & ~self.overrules(self._given, positions)
+        known = np.maximum(self.drawn[positions], np.where(is_taken, self.holder[positions], -1))
         conflicts = self.conflicts.items()
         merged = [row for row, sides in conflicts if log.field("merged", sides["action"]).any()]
         return np.where(np.isin(positions, merged), len(log.actions) - 1, known)
@@ -101,7 +107,10 @@ class State:
         is_drawn &= ~log.field("merged", actions, bool)
         np.maximum.at(self.drawn, rows[is_drawn], actions[is_drawn])
 
-        decisions = np.flatnonzero(entries["decision"] >= 0)
+        is_decision, is_applied = entries["decision"] >= 0, pd.notna(log.field("source", actions))
+        # An applied change gives way to any person's decision, whichever file had it first.
+        is_decision &= ~(is_applied & np.isin(rows, rows[is_decision & ~is_applied]))
+        decisions = np.flatnonzero(is_decision)
         winners, rivals = find_rivals(log, entries[decisions], rows[decisions])
         winners = decisions[winners]
         firsts = decisions[np.unique(rows[decisions], return_index=True)[1]]
@@ -109,6 +118,7 @@ class State:
         is_class &= entries["given"][firsts] != "null"
         self.original[rows[firsts[is_class]]] = originals[is_class]
         self._apply(entries[winners], rows[winners], is_bulk[winners])
+        self.is_applied[rows[winners]] = is_applied[winners]
         settled = set(rows[winners].tolist()) if self.conflicts else set()
         self.conflicts = {p: e for p, e in self.conflicts.items() if p not in settled} | rivals
 

@@ -25,6 +25,7 @@ from clwidgets.review.storage import review_file
 from clwidgets.review.storage.author import Author, Draft
 from clwidgets.review.storage.log import Log
 from clwidgets.review.storage.records import (
+    ACCEPT,
     CLASS_KINDS,
     FORMAT,
     UNDECIDED,
@@ -148,6 +149,34 @@ class DecisionStore:
         with self._writing() as draft:
             draft.add(kind, uid, self._entries(positions), note=note)
 
+    def propose(
+        self,
+        positions: Ints,
+        codes: Any,
+        uid: str,
+        source: str,
+        details: str,
+        enlarged: str | None = None,
+    ) -> None:
+        """Fix some changes, which decides nothing."""
+        labels = self.codec.write_at(positions, codes)
+        with self._writing() as draft:
+            entries = self._entries(positions)
+            entries["suggested"] = entries["label"] = labels
+            draft.add("propose", uid, entries, source=source, details=details, target=enlarged)
+
+    def apply(
+        self, positions: Ints, codes: Any, uid: str | None, source: str, proposal: str
+    ) -> None:
+        """Make a proposal's changes. A row that another kernel has just decided is left alone."""
+        labels = self.codec.write_at(positions, codes)
+        with self._writing() as draft:
+            is_open = ~self.state.is_decided[positions]
+            entries = self._entries(positions[is_open])
+            entries["suggested"] = entries["label"] = labels[is_open]
+            entries["decision"] = ACCEPT
+            draft.add("decide", uid, entries, bulk=True, source=source, target=proposal)
+
     def step(self, kind: Kind, uid: str | None, wanted: str | None = None) -> Ints:
         """Undo or redo the `wanted` action, or else the last. Returns the positions of its rows."""
         self.refresh()
@@ -213,6 +242,12 @@ class DecisionStore:
         version = self.log.versions[self.log.actions[action].version]
         is_found = (self.entry_positions[self.log.span(action)] >= 0).all()
         return is_found and self._table.keys_like(version).version.digest == version.digest
+
+    def has_same_rows_as(self, action: int) -> bool:
+        """As `is_unchanged_since`, and no row has been edited under its id either."""
+        version = self.log.versions[self.log.actions[action].version]
+        here = self._table.keys_like(version).version.sketch["content"]
+        return self.is_unchanged_since(action) and np.array_equal(here, version.sketch["content"])
 
     def _own_merges(self, positions: Ints) -> Ints:
         """For each row, the reviewer's own merge that last brought a decision on it, or -1."""
@@ -284,7 +319,9 @@ class DecisionStore:
         self.author.follow(records.actions)
         rows, own = records.entries["position"], self.keys.version.uid
         is_plain = all(
-            a.kind in ("decide", "note", "spot_check") and a.version == own and not a.merged
+            a.kind in ("decide", "note", "spot_check", "propose")
+            and a.version == own
+            and not a.merged
             for a in records.actions
         )
         # A decision can bring back a class whose addition was undone.

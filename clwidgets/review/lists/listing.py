@@ -19,15 +19,19 @@ from clwidgets.review.learner import Ranking
 from clwidgets.review.lists.filters import LABEL_COLUMN, Condition, Filters
 from clwidgets.review.lists.screened import ScreenedList, lies_between, screened_positions
 from clwidgets.review.lists.tags import decided_tags
+from clwidgets.review.proposals import Proposals
 from clwidgets.review.queue import ReviewQueue
 from clwidgets.review.storage.records import DECISIONS
 
+Sample = Literal["spot_check", "changes"]
 NamedScope = Literal[
-    "queue", "suspected", "unflagged", "all", "uncounted", "unlabelled", "spot_check", ScreenedList
+    "queue", "suspected", "unflagged", "all", "uncounted", "unlabelled", Sample, ScreenedList
 ]
+LearntSort = Literal["error_probability", "informative"]
 NamedSort = Literal[
-    "row", "given_label", "suggested_label", "label_quality", "error_probability", "decision"
+    "row", "given_label", "suggested_label", "label_quality", LearntSort, "decision"
 ]
+SAMPLES = get_args(Sample)
 SCOPES, SORTS = get_args(NamedScope), get_args(NamedSort)
 _IN_OWN_ORDER = ("similar", *get_args(ScreenedList))
 
@@ -68,12 +72,20 @@ class Listing:
     """
 
     def __init__(
-        self, report: Report, store: DecisionStore, queue: ReviewQueue, errors_left: ErrorsLeft
+        self,
+        report: Report,
+        store: DecisionStore,
+        queue: ReviewQueue,
+        errors_left: ErrorsLeft,
+        proposals: Proposals,
     ) -> None:
         self.report, self._store = report, store
-        self._queue, self._errors_left = queue, errors_left
+        self._queue, self._errors_left, self._proposals = queue, errors_left, proposals
         self.columns = own_columns(report.data)
-        self.query = Query()
+        # Where most rows have no label, there are few errors to lead with.
+        self.queue_sort = "informative" if report.labels.labelled.mean() < 0.5 else Query.sort
+        """The learnt order that was chosen last, to which the queue goes back."""
+        self.query = Query(sort=self.queue_sort)
         self.version = 0
         self.filters = Filters(report, store, self.columns)
         self._chosen: Ints = np.empty(0, np.intp)
@@ -81,8 +93,8 @@ class Listing:
 
     @cached_property
     def positions(self) -> Ints:
-        if self.query.scope == "spot_check":
-            return self._errors_left.latest_sample()
+        if self.is_sample:
+            return self.sample(self.query.scope)
         query = self.query
         positions = self._members if query.sort is None else self._order.compress(self._in_scope())
         for mask in self.filters.masks(query.label, query.where, query.search):
@@ -90,7 +102,7 @@ class Listing:
         if query.decision is not None:
             is_decided = ~self.is_undecided(positions)
             positions = positions[self.filters.have_decision(query.decision, positions, is_decided)]
-        if query.scope == "queue" and self._is_by_probability:
+        if query.scope == "queue" and self._is_in_learnt_order:
             # The work done so far comes first, in its order, so that the rest is all still to do.
             state = self._store.state
             is_done = state.is_decided[positions]
@@ -111,7 +123,20 @@ class Listing:
     def opinions(self) -> Opinions:
         ranking = self._ranking
         is_tested = np.broadcast_to(self._queue.is_tested(ranking.taught_by), len(ranking.order))
-        return Opinions(ranking.probability, ranking.suggested, ranking.rank, is_tested)
+        is_informative = (self.query.scope, self.query.sort) == ("queue", "informative")
+        suggested = ranking.suggestions("informative" if is_informative else "error")
+        return Opinions(ranking.probability, suggested, ranking.rank, is_tested)
+
+    @property
+    def is_sample(self) -> bool:
+        """Whether the rows were drawn at random, to be judged without the model's opinion."""
+        return self.query.scope in SAMPLES
+
+    def sample(self, scope: str) -> Ints:
+        if scope == "spot_check":
+            return self._errors_left.latest_sample()
+        draw = self._proposals.latest()
+        return draw.sample if draw else np.empty(0, np.intp)
 
     @property
     def is_behind(self) -> bool:
@@ -158,7 +183,7 @@ class Listing:
             code < len(now.classes) and np.array_equal(now.has_any([code]), before.has_any([code]))
             for code in codes
         )
-        self.version, self._chosen = old.version, old._chosen
+        self.version, self._chosen, self.queue_sort = old.version, old._chosen, old.queue_sort
         self._set(query if holds else self.query)
         # After a merge, the rows on screen may be the very ones that it has settled.
         if holds and old._shown and len(now.classes) >= len(before.classes):
@@ -185,7 +210,7 @@ class Listing:
         # The others share out the ranks that are left, so that no two rows have one.
         others = np.delete(self._ranking.order, self._ranking.rank[shown] - 1)
         self.opinions.rank[others] = np.delete(np.arange(len(old.rank)), old.rank[shown] - 1) + 1
-        if self._is_by_probability and self.query.scope != "spot_check":
+        if self._is_in_learnt_order and not self.is_sample:
             may_move = np.zeros(len(old.probability), bool)
             may_move[positions] = self.is_waiting(positions)
             may_move[shown] = False
@@ -200,7 +225,7 @@ class Listing:
 
     def is_waiting(self, positions: Any) -> Mask:
         """Whether each row still needs a decision in this list."""
-        if self.query.decision == "conflict" and self.query.scope != "spot_check":
+        if self.query.decision == "conflict" and not self.is_sample:
             return np.isin(positions, list(self._store.state.conflicts))
         return self.is_undecided(positions)
 
@@ -208,6 +233,8 @@ class Listing:
         """As this list counts it: a spot check wants a fresh look, and a tag's list that tag."""
         if self.query.scope == "spot_check":
             return self._store.state.awaits_check(positions)
+        if self.query.scope == "changes":
+            return ~self._store.state.answered()[positions]
         if self.query.tag is not None:
             return ~decided_tags(self.report, self._store, positions)[:, self.query.tag]
         return ~self._store.state.is_decided[positions]
@@ -223,8 +250,8 @@ class Listing:
         return self._queue.latest
 
     @property
-    def _is_by_probability(self) -> bool:
-        return (self.query.sort, self.query.descending) == ("error_probability", True)
+    def _is_in_learnt_order(self) -> bool:
+        return self.query.descending and self.query.sort in get_args(LearntSort)
 
     def _set(self, query: Query, **changes: Any) -> None:
         """A new scope that has an order of its own starts in that order."""
@@ -237,6 +264,8 @@ class Listing:
             screened_positions(self.report, query.scope)  # If it fails, the list stays as it was.
         is_resorted = query.sort != self.query.sort
         self.query = query
+        if self._is_in_learnt_order:
+            self.queue_sort = query.sort
         self.version += 1
         self._shown = set()
         self._forget("positions", "opinions")
@@ -275,7 +304,7 @@ class Listing:
     def _in_named_scope(self) -> Mask:
         query, findings, labels = self.query, self.report.findings, self.report.labels
         match query.scope:
-            case "queue":
+            case "queue" if query.sort != "informative":
                 return labels.labelled
             case scope if scope in ("chosen", *_IN_OWN_ORDER):
                 return np.isin(np.arange(len(labels.codes)), self._members)
@@ -296,8 +325,9 @@ class Listing:
 
     @cached_property
     def _order(self) -> Ints:
-        if self._is_by_probability:
-            return self._ranking.order
+        if self._is_in_learnt_order:
+            is_informative = self.query.sort == "informative"
+            return self._ranking.informative_order if is_informative else self._ranking.order
         return sort_order(self._sort_values(self.query.sort), self.query.descending)
 
     def _sort_values(self, sort: str | int | None) -> Any:
@@ -311,6 +341,8 @@ class Listing:
                 return report.findings.quality
             case "error_probability" | None:
                 return self._ranking.probability
+            case "informative":
+                return self._ranking.alternatives.doubt
             case "decision":
                 return pd.Categorical.from_codes(self._store.state.decision, DECISIONS)
         codes = report.labels.codes if sort == "given_label" else self._ranking.suggested

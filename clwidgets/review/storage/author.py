@@ -19,7 +19,7 @@ from clwidgets.review.storage.records import (
     Version,
 )
 
-_UNDOABLE = ("decide", "note", "spot_check", "adopt", *CLASS_KINDS)
+_UNDOABLE = ("decide", "note", "spot_check", "propose", "adopt", *CLASS_KINDS)
 _INTERPRETER = uuid.uuid4().hex[:12]
 
 

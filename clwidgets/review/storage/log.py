@@ -23,6 +23,7 @@ class Log:
         self._room = self.entries
         self._steps: list[int] = []
         self.merges: list[int] = []
+        self.proposals: list[int] = []
         # A vector clock for each action: a new strand starts wherever a copy of a file went on.
         self._strands: list[str] = []
         self._clocks: list[dict[str, int]] = []
@@ -44,6 +45,7 @@ class Log:
             self._wind_clock(action)
             self._steps += [len(self.actions)] if action.kind in ("undo", "redo") else []
             self.merges += [len(self.actions)] if action.kind == "merge" else []
+            self.proposals += [len(self.actions)] if action.kind == "propose" else []
             self.numbers[action.uid] = len(self.actions)
             self.actions.append(action)
 

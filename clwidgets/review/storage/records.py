@@ -12,7 +12,7 @@ FORMAT = 3
 ClassKind: TypeAlias = Literal["add_class", "rename_class"]
 CLASS_KINDS: tuple[ClassKind, ...] = get_args(ClassKind)
 Kind: TypeAlias = Literal[
-    "decide", "note", "spot_check", "adopt", "undo", "redo", "merge", "match", ClassKind
+    "decide", "note", "spot_check", "propose", "adopt", "undo", "redo", "merge", "match", ClassKind
 ]
 
 Decision: TypeAlias = Literal["accept", "reject", "relabel", "exclude", "unsure"]
@@ -92,7 +92,7 @@ class Action:
     parent: str | None
     """The last action in the file where this one was made."""
     target: str | None = None
-    """The action undone or redone, or the last action of the file that was merged."""
+    """The action undone or redone; the last of a merged file; the proposal applied or enlarged."""
     bulk: bool = False
     """Whether its rows were decided without a look at each."""
     note: str | None = None
@@ -103,6 +103,15 @@ class Action:
     """The last action in the file when the review that made this one was opened."""
     old_class: str | None = None
     new_class: str | None = None
+    source: str | None = None
+    """Where the labels of a proposal came from. A decision that has one is no person's."""
+    details: str | None = None
+    """For a proposal, JSON with the size of its sample."""
+
+    @property
+    def author(self) -> str:
+        """Whose judgement it is."""
+        return self.source or self.reviewer
 
 
 ENTRY = np.dtype(

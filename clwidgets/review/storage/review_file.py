@@ -42,6 +42,7 @@ _FORMAT_3 = {
         "features": ("TEXT", "'[]'"),
         "in_place": ("TEXT", "'{}'"),
     },
+    "actions": {"source": ("TEXT", "NULL"), "details": ("TEXT", "NULL")},
     "entries": {"spelling": ("INTEGER", "0"), "likeness": ("INTEGER", "0")},
 }
 _ACTION_FIELDS = ", ".join(field.name for field in fields(Action))
@@ -105,8 +106,8 @@ class Transaction:
             return Records() if start else format_1.read(self._connection)
         if known.last_uid != self._one("SELECT uid FROM actions WHERE number = ?", start - 1):
             raise _refusal(self._path, _REPLACED)
-        query = f"SELECT {_ACTION_FIELDS} FROM actions WHERE number >= ? ORDER BY number"
-        actions = [Action(*row) for row in self._all(query, start)]
+        query = f"{self._select('actions')} WHERE number >= ? ORDER BY number"
+        actions = [Action(*row[1:]) for row in self._all(query, start)]
         if not actions:
             return Records()
         uids = [uid for (uid,) in self._all("SELECT uid FROM versions ORDER BY rowid")]
@@ -135,7 +136,7 @@ class Transaction:
         records = format_1.take_out(self._connection) if is_rewritten else Records()
         statements = _FORMAT_2.split(";") if is_rewritten or self.is_blank else []
         statements += [
-            f"ALTER TABLE {table} ADD COLUMN {name} {kind} NOT NULL DEFAULT {value}"
+            f"ALTER TABLE {table} ADD COLUMN {name} {kind} DEFAULT {value}"
             for table, columns in _FORMAT_3.items()
             for name, (kind, value) in columns.items()
         ]

@@ -16,6 +16,7 @@ import { FollowCursor } from "./followCursor";
 import gallery from "./gallery/gallery.css";
 import { Header } from "./header/Header";
 import { NothingFound, Notices, Trouble } from "./header/Notices";
+import { Steps } from "./header/Steps";
 import { onReviewKey } from "./keys";
 import matrix from "./matrix/matrix.css";
 import review from "./review.css";
@@ -46,6 +47,7 @@ function Workspace({ session, children }: { session: Session; children?: Compone
   return (
     <>
       <Header session={session} />
+      <Steps session={session} />
       <Notices session={session} />
       <div class={isJointWhole && classes.length > 8 ? "workspace wide-matrix" : "workspace"}>
         {children}

@@ -2,7 +2,7 @@ import { focusHome, isComposing, isSpentMenu, isTyping, keyOf, stepOf } from "..
 import type { Decision, Row } from "../protocol";
 import { reveal } from "../sight";
 import { chooseForGroup, decideCurrentGroup } from "./actions/copies";
-import { decide, offerBulk, step } from "./actions/deciding";
+import { chooseOption, decide, offerBulk, step } from "./actions/deciding";
 import { decideRest, toggleException } from "./actions/page";
 import { extendRun } from "./actions/picking";
 import { isCursorSeen, showCursor } from "./followCursor";
@@ -20,6 +20,7 @@ const DECISION_KEYS: Record<string, Decision> = {
 export const KEY_HELP = [
   ["A", "Accept the suggested label"],
   ["R", "Reject it, and keep the given label"],
+  ["1 2", "While checking changes: choose that label"],
   ["L", "Choose another class, or toggle a tag"],
   ["X", "Exclude the row from the corrected data"],
   ["U", "Unsure: come back to it later"],
@@ -77,6 +78,10 @@ function actionFor(session: Session, event: KeyboardEvent): (() => unknown) | un
   }[key];
   if (forGroup && session.current?.group !== undefined && !isGallery)
     return once(() => ifSeen(session, view, forGroup));
+  if (session.isCheckingChanges && /^(Digit|Numpad)[12]$/.test(event.code))
+    return once(() =>
+      ifSeen(session, view, () => chooseOption(session, Number(event.code.at(-1)) - 1)),
+    );
   if (decision) return once(() => ifSeen(session, view, () => decide(session, decision)));
 
   const { pageSize } = session.setup;

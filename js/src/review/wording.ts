@@ -8,6 +8,10 @@ export function labelText(setup: Setup, label: Label): string {
   return names.length ? names.join(", ") : setup.tags ? "no tags" : "no label";
 }
 
+export function optionsText(setup: Setup, options: Label[]): string {
+  return options.map((label) => labelText(setup, label)).join(" or ");
+}
+
 export function acceptName(setup: Setup, row: Row, verdict: Verdict | null): string {
   if (!suggestion(row)) return "No suggestion";
   const { label } = outcomeOf(setup, row, verdict, "accept");
@@ -32,7 +36,7 @@ export function unsureName(setup: Setup, row: Row, verdict: Verdict | null): str
   return isSame(label, row.given) ? "Unsure" : "Unsure, keep edits";
 }
 
-type Given = Pick<Row, "given">;
+type Given = Pick<Row, "given" | "options">;
 
 export type Effect = "changed" | "kept" | "excluded" | "unsure";
 
@@ -47,6 +51,7 @@ export function effectOf(row: Given, { decision, label }: Outcome): Effect {
 export function verdictWords(setup: Setup, row: Given, verdict: Outcome): [string, string?] {
   const effect = effectOf(row, verdict);
   const label = labelText(setup, verdict.label);
+  if (row.options) return effect === "kept" || effect === "changed" ? ["chose", label] : [effect];
   if (effect === "kept") return ["kept", label];
   if (effect === "changed") return ["changed to", label];
   return isSame(verdict.label, row.given) ? [effect] : [`${effect}, now`, label];
@@ -83,6 +88,8 @@ export const LIST_TITLES = {
   uncounted: "In no cell",
   unlabelled: "No label",
   spot_check: "Spot check",
+  changes: "Which label is right?",
+  informative: "Most informative",
   duplicates: "Copies",
   leaks: "Leaks",
   outliers: "Fit no class",

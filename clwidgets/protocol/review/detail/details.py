@@ -96,6 +96,8 @@ class Details:
 
     def _compared(self, position: int) -> list[int]:
         """The classes to show examples of."""
+        if pairs := self._rows.options([position]):
+            return sorted({*pairs[0][0]} ^ {*pairs[0][1]})[:2]
         if self._rows.is_blind:
             return self._rows.labels([position])[0][:2]
         return self._session.listing.classes_at_issue(position)

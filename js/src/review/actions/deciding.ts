@@ -57,7 +57,7 @@ export function record(
   const labels = [...verdicts.values()].map(({ label }) => label);
   // Being a copy says nothing of a row's label, so it must not count as an error found.
   const bulk = isBulk || (decision === "exclude" && session.showsCopies);
-  const params = { decision, labels, note, bulk, tag };
+  const params = { decision, labels, note, bulk, tag, blind: session.isCheckingChanges };
   send(session, { method: "decide", params, description, verdicts });
 }
 
@@ -106,6 +106,12 @@ export function decideCurrent(session: Session, decision: Decision, chosen?: Lab
   });
 }
 
+/** Gives a sampled change the first or the second of its two labels. */
+export function chooseOption(session: Session, place: number): void {
+  const label = session.current?.options?.[place];
+  if (label) decideCurrent(session, "relabel", label);
+}
+
 export function moveToUndecided(session: Session, from: number): void {
   for (let offset = from; offset < session.listing.total; offset++) {
     const row = session.cache.rows.value.get(offset);
@@ -122,6 +128,8 @@ export function decide(session: Session, decision: Decision): void {
   const picked = [...session.picked.value.values()];
   const rows = picked.length ? picked : session.current ? [session.current] : [];
   if (!session.isReady || rows.length === 0) return;
+  // The page does not know which of a sampled change's labels there is to keep.
+  if (decision === "reject" && session.isCheckingChanges) return;
   if (decision === "relabel") {
     if (!session.setup.tags || !picked.length)
       session.openDialog({ kind: "class", target: { rows } });
@@ -137,7 +145,7 @@ export function toggleTag(session: Session, row: Row, tag: number): void {
 
 /** Opens a bulk decision on the picked rows, or else on a chosen list's undecided rows. */
 export async function offerBulk(session: Session): Promise<void> {
-  if (!session.isReady || session.isSpotCheck) return;
+  if (!session.isReady || session.isSample) return;
   const rows = [...session.picked.value.values()];
   if (rows.length) return session.openDialog({ kind: "bulk", target: { rows } });
   if (!session.isQueue) await offerList(session, {});

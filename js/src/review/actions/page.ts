@@ -36,12 +36,12 @@ export function isPageDrawn(session: Session): boolean {
 
 export function canDecideRest(session: Session): boolean {
   const isSeen = isPageDrawn(session) && session.seenPage.value === session.pageStart.value;
-  return session.isReady && !session.isAtEnd && isSeen;
+  return session.isReady && !session.isAtEnd && isSeen && !session.isCheckingChanges;
 }
 
 /** Then goes to the first exception, or else to the next page. */
 export function decideRest(session: Session, decision: "accept" | "reject"): void {
-  if (!canDecideRest(session) || (decision === "accept" && session.isSpotCheck)) return;
+  if (!canDecideRest(session) || (decision === "accept" && session.isSample)) return;
   const verdicts = new Map<number, Verdict>();
   for (const row of restOfPage(session)) {
     const { label } = outcomeOf(session.setup, row, null, decision);

@@ -1,9 +1,9 @@
 import type { Decision } from "../../protocol";
 import { Button } from "../../ui/Button";
-import { decide, onFirstClick } from "../actions/deciding";
+import { chooseOption, decide, onFirstClick } from "../actions/deciding";
 import { suggestion } from "../actions/outcome";
 import type { Session } from "../state/session";
-import { acceptName, rejectName, unsureName } from "../wording";
+import { acceptName, labelText, rejectName, unsureName } from "../wording";
 import { NoteField } from "./NoteField";
 
 const LONGEST_AT_FULL_SIZE = 32;
@@ -31,19 +31,25 @@ export function Actions({ session }: { session: Session }) {
     </Button>
   );
   const verdict = session.verdict(row);
+  const options = row.options?.map((label) => labelText(setup, label));
   const accept = picked ? `Accept ${picked} picked` : acceptName(setup, row, verdict);
   const reject = picked ? `Keep ${picked} picked` : rejectName(setup, row, verdict);
+  const isLong = (options ?? [accept, reject]).some((name) => name.length > LONGEST_AT_FULL_SIZE);
   return (
     <div class="line actions" role="group" aria-label="Decide">
-      <span
-        class={
-          Math.max(accept.length, reject.length) > LONGEST_AT_FULL_SIZE
-            ? "outcomes long"
-            : "outcomes"
-        }
-      >
+      <span class={isLong ? "outcomes long" : "outcomes"}>
+        {options?.map((name, place) => (
+          <Button
+            key={place}
+            shortcut={String(place + 1)}
+            disabled={!session.isReady}
+            onClick={onFirstClick(() => chooseOption(session, place))}
+          >
+            {withBreaks(name)}
+          </Button>
+        ))}
         {row.opinion && button("accept", "A", accept, picked > 0 || Boolean(suggestion(row)))}
-        {button("reject", "R", reject)}
+        {!options && button("reject", "R", reject)}
       </span>
       <span class="cluster others">
         {button(

@@ -4,7 +4,7 @@ import { suggestion } from "../actions/outcome";
 import type { Session } from "../state/session";
 import { TagChips } from "../table/TagChips";
 import { VerdictMark } from "../table/VerdictMark";
-import { labelText, verdictText } from "../wording";
+import { labelText, optionsText, verdictText } from "../wording";
 import { Aside } from "./aside/Aside";
 import { EndOfList } from "./EndOfList";
 import { GroupActions } from "./GroupActions";
@@ -13,6 +13,7 @@ import { reason } from "./reason";
 
 function Labels({ setup, row }: { setup: Setup; row: Row }) {
   const suggested = suggestion(row);
+  if (row.options) return <p class="clip">{optionsText(setup, row.options)}?</p>;
   return (
     <p class="clip">
       <span class="muted">{row.opinion ? "given " : "labelled "}</span>
@@ -59,7 +60,11 @@ export function DetailPane({ session }: { session: Session }) {
         <h2 class="clip" aria-live="polite">
           Row {row.name}
         </h2>
-        {setup.tags ? <TagChips session={session} row={row} /> : <Labels setup={setup} row={row} />}
+        {setup.tags && !row.options ? (
+          <TagChips session={session} row={row} />
+        ) : (
+          <Labels setup={setup} row={row} />
+        )}
         <span class="cluster push">
           <VerdictMark session={session} row={row} brief />
           {decider && decider !== session.status.reviewer && (
@@ -72,7 +77,7 @@ export function DetailPane({ session }: { session: Session }) {
         <Item session={session} row={row} detail={detail} />
       </div>
       <Aside session={session} row={row} detail={detail} />
-      <p class="muted small reason">{detail && reason(setup, session.query.scope, row, detail)}</p>
+      <p class="muted small reason">{detail && reason(session, row, detail)}</p>
       {row.group !== undefined && <GroupActions session={session} row={row} />}
     </div>
   );

@@ -1,8 +1,9 @@
 /** Why the row is in this list, in a sentence. */
 
 import { count, percent } from "../../format";
-import type { Copies, Detail, Row, Scope, Setup } from "../../protocol";
+import type { Copies, Detail, Row, Setup } from "../../protocol";
 import { suggestion } from "../actions/outcome";
+import type { Session } from "../state/session";
 
 const LONGEST_REPEATED = 24;
 
@@ -53,7 +54,11 @@ function asOutlier({ classes }: Setup, { evidence: [best] }: Detail): string {
   return `It is unlike the rows of every class, so no label may be right.${guess ?? ""}`;
 }
 
-export function reason(setup: Setup, scope: Scope, row: Row, detail: Detail): string {
-  if (detail.copies) return (scope === "leaks" ? asLeak : asCopy)(detail.copies);
-  return scope === "outliers" ? asOutlier(setup, detail) : asSuspect(setup, row, detail);
+export function reason(session: Session, row: Row, detail: Detail): string {
+  const { setup, query } = session;
+  if (row.options) return "To keep the check fair, it is not shown which label is the model's.";
+  if (session.isInformative && !detail.unscored)
+    return "The model is least sure of rows like this one, so your answer teaches it the most.";
+  if (detail.copies) return (query.scope === "leaks" ? asLeak : asCopy)(detail.copies);
+  return query.scope === "outliers" ? asOutlier(setup, detail) : asSuspect(setup, row, detail);
 }

@@ -1,4 +1,5 @@
 import { useLayoutEffect, useState } from "preact/hooks";
+import { uniqueId } from "../../bridge";
 import { count, plural } from "../../format";
 import { isConfirming } from "../../keyboard";
 import type { Decision } from "../../protocol";
@@ -36,6 +37,10 @@ export function BulkDialog({ session, close, target, decision, label, ...props }
     session.picked.value = new Map();
     close();
   };
+  // Nobody has seen these rows, and the suggestions may do more harm than good.
+  const size = session.errorsLeft.value?.fixing.sampleSize ?? Number.POSITIVE_INFINITY;
+  const unseen =
+    "offer" in target && target.count > size && choices.includes("accept") && target.offer;
   const isSpare = "spare" in target && target.spare;
   const noun = "rows" in target ? "picked row" : isSpare ? "spare row" : "undecided row";
   const rows = plural(sizeOf(target), noun);
@@ -52,6 +57,23 @@ export function BulkDialog({ session, close, target, decision, label, ...props }
           {count(decided)} of them {decided === 1 ? "is" : "are"} already decided, and will be
           decided again.
         </Notice>
+      )}
+      {unseen && (
+        <div class="stack advised">
+          <p>
+            Suggestions that nobody has seen can add more errors than they remove. Check a random{" "}
+            {size} of them, and the rest are accepted only if that shows a gain.
+          </p>
+          <Button
+            look="primary"
+            onClick={() => {
+              session.ask("propose", { uid: uniqueId(), offer: unseen });
+              close();
+            }}
+          >
+            Check {size} first
+          </Button>
+        </div>
       )}
       <p class="muted">One undo takes it all back. Bulk decisions do not teach the queue.</p>
       <input

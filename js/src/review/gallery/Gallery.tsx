@@ -13,7 +13,7 @@ import { canDecideRest, decideRest, pageRows, restOfPage, toggleException } from
 import { RowPicture } from "../detail/Picture";
 import type { Session } from "../state/session";
 import { VerdictMark } from "../table/VerdictMark";
-import { labelText } from "../wording";
+import { labelText, optionsText } from "../wording";
 
 export const TILES_ACROSS = 4;
 
@@ -24,12 +24,14 @@ function Tile({ session, row, offset, names, room }: TileProps) {
   const verdict = session.verdict(row);
   const isMarked = !verdict && session.exceptions.value.has(row.position);
   const suggested = suggestion(row);
-  const title = [row.given, ...(suggested ? [suggested] : [])].map((l) => labelText(setup, l));
+  const title = (row.options ?? [row.given, ...(suggested ? [suggested] : [])]).map((l) =>
+    labelText(setup, l),
+  );
   const fits = textWidth(title.join(""), 12) <= room;
   const short = fits ? setup : { ...setup, classes: names };
   const click = () => {
     session.moveTo(offset);
-    if (!verdict) toggleException(session, row);
+    if (!verdict && !row.options) toggleException(session, row);
   };
   const zoom = (event: Event) => {
     event.stopPropagation();
@@ -45,15 +47,17 @@ function Tile({ session, row, offset, names, room }: TileProps) {
       onClick={click}
     >
       <RowPicture session={session} position={row.position} alt={`Row ${row.name}`} look="tile" />
-      <p class="cluster caption" title={title.join(" → ")}>
-        <span class="clip">{labelText(short, row.given)}</span>
+      <p class="cluster caption" title={title.join(row.options ? " or " : " → ")}>
+        <span class="clip">
+          {row.options ? optionsText(short, row.options) : labelText(short, row.given)}
+        </span>
         {suggested && <Icon name="change" />}
         {suggested && <span class="clip suggested">{labelText(short, suggested)}</span>}
       </p>
       <span class="corner">
         {verdict ? (
           <VerdictMark session={session} row={row} />
-        ) : (
+        ) : row.options ? null : (
           <span class="cluster">
             <input
               type="checkbox"
@@ -123,7 +127,7 @@ export function RestOfPage({ session }: { session: Session }) {
   );
   return (
     <>
-      {!session.isSpotCheck && button("accept", "Shift+A", `Accept ${rows}`)}
+      {!session.isSample && button("accept", "Shift+A", `Accept ${rows}`)}
       {button("reject", "Shift+R", `Keep ${rows}`)}
       {rest.length === waiting.length && <span class="muted clip">Click exceptions</span>}
     </>

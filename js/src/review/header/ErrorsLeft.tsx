@@ -43,8 +43,7 @@ function Count({ low, high, sampleSize }: Figures) {
   }
   return (
     <span class="clip" title={WHY}>
-      at least about <b>{count(low)}</b> {low === 1 ? "error" : "errors"} left, and a model misses
-      some
+      probably <b>{count(low)}</b> or more errors left
     </span>
   );
 }

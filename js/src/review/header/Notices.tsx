@@ -73,7 +73,7 @@ function Unmatched({ session }: { session: Session }) {
 export function NothingFound({ session }: { session: Session }) {
   const { falseAlarms } = session.status;
   const figures = session.errorsLeft.value;
-  if (!falseAlarms || session.isSpotCheck || !figures?.high || figures.sampleSize) return null;
+  if (!falseAlarms || session.isSample || !figures?.high || figures.sampleSize) return null;
   const { name, onClick } = spotCheck(session, "Start a spot check");
   return (
     <div class="nothing-found" role="group" aria-label={NOTHING} aria-live="polite">

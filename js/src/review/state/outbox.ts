@@ -4,7 +4,8 @@ import { signal } from "@preact/signals";
 import { type Params, uniqueId } from "../../bridge";
 import type { Verdict } from "../../protocol";
 
-export type Saving = "decide" | "decide_group" | "decide_offer" | "note" | "adopt" | "step";
+export type Saving =
+  "decide" | "decide_group" | "decide_offer" | "note" | "adopt" | "apply" | "step";
 
 export interface Unsaved<M extends Saving = Saving> {
   method: M;

@@ -140,8 +140,17 @@ export class Session {
     return this.isStandalone ? "server" : "kernel";
   }
 
-  get isSpotCheck(): boolean {
-    return this.query.scope === "spot_check";
+  /** Whether the rows were drawn at random, and come without the model's opinion. */
+  get isSample(): boolean {
+    return this.query.scope === "spot_check" || this.isCheckingChanges;
+  }
+
+  get isCheckingChanges(): boolean {
+    return this.query.scope === "changes";
+  }
+
+  get isInformative(): boolean {
+    return this.isQueue && this.query.sort === "informative";
   }
 
   /** The queue is an order of work and no selection, so nothing is decided on all of it. */
@@ -160,7 +169,7 @@ export class Session {
   }
 
   get findsSimilar(): boolean {
-    if (this.isSpotCheck || this.showsCopies) return false;
+    if (this.isSample || this.showsCopies) return false;
     return this.setup.similarRows === "shown" || this.wantsSimilar.value;
   }
 
@@ -249,6 +258,12 @@ export class Session {
     this.lists.count([name]).catch(this.fail);
   }
 
+  /** Lists the queue in one of its two orders, with no filter. */
+  openQueue(sort: "error_probability" | "informative"): void {
+    this.ask("change", { sort, descending: true });
+    this.ask("select", { scope: "queue" });
+  }
+
   listClass(code: number): void {
     this.ask("select", { scope: "all" });
     this.ask("change", { label: code });
@@ -281,7 +296,7 @@ export class Session {
   }
 
   pick(rows: Row[], isPicked: boolean): void {
-    if (this.isSpotCheck) return;
+    if (this.isSample) return;
     const picked = new Map(this.picked.value);
     for (const row of rows) {
       if (isPicked) picked.set(row.position, row);

@@ -33,7 +33,7 @@ export function DecisionCell({ session, row, offset }: Props) {
   return (
     <span class="quick">
       {suggestion(row) && button("accept", "Change", acceptName(session.setup, row, null))}
-      {button("reject", "Keep", rejectName(session.setup, row, null))}
+      {!row.options && button("reject", "Keep", rejectName(session.setup, row, null))}
       {note && (
         <span class="line muted" role="img" aria-label={`Note: ${note}`} title={note}>
           <Icon name="note" />

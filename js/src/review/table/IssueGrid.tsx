@@ -16,7 +16,7 @@ import {
 
 function Heading({ session, column }: { session: Session; column: TableColumn }) {
   const { sort: sortedBy, descending } = session.query;
-  const sort = session.isSpotCheck ? undefined : column.sort;
+  const sort = session.isSample ? undefined : column.sort;
   const isSorted = sort === sortedBy;
   const sortBy = (by: Sort) =>
     session.ask("change", {
@@ -44,7 +44,7 @@ function Heading({ session, column }: { session: Session; column: TableColumn })
 }
 
 function Pick({ session, rows, label }: { session: Session; rows: Row[]; label: string }) {
-  if (session.isSpotCheck) return null;
+  if (session.isSample) return null;
   const isPicked = rows.length > 0 && rows.every((row) => session.picked.value.has(row.position));
   // Not on change: by then the click has moved the cursor, and the redraw has reset the box.
   return (

@@ -37,7 +37,7 @@ function Advice({ session }: { session: Session }) {
       </span>
     );
   }
-  if (session.isAtEnd || !session.canDecide) return null;
+  if (session.isAtEnd || !session.canDecide || session.isCheckingChanges) return null;
   const next = nextList(session);
   if (waiting === 0 && (total > 0 || query.scope === "suspected")) {
     return (
@@ -49,7 +49,7 @@ function Advice({ session }: { session: Session }) {
   }
   const errorsLeft = session.errorsLeft.value;
   const isDry = errorsLeft?.isDry && !errorsLeft.sampleSize && !session.status.falseAlarms;
-  if (session.isQueue && isDry) {
+  if (session.isQueue && !session.isInformative && isDry) {
     return (
       <span>
         The queue is running dry. <Link {...spotCheck(session, "Finish with a spot check")} />
@@ -73,8 +73,8 @@ function Footer({ session }: { session: Session }) {
   const isGallery = session.isInGallery;
   return (
     <div class="line small footer">
-      {isGallery && <RestOfPage session={session} />}
-      {!isGallery && !session.isSpotCheck && (picked > 0 || (waiting > 0 && !session.isQueue)) && (
+      {isGallery && !session.isCheckingChanges && <RestOfPage session={session} />}
+      {!isGallery && !session.isSample && (picked > 0 || (waiting > 0 && !session.isQueue)) && (
         <Button
           look={picked ? "primary" : undefined}
           disabled={!session.isReady}

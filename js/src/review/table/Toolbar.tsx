@@ -8,9 +8,11 @@ import { Segmented } from "../../ui/Segmented";
 import { Select } from "../../ui/Select";
 import { isScreened, SCREENED } from "../state/lists";
 import type { Session } from "../state/session";
-import { listTitle } from "../wording";
+import { LIST_TITLES, listTitle } from "../wording";
 
 const TYPING_PAUSE_MS = 250;
+
+type List = Scope | "informative";
 
 const DECISIONS: [Query["decision"], string][] = [
   [null, "Any decision"],
@@ -93,24 +95,29 @@ function Filters({ session }: { session: Session }) {
 function Title({ session }: { session: Session }) {
   const { setup, query } = session;
   const names = useMemo(() => fitNames(setup.classes, 80), [setup]);
-  const scopes: Scope[] = ["queue", "suspected", "unflagged", "all"];
-  if (setup.totals.unlabelled) scopes.push("unlabelled");
+  const lists: List[] = ["queue", "informative", "suspected", "unflagged", "all"];
+  if (setup.totals.unlabelled) lists.push("unlabelled");
   if (setup.similarRows !== "none")
-    scopes.push(...SCREENED.filter((name) => name !== "leaks" || setup.hasTrain));
-  const choose = (scope: Scope) =>
-    isScreened(scope)
-      ? session.openList(scope)
-      : session.ask("change", { scope, given: null, likely: null, tag: null });
-  const title = (scope: Scope, classes = setup.classes) =>
-    listTitle(classes, { ...query, scope }, session.listing.like);
+    lists.push(...SCREENED.filter((name) => name !== "leaks" || setup.hasTrain));
+  const shown = session.isInformative ? "informative" : query.scope;
+  const choose = (scope: List) => {
+    if (scope === "informative") return session.openQueue(scope);
+    if (isScreened(scope)) return session.openList(scope);
+    const sort = query.sort === "informative" ? { sort: "error_probability" as const } : {};
+    session.ask("change", { scope, given: null, likely: null, tag: null, ...sort });
+  };
+  const title = (scope: List, classes = setup.classes) =>
+    scope === "informative"
+      ? LIST_TITLES[scope]
+      : listTitle(classes, { ...query, scope }, session.listing.like);
   return (
     <span class="cluster list-menu">
-      <h2 class="clip">{title(query.scope, names)}</h2>
+      <h2 class="clip">{title(shown, names)}</h2>
       <Icon name="down" />
       <Select
         label="Rows"
-        options={[...new Set([...scopes, query.scope])].map((scope) => [scope, title(scope)])}
-        value={query.scope}
+        options={[...new Set<List>([...lists, shown])].map((scope) => [scope, title(scope)])}
+        value={shown}
         onChange={choose}
       />
     </span>
@@ -140,7 +147,8 @@ function Conditions({ session }: { session: Session }) {
 
 export function Toolbar({ session }: { session: Session }) {
   const { query } = session;
-  const isResorted = query.sort !== "error_probability" || !query.descending;
+  const isResorted =
+    (query.sort !== "error_probability" && !session.isInformative) || !query.descending;
   return (
     <>
       <div class="cluster toolbar">
@@ -153,9 +161,10 @@ export function Toolbar({ session }: { session: Session }) {
             onClick={() => session.ask("select", { scope: "queue" })}
           />
         )}
-        {session.isSpotCheck ? (
+        {session.isSample ? (
           <span class="muted small push clip">
-            A random sample, without the model's suggestions
+            A random sample
+            {session.isCheckingChanges ? " of the changes" : ", without the model's suggestions"}
           </span>
         ) : (
           <Filters session={session} />

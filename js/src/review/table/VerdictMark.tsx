@@ -26,7 +26,7 @@ function shortened(setup: Setup, row: Row, verdict: Verdict): string {
   const [verb, label = verb] = verdictWords(setup, row, verdict);
   const beside = [row.given, row.opinion?.suggested ?? row.given];
   const isBeside = setup.tags || beside.some((shown) => isSame(shown, verdict.label));
-  return isBeside ? effectOf(row, verdict) : label;
+  return isBeside && !row.options ? effectOf(row, verdict) : label;
 }
 
 export function VerdictMark({ session, row, brief }: Props) {
@@ -35,7 +35,8 @@ export function VerdictMark({ session, row, brief }: Props) {
   const note = noteOn(session, row);
   const isPending = session.outbox.pending(row.position) !== undefined;
   const isConflict = Boolean(verdict.rivals?.length);
-  const [icon, tone] = LOOKS[effectOf(row, verdict)];
+  const effect = effectOf(row, verdict);
+  const [icon, tone] = LOOKS[row.options && effect === "changed" ? "kept" : effect];
   const text = verdictText(session.setup, row, verdict);
   const isLong = brief && text.length > LONGEST_IN_TABLE;
   const shown = isLong ? shortened(session.setup, row, verdict) : text;

@@ -8,7 +8,7 @@ import { suggestion } from "../actions/outcome";
 import { pageRows } from "../actions/page";
 import { RowPicture } from "../detail/Picture";
 import type { Session } from "../state/session";
-import { labelText } from "../wording";
+import { labelText, optionsText } from "../wording";
 import { DecisionCell } from "./DecisionCell";
 import { TagChips } from "./TagChips";
 
@@ -53,6 +53,11 @@ const text = (content: string, look?: string, whole = content) => (
 function labelColumns(session: Session, room: Room): TableColumn[] {
   const { setup } = session;
   const { nameWidth: width, names } = room;
+  if (session.isCheckingChanges) {
+    const cell = ({ options = [] }: Row) =>
+      text(optionsText({ ...setup, classes: names }, options), "", optionsText(setup, options));
+    return [{ title: "Labels", width: 2 * width, cell }];
+  }
   if (setup.tags) {
     const cell = (row: Row) => <TagChips session={session} row={row} names={names} tabIndex={-1} />;
     return [
@@ -72,7 +77,7 @@ function labelColumns(session: Session, room: Room): TableColumn[] {
       labelText(setup, label),
     );
   const given: TableColumn = {
-    title: session.isSpotCheck ? "Label" : "Given",
+    title: session.isSample ? "Label" : "Given",
     sort: "given_label",
     width,
     cell: (row) => name(row.given, row.given.length === 0),
@@ -83,7 +88,7 @@ function labelColumns(session: Session, room: Room): TableColumn[] {
     width,
     cell: (row) => name(row.opinion?.suggested ?? [], !suggestion(row), "suggested"),
   };
-  return session.isSpotCheck ? [given] : [given, suggested];
+  return session.isSample ? [given] : [given, suggested];
 }
 
 function chance({ errorProbability, rank }: Opinion): string {
@@ -165,7 +170,7 @@ export function tableColumns(session: Session, room: Room): TableColumn[] {
   const [near, far]: [TableColumn[], TableColumn[]] = [[], []];
   const isRanked = pageRows(session).every((row) => row.opinion?.errorProbability == null);
   const suspicion = isRanked ? { ...PROBABILITY, title: "Rank" } : PROBABILITY;
-  for (const score of session.isSpotCheck ? [] : [suspicion, QUALITY]) {
+  for (const score of session.isSample ? [] : [suspicion, QUALITY]) {
     const fits = spare - score.width >= (item ? LEAST_PROSE * (near.length + 0.5) : 0);
     (fits ? near : far).unshift(score);
     if (fits) spare -= score.width;

@@ -14,9 +14,9 @@ export function Aside({ session, row, detail }: { session: Session; row: Row; de
   const { setup } = session;
   const hasX = setup.similarRows !== "none";
   const offered: [AsideTab, string, boolean][] = [
-    ["similar", session.showsCopies ? "Copies" : "Similar", hasX && !session.isSpotCheck],
+    ["similar", session.showsCopies ? "Copies" : "Similar", hasX && !session.isSample],
     ["examples", "Examples", hasX || setup.hasPictures],
-    ["model", "Model", !session.isSpotCheck],
+    ["model", "Model", !session.isSample],
     ["fields", "Fields", setup.hasPictures && setup.fields.length > 0],
   ];
   const tabs = offered.flatMap(([tab, name, applies]) => (applies ? [[tab, name] as const] : []));
