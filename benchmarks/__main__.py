@@ -8,6 +8,7 @@ import subprocess
 import sys
 
 ON_PUBLIC_DATA = (
+    "fixing",
     "real_errors",
     "uncertainty",
     "screening",
