@@ -40,6 +40,10 @@ def queue(screen):
     screen.expect_text("Given delivery, likely returns")
 
 
+def fixing(screen):
+    screen.button("Apply to").wait_for()
+
+
 def when_to_stop(screen):
     screen.expect_text("95% interval")
 
