@@ -30,10 +30,10 @@ def _class_totals(codes: Ints, weights: Floats | None = None, *, n_classes: int)
     return np.bincount(codes + 1, weights, minlength=n_classes + 1)[1:]
 
 
-def pass_marks(thresholds: Floats) -> Floats:
+def cutoffs_for(thresholds: Floats) -> Floats:
     """The least probability that passes. Zero never does, nor does a class with no rows."""
-    marks = np.maximum(thresholds - EPSILON, np.finfo(np.float64).tiny)
-    return np.where(np.isnan(thresholds), np.inf, marks)
+    cutoffs = np.maximum(thresholds - EPSILON, np.finfo(np.float64).tiny)
+    return np.where(np.isnan(thresholds), np.inf, cutoffs)
 
 
 def stray_classes(thresholds: Floats, sizes: Ints) -> Mask:
@@ -45,12 +45,12 @@ def stray_classes(thresholds: Floats, sizes: Ints) -> Mask:
     return (sizes <= STRAY_ROWS) & (thresholds < STRAY_THRESHOLD * usual)
 
 
-def likely_classes(block: Floats, codes: Ints, top: Ints, marks: Floats, is_stray: Mask) -> Ints:
+def likely_classes(block: Floats, codes: Ints, top: Ints, cutoffs: Floats, is_stray: Mask) -> Ints:
     """Each row's likely class, or -1. `codes` are the given labels, and `top` the most probable.
 
     A stray class passes only where it is one of those two.
     """
-    passes, strays = block >= marks, np.flatnonzero(is_stray)
+    passes, strays = block >= cutoffs, np.flatnonzero(is_stray)
     passes[:, strays] &= (codes[:, None] == strays) | (top[:, None] == strays)
     first = passes.argmax(axis=1).astype(CODE)
     n_passing = np.count_nonzero(passes, axis=1)
@@ -58,15 +58,15 @@ def likely_classes(block: Floats, codes: Ints, top: Ints, marks: Floats, is_stra
 
 
 def likely_from_margins(
-    given: Floats, rival: Floats, top: Ints, marks: Floats
+    given: Floats, rival: Floats, top: Ints, cutoffs: Floats
 ) -> tuple[Ints, Mask]:
     """`likely_classes` without the probabilities, and the few rows for which that leaves it open.
 
     Where the most probable class passes it is the answer, whatever else passes. Where it does not,
     no class does unless the rival is strong enough for the lowest mark.
     """
-    top_passes = np.maximum(given, rival) >= marks.take(top)
-    return (top + 1) * top_passes - 1, ~top_passes & (rival >= marks.min())
+    top_passes = np.maximum(given, rival) >= cutoffs.take(top)
+    return (top + 1) * top_passes - 1, ~top_passes & (rival >= cutoffs.min())
 
 
 def count_pairs(given: Ints, likely: Ints, n_classes: int) -> Ints:

@@ -247,9 +247,9 @@ class Proposals:
         for number in (n for n in log.proposals if max(applied, default=-1) < n < before):
             action = log.actions[number]
             first = log.span(log.numbers[action.target or action.uid]).start
-            sample = log.entries["track"][first:][: json.loads(action.details or "")["sampled"]]
+            sample = log.entries["row_uid"][first:][: json.loads(action.details or "")["sampled"]]
             since = log.entries[log.span(number).stop : log.span(before).start]
-            count += bool(np.isin(since["track"][since["decision"] >= 0], sample).any())
+            count += bool(np.isin(since["row_uid"][since["decision"] >= 0], sample).any())
         return count
 
 

@@ -38,7 +38,7 @@ N_SIMILAR = 20
 
 
 class ReviewSession:
-    """The report on today's classes, and parts that are built afresh for each version of it."""
+    """The report on the current classes, and parts that are built afresh for each version."""
 
     def __init__(self, report: Report, path: Path | None, id: Any, reviewer: str | None) -> None:
         self.report_version = 0
@@ -121,7 +121,7 @@ class ReviewSession:
     def note(self, positions: Ints, text: str, uid: str | None = None) -> None:
         text = _checked_note(text)
         if len(positions):
-            self.store.mark("note", positions, uid, text)
+            self.store.log_rows("note", positions, uid, text)
 
     def step(self, kind: Kind, uid: str | None = None, wanted: str | None = None) -> Ints:
         """Undo or redo. The list follows where that cancels a sample, or brings one back."""
@@ -180,7 +180,7 @@ class ReviewSession:
         if len(population) == 0:
             raise InputError("Every label has been looked at, so none is left to check.")
         sample = draw_sample(population, size, seed)
-        self.store.mark("spot_check", sample, uid)
+        self.store.log_rows("spot_check", sample, uid)
         self.listing.select("spot_check")
         return len(sample) / len(population)
 

@@ -61,7 +61,7 @@ def test_calibration_fills_each_class_in_proportion(counts, uncounted):
     ids=["none", "one", "several", "epsilon", "zero", "no rows", "a low threshold"],
 )
 def test_the_likely_class(row, top, thresholds, likely):
-    marks = joint.pass_marks(np.array(thresholds))
+    marks = joint.cutoffs_for(np.array(thresholds))
     given, is_stray = np.array([0]), np.zeros(3, dtype=bool)
     assert joint.likely_classes(np.array([row]), given, np.array([top]), marks, is_stray) == likely
 

@@ -258,7 +258,7 @@ def test_a_spot_check_shows_and_keeps_a_label_that_came_in_bulk():
     review = review_of(pets, p)
     review.accept([0, 1])
     page, label = Page(review), review.labels[0]
-    review.session.store.mark("spot_check", np.array([0]), None)
+    review.session.store.log_rows("spot_check", np.array([0]), None)
     review.filter("spot_check")
     shown = page.ask("page", seen=NOTHING_SEEN, offset=0)
     (row,) = shown["rows"]

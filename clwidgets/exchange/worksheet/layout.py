@@ -23,7 +23,7 @@ HEADERS = ROW, PICTURE, GIVEN, SUGGESTED, KEY, ANSWER, NOTE
 NAME_PROMPT = "Your name"
 """The name is in the cell to the right of this."""
 _PREFIX = "clw1"
-_OF_ENTRY = "track", "position", "key", "name", "copy", "copies", "twins"
+_OF_ENTRY = "row_uid", "position", "key", "name", "copy", "copies", "twins"
 
 
 class LineKey(msgspec.Struct, array_like=True, frozen=True):
@@ -74,7 +74,7 @@ def entries_of(keys: list[LineKey], recorded: Entries | None = None) -> Entries:
     """`recorded` are the same rows as a version of the whole data has them."""
     entries = np.zeros(len(keys), ENTRY) if recorded is None else recorded.copy()
     numbers = dict(zip(_OF_ENTRY, np.array([key.numbers for key in keys]).T, strict=True))
-    for name in numbers if recorded is None else ["track"]:
+    for name in numbers if recorded is None else ["row_uid"]:
         entries[name] = numbers[name]
     entries["row"], entries["suggested"] = [k.row for k in keys], [k.suggested for k in keys]
     entries["given"] = entries["previous"] = entries["label"] = [key.given for key in keys]

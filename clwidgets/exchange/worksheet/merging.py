@@ -100,7 +100,7 @@ class _ReturnedSheet:
 
     def warnings(self) -> list[str]:
         waiting = self._store.unmatched[0].entries
-        uids, labels = set(waiting["track"].tolist()), set(waiting[["key", "label"]].tolist())
+        uids, labels = set(waiting["row_uid"].tolist()), set(waiting[["key", "label"]].tolist())
         lost = [line for line, uid in self._answered if uid in uids]
         unknown = [line for line, row_and_label in self._unknown if row_and_label in labels]
         mend = "Put that right in the worksheet, and merge it again"
@@ -144,7 +144,7 @@ class _ReturnedSheet:
         note = storable("\n".join(dict.fromkeys(each.note for each in lines if each.note)))
         (entry,) = self._rows[key][1]
         if answer and answer.is_known:
-            self._answered.append((line, int(entry["track"])))
+            self._answered.append((line, int(entry["row_uid"])))
         elif answer:
             self._unknown.append((line, (int(entry["key"]), answer.label)))
 
@@ -186,7 +186,7 @@ class _ReturnedSheet:
         entry["decision"], entry["label"] = answer.decision, answer.label
         if not answer.is_known:
             # A row uid whose last label is no class is not in force, nor any decision on it.
-            entry["track"] = new_row_uids(
+            entry["row_uid"] = new_row_uids(
                 f"{key.worksheet} {self._reviewer}", np.array(key.position)
             )
         self._add(
@@ -220,11 +220,13 @@ def _recognise(
 ) -> dict[LineKey, tuple[Version, Entries]]:
     """Each line as an entry of the version that it was made on, if that is one of this data."""
     rows: dict[LineKey, tuple[Version, Entries]] = {}
-    found = store.log.entries["track"][store.entry_positions >= 0]
+    found = store.log.entries["row_uid"][store.entry_positions >= 0]
     for worksheet in {key.worksheet for key in keys}:
         group = sorted((k for k in keys if k.worksheet == worksheet), key=lambda key: key.position)
         source = _as_sent(store, group)
-        if not (source and (np.isin(source[1]["track"], found).any() or _is_alike(store, *source))):
+        if not (
+            source and (np.isin(source[1]["row_uid"], found).any() or _is_alike(store, *source))
+        ):
             raise InputError(
                 f"{path.name} is a worksheet of other data: its rows are not here. Nothing was "
                 "merged. Open the review that made it, with the same path= and id=."

@@ -83,12 +83,12 @@ def next_rows(session: ReviewSession, n_rows: int, images: Images | None, column
     positions = session.queue.waiting(ranking)[:n_rows]
     if len(positions) == 0:
         raise InputError("Every labelled row is decided, so none is left for a worksheet.")
-    store.mark("match", positions, uid := uuid.uuid4().hex)
+    store.log_rows("match", positions, uid := uuid.uuid4().hex)
     number = store.log.numbers[uid]
     sent, table = store.log.entries[store.log.span(number)], store.keys.table
     recipe = table.new_recipe(table.columns.named(names), None)
     entries = table.keys(recipe).entries(positions)
-    for field in ("track", "row", "given"):
+    for field in ("row_uid", "row", "given"):
         entries[field] = sent[field]
     suggested = store.codec.write(ranking.suggested[positions])
     entries["suggested"] = np.where(suggested == "null", entries["given"], suggested)

@@ -39,7 +39,7 @@ def compute_findings(
     rows = Margins(*sides)
     thresholds = joint.class_thresholds(rows.given, checked, n_classes)
     sizes = joint.class_sizes(codes, n_classes)
-    least, is_stray = joint.pass_marks(thresholds), joint.stray_classes(thresholds, sizes)
+    least, is_stray = joint.cutoffs_for(thresholds), joint.stray_classes(thresholds, sizes)
     likely = _likely_classes(probabilities, codes, rows, least, is_stray)
     agrees = (rows.given > rows.rival) & (checked >= 0)
     is_issue = (likely >= 0) & (likely != checked) & (checked >= 0)
@@ -90,7 +90,7 @@ def _without_placeholders(
     rows = np.flatnonzero(labels.gains_placeholder(labels.codes, findings.suggested))
     if not len(rows):
         return findings
-    least, codes = joint.pass_marks(findings.thresholds), labels.codes[rows]
+    least, codes = joint.cutoffs_for(findings.thresholds), labels.codes[rows]
     choose = partial(_best_ordinary, placeholders=labels.placeholders, least=least)
     best, passes = probabilities.at(rows).map(choose, codes)
     is_issue, suggested = findings.is_issue.copy(), findings.suggested.copy()
@@ -118,9 +118,9 @@ def _score_block(block: Floats, codes: Ints, score: str) -> tuple[Floats, Floats
 def _likely_classes(
     probabilities: Probabilities, codes: Ints, rows: Margins, least: Floats, is_stray: Mask
 ) -> Ints:
-    likely, is_open = map_blocks(partial(joint.likely_from_margins, marks=least), *rows)
+    likely, is_open = map_blocks(partial(joint.likely_from_margins, cutoffs=least), *rows)
     if len(open_rows := np.flatnonzero(is_open)):
-        choose = partial(joint.likely_classes, marks=least, is_stray=is_stray)
+        choose = partial(joint.likely_classes, cutoffs=least, is_stray=is_stray)
         sides = codes[open_rows], rows.top[open_rows]
         likely[open_rows] = probabilities.at(open_rows).map(choose, *sides)
     return likely

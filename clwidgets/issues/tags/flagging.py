@@ -8,7 +8,7 @@ import numpy as np
 
 from clwidgets.core.arrays import CODE, Floats, Ints, Mask
 from clwidgets.core.findings import TagFindings
-from clwidgets.core.joint import pass_marks
+from clwidgets.core.joint import cutoffs_for
 from clwidgets.core.tags import noise as tag_noise
 from clwidgets.core.tags.joints import (
     count_tag_pairs,
@@ -50,7 +50,7 @@ def compute_tag_findings(
             "holds tags, not ids or words of free text."
         )
     may_flag = open_pairs(is_checked, tags.placeholders)
-    judge = partial(_judge, least=pass_marks(thresholds), suspect=suspect & may_flag[:, :, None])
+    judge = partial(_judge, least=cutoffs_for(thresholds), suspect=suspect & may_flag[:, :, None])
     likely, flagged, agrees = probabilities.map(judge, tags.codes, checkable)
     quality, driver = score_rows(probabilities, tags, scorer, checkable, is_checked)
     suggested = tags.codes ^ flagged

@@ -55,7 +55,7 @@ class LabRows:
     def explain(self, trial: Trial, position: int) -> Explanation:
         report, codes = trial.report, trial.report.labels.codes
         (probabilities,) = report.probabilities.take([position])
-        passes = probabilities >= joint.pass_marks(report.findings.thresholds)
+        passes = probabilities >= joint.cutoffs_for(report.findings.thresholds)
         classes = np.arange(len(probabilities))
         rival = int(np.where(classes == codes[position], -1, probabilities).argmax())
         is_needed = np.isin(classes, [codes[position], rival, report.findings.likely[position]])

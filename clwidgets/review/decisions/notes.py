@@ -42,9 +42,9 @@ def standing_notes(log: Log, entries: Entries, rows: Ints, holders: Ints, has_lo
 def notes_of(log: Log, entries: Entries) -> list[str | None]:
     """Each entry's own note, or else the last that its reviewer wrote on that row."""
     actions = log.entries["action"]
-    is_related = np.isin(log.entries["track"], entries["track"]) & log.stands(actions)
-    related = log.entries[is_related][["track", "action"]].tolist()
-    written = ((track, log.actions[action]) for track, action in related)
-    last = {(track, a.reviewer, a.merged): a.note for track, a in written if a.kind == "note"}
-    asked = ((track, log.actions[n]) for track, n in entries[["track", "action"]].tolist())
-    return [a.note or last.get((track, a.reviewer, a.merged)) or None for track, a in asked]
+    is_related = np.isin(log.entries["row_uid"], entries["row_uid"]) & log.stands(actions)
+    related = log.entries[is_related][["row_uid", "action"]].tolist()
+    written = ((uid, log.actions[action]) for uid, action in related)
+    last = {(uid, a.reviewer, a.merged): a.note for uid, a in written if a.kind == "note"}
+    asked = ((uid, log.actions[n]) for uid, n in entries[["row_uid", "action"]].tolist())
+    return [a.note or last.get((uid, a.reviewer, a.merged)) or None for uid, a in asked]

@@ -35,10 +35,10 @@ def choose_file(
         ours = [file for file in renamed if _has_these_labels(file[2], table)]
     ours.sort(key=lambda file: not any(match.is_identical for match in file[2].matches))
     chosen, doubts = ours[0] if ours else (free, Log(), follow(Log())), []
-    for path, log, tracks in files:
-        may_fit = (tracks.rows >= 0) | any(match.is_alike for match in tracks.matches)
-        is_elsewhere = may_fit & ~np.isin(tracks.uids, chosen[2].uids)
-        doubts.append(Unmatched(path, log, tracks, is_elsewhere, table))
+    for path, log, linkage in files:
+        may_fit = (linkage.rows >= 0) | any(match.is_alike for match in linkage.matches)
+        is_elsewhere = may_fit & ~np.isin(linkage.uids, chosen[2].uids)
+        doubts.append(Unmatched(path, log, linkage, is_elsewhere, table))
     return *chosen, [doubt for doubt in doubts if len(doubt.entries)]
 
 
@@ -50,15 +50,15 @@ def _under_other_names(
         with suppress(ReviewFileError):
             log = read_log(path)
             if any(is_named_for(path, version.label_name) for version in log.versions.values()):
-                tracks = follow(log)
-                misfits = np.isin(tracks.verdicts, (Verdict.LABEL_CHANGED, Verdict.CLASS_GONE))
+                linkage = follow(log)
+                misfits = np.isin(linkage.verdicts, (Verdict.LABEL_CHANGED, Verdict.CLASS_GONE))
                 if 10 * misfits.sum() <= len(misfits):
-                    yield path, log, tracks
+                    yield path, log, linkage
 
 
-def _has_these_labels(tracks: Linkage, table: Table) -> bool:
+def _has_these_labels(linkage: Linkage, table: Table) -> bool:
     """Another question about the same rows can share a few answers by chance, but not all."""
     return any(
         match.is_same and (match.has_same_labels or match.version.label_name == table.label_name)
-        for match in tracks.matches
+        for match in linkage.matches
     )

@@ -94,7 +94,7 @@ class State:
         merged = [row for row, sides in conflicts if log.field("merged", sides["action"]).any()]
         return np.where(np.isin(positions, merged), len(log.actions) - 1, known)
 
-    def settle(self, log: Log, chosen: Ints, positions: Ints, before: int | None = None) -> "State":
+    def replay(self, log: Log, chosen: Ints, positions: Ints, before: int | None = None) -> "State":
         """Work out some rows from all their entries. Of those, none may have been undone since.
 
         `chosen` are numbers of entries, and `positions` has a row or -1 for each of the log's.

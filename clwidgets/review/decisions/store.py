@@ -44,7 +44,7 @@ class DecisionStore:
     keys: RowKeys
     classes: Classes
     report: Report
-    """On today's classes. Another takes its place whenever they change."""
+    """On the current classes. Another takes its place whenever they change."""
 
     def __init__(self, report: Report, path: Path | None, id: Any, reviewer: str) -> None:
         self._index, self._id = report.data.index, id
@@ -75,7 +75,7 @@ class DecisionStore:
     @property
     def n_dropped(self) -> int:
         """The rows that were excluded in an earlier round, and that this data no longer has."""
-        return int(self._tracks.is_gone.sum())
+        return int(self._linkage.is_gone.sum())
 
     @property
     def codec(self) -> LabelCodec:
@@ -144,8 +144,10 @@ class DecisionStore:
             entries["seen"] = np.maximum(self._seen[positions], evident)
             draft.add("decide", uid, entries, **details)
 
-    def mark(self, kind: Kind, positions: Ints, uid: str | None, note: str | None = None) -> None:
-        """Note some rows, or draw them for a spot check."""
+    def log_rows(
+        self, kind: Kind, positions: Ints, uid: str | None, note: str | None = None
+    ) -> None:
+        """An action that decides nothing: a note, a spot check or a worksheet."""
         with self._writing() as draft:
             draft.add(kind, uid, self._entries(positions), note=note)
 
@@ -209,7 +211,7 @@ class DecisionStore:
             with self._writing() as draft:
                 is_chosen = np.isin(self._unmatched.candidates, positions)
                 entries = self._entries(self._unmatched.candidates[is_chosen])
-                entries["track"] = self._unmatched.entries["track"][is_chosen]
+                entries["row_uid"] = self._unmatched.entries["row_uid"][is_chosen]
                 draft.add("adopt", uid, entries)
 
     def merge(self, path: Path) -> None:
@@ -235,7 +237,7 @@ class DecisionStore:
     def state_before(self, action: int | None) -> State:
         every = np.arange(len(self.log.entries))
         state = State(self.report.labels, self.codec)
-        return state.settle(self.log, every, self.entry_positions, action)
+        return state.replay(self.log, every, self.entry_positions, action)
 
     def is_unchanged_since(self, action: int) -> bool:
         """Whether this data has the rows, order and labels that the action was made on."""
@@ -251,9 +253,9 @@ class DecisionStore:
 
     def _own_merges(self, positions: Ints) -> Ints:
         """For each row, the reviewer's own merge that last brought a decision on it, or -1."""
-        tracks, log, rows = self._tracks, self.log, self.entry_positions.copy()
-        is_classless = tracks.classless_rows >= 0
-        rows[tracks.latest[is_classless]] = tracks.classless_rows[is_classless]
+        linkage, log, rows = self._linkage, self.log, self.entry_positions.copy()
+        is_classless = linkage.classless_rows >= 0
+        rows[linkage.latest[is_classless]] = linkage.classless_rows[is_classless]
         related = np.flatnonzero(np.isin(rows, positions) & (log.entries["decision"] >= 0))
         brought_by = log.merges_by(self.author.name, log.entries["action"][related])
         merges = np.full(len(self._index), -1, np.int32)
@@ -277,38 +279,38 @@ class DecisionStore:
     ) -> None:
         if path:
             self.path, self.log = path, read_log(path)
-            tracks = self._follow(self.log)
+            linkage = self._follow(self.log)
         else:
             assert self._folder
-            self.path, self.log, tracks, self._doubts = choose_file(
+            self.path, self.log, linkage, self._doubts = choose_file(
                 self._folder, self._table, self._follow
             )
         self._doubts = [doubt for doubt in self._doubts if doubt.path != self.path]
-        self.keys = self._table.keys(tracks.recipe())
+        self.keys = self._table.keys(linkage.recipe())
         self.author = Author(reviewer, self.log, 0 if was_written_meanwhile else self.revision)
         self._seen = np.full(len(self._index), -1, np.int32)
-        self._replay(tracks)
-        # Rows get today's keys, ids or names of columns while the data is still as it was.
+        self._replay(linkage)
+        # Rows get the current keys, ids or names of columns while the data is still as it was.
         known = {(version.recipe, version.label_name) for version in self.log.versions.values()}
         is_old = bool(known) and max(recipe.format for recipe, _ in known) < FORMAT
         is_new = (self.keys.recipe, self._table.label_name) not in known
-        if is_old or (is_new and tracks.is_found.any()):
+        if is_old or (is_new and linkage.is_found.any()):
             with suppress(ReviewFileError), self._writing():
                 pass  # A review that cannot be written to can still be read.
 
-    def _replay(self, tracks: Linkage) -> None:
-        classes = tracks.classes
+    def _replay(self, linkage: Linkage) -> None:
+        classes = linkage.classes
         if is_new := classes.class_map != self._outcome:
             self.report = self._remapper.report(classes.class_map, classes.labels)
         self.classes, self._outcome = classes, classes.class_map
-        self._tracks, self.entry_positions = tracks, tracks.positions
-        self._track_at = np.zeros(len(self._index), np.int64)
-        self._track_at[tracks.rows[tracks.is_found]] = tracks.uids[tracks.is_found]
-        self._is_unanchored = tracks.is_found | tracks.is_gone
+        self._linkage, self.entry_positions = linkage, linkage.positions
+        self._uid_at = np.zeros(len(self._index), np.int64)
+        self._uid_at[linkage.rows[linkage.is_found]] = linkage.uids[linkage.is_found]
+        self._is_unanchored = linkage.is_found | linkage.is_gone
         if self.log.actions:
-            self._is_unanchored &= ~tracks.are_in(self.keys.version)
+            self._is_unanchored &= ~linkage.are_in(self.keys.version)
         self.state = self.state_before(None)
-        self._unmatched = Unmatched(self.path, self.log, tracks, ~tracks.is_found, self._table)
+        self._unmatched = Unmatched(self.path, self.log, linkage, ~linkage.is_found, self._table)
         if is_new:
             self.on_new_report(self.report)
 
@@ -326,13 +328,13 @@ class DecisionStore:
         )
         # A decision can bring back a class whose addition was undone.
         is_plain = is_plain and bool(self.codec.read(records.entries["label"])[1].all())
-        waiting = np.append(self._unmatched.candidates, self._tracks.classless_rows)
+        waiting = np.append(self._unmatched.candidates, self._linkage.classless_rows)
         if is_plain and not np.isin(waiting, rows).any():
             # The usual case, in which only these rows need a second look.
-            self._track_at[rows] = records.entries["track"]
+            self._uid_at[rows] = records.entries["row_uid"]
             self.entry_positions = np.append(self.entry_positions, rows)
             related = np.flatnonzero(np.isin(self.entry_positions, rows))
-            self.state.settle(self.log, related, self.entry_positions)
+            self.state.replay(self.log, related, self.entry_positions)
         else:
             self._replay(self._follow(self.log))
 
@@ -361,17 +363,17 @@ class DecisionStore:
 
     def _anchors(self) -> Entries:
         """Where earlier rounds' rows are in this version, so that the next round starts here."""
-        tracks = self._tracks
-        found, gone = self._is_unanchored & tracks.is_found, self._is_unanchored & tracks.is_gone
-        here, left = self._entries(tracks.rows[found]), self.log.entries[tracks.latest[gone]]
-        here["track"] = tracks.uids[found]
+        linkage = self._linkage
+        found, gone = self._is_unanchored & linkage.is_found, self._is_unanchored & linkage.is_gone
+        here, left = self._entries(linkage.rows[found]), self.log.entries[linkage.latest[gone]]
+        here["row_uid"] = linkage.uids[found]
         left["position"], left["decision"], left["seen"] = -1, UNDECIDED, -1
         left["copies"] = self.keys.count(left["key"])
         return np.concatenate([here, left])
 
     def _entries(self, positions: Ints) -> Entries:
-        entries, tracks = self.keys.entries(positions), self._track_at[positions]
-        entries["track"] = np.where(tracks != 0, tracks, entries["track"])
+        entries, uids = self.keys.entries(positions), self._uid_at[positions]
+        entries["row_uid"] = np.where(uids != 0, uids, entries["row_uid"])
         entries["decision"], entries["seen"] = UNDECIDED, -1
         entries["row"] = [storable(str(name)) for name in self._index[positions].tolist()]
         report, write = self.report, partial(self.codec.write_at, positions)

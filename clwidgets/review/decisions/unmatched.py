@@ -24,16 +24,16 @@ _IN_DOUBT = [*FOUND, Verdict.EDITED, Verdict.WHICH_COPY, Verdict.UNPROVEN, Verdi
 class Unmatched:
     """Those of one file. A candidate is the row that each may be about, or -1."""
 
-    def __init__(self, path: Path, log: Log, tracks: Linkage, is_lost: Mask, table: Table) -> None:
+    def __init__(self, path: Path, log: Log, linkage: Linkage, is_lost: Mask, table: Table) -> None:
         lost = np.flatnonzero(
-            is_lost & ~tracks.is_gone & ~tracks.is_overruled & (tracks.latest >= 0)
+            is_lost & ~linkage.is_gone & ~linkage.is_overruled & (linkage.latest >= 0)
         )
-        lost = lost[np.argsort(tracks.latest[lost])]
-        self.path, self.log, self.entries = path, log, log.entries[tracks.latest[lost]]
-        verdicts = tracks.verdicts[lost].tolist()
-        self.candidates = np.where(tracks.is_found, -1, tracks.rows)[lost]
+        lost = lost[np.argsort(linkage.latest[lost])]
+        self.path, self.log, self.entries = path, log, log.entries[linkage.latest[lost]]
+        verdicts = linkage.verdicts[lost].tolist()
+        self.candidates = np.where(linkage.is_found, -1, linkage.rows)[lost]
         self.reasons = [_REASONS.get(v, "the row is not in this data") for v in verdicts]
-        matches = sorted(tracks.matches, key=lambda match: not match.is_alike)
+        matches = sorted(linkage.matches, key=lambda match: not match.is_alike)
         cause = self.cause = _describe_change(matches[0], table) if matches else ""
         n_waiting = np.count_nonzero(self.candidates >= 0)
         advice = f", where {n_waiting:,} wait for review.adopt()" if n_waiting else ""

@@ -25,7 +25,7 @@ class Linkage:
 
     def __init__(self, log: Log, table: Table, classes: Classes) -> None:
         self._table, self._entries, self.classes = table, log.entries, classes
-        self._of_entry, self.uids = pd.factorize(log.entries["track"])
+        self._of_entry, self.uids = pd.factorize(log.entries["row_uid"])
         actions, n_uids = log.entries["action"], len(self.uids)
         kinds = np.where(log.stands(actions), log.field("kind", actions), "undone")
         decided, noted = self._last(kinds == "decide"), self._last(kinds == "note")

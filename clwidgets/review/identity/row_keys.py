@@ -165,7 +165,7 @@ class RowKeys:
         """Entries for these rows, with the fields that identify them filled in."""
         entries = np.zeros(len(positions), ENTRY)
         entries["position"] = positions
-        entries["track"] = hashing.new_row_uids(self.version.uid, positions)
+        entries["row_uid"] = hashing.new_row_uids(self.version.uid, positions)
         for name, values in self._fields.items():
             entries[name] = values[positions]
         return entries

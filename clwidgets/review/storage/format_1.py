@@ -1,4 +1,4 @@
-"""A review file of format 1, as today's records. Its rows keep the keys that it gave them."""
+"""A review file of format 1, as current records. Its rows keep the keys that it gave them."""
 
 import json
 import sqlite3
@@ -69,7 +69,7 @@ def _version(uid: str, entries: Entries, basis: str, id_name: str | None, *sourc
     label_name, columns, checksums, blob = source
     old, positions = np.frombuffer(blob, _SKETCH), entries["position"]
     sketch = np.zeros(0 if basis == "position" else len(old), records.SKETCH)
-    entries["track"] = new_row_uids(uid, positions)
+    entries["row_uid"] = new_row_uids(uid, positions)
     if basis == "id":
         entries["name"] = entries["key"]
         for name, old_name in [("name", "key"), ("content", "content"), ("label", "label")]:

@@ -72,11 +72,11 @@ class Log:
 
     def rests_on_undone_adoption(self) -> Mask:
         """For each entry, whether only an adoption that has been undone tied it to its row."""
-        actions, tracks = self.entries["action"], self.entries["track"]
+        actions, uids = self.entries["action"], self.entries["row_uid"]
         rests = np.zeros(len(actions), bool)
         for action, undo in self.undone().items():
             if self.actions[action].kind == "adopt":
-                is_adopted = np.isin(tracks, tracks[self.span(action)])
+                is_adopted = np.isin(uids, uids[self.span(action)])
                 rests |= is_adopted & (action <= actions) & (actions < undo)
         return rests
 

@@ -116,14 +116,14 @@ class Action:
 
 ENTRY = np.dtype(
     [
-        *((name, np.int64) for name in ("action", "track", "position", "key", "name")),
+        *((name, np.int64) for name in ("action", "row_uid", "position", "key", "name")),
         *((name, np.int64) for name in ("copy", "copies", "twins", "seen")),
         ("decision", np.int8),
         *((name, object) for name in ("row", "given", "suggested", "previous", "label")),
         *((name, np.int64) for name in ("spelling", "likeness")),
     ]
 )
-"""One row of an action. A track is one row, followed from version to version."""
+"""One row of an action. `row_uid` follows it from version to version, and is saved as `track`."""
 
 Entries: TypeAlias = NDArray[Any]
 
