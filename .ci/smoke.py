@@ -20,5 +20,5 @@ with tempfile.TemporaryDirectory() as folder:
 command = [Path(sys.executable).with_name("clwidgets"), "review", "tickets.csv", "--label", "team"]
 refusal = subprocess.run(command, capture_output=True, text=True)
 assert refusal.returncode == 1
-assert refusal.stderr.count("\n") == 1 and "clwidgets[app]" in refusal.stderr
+assert refusal.stderr.count("\n") == 1 and ".[app]" in refusal.stderr
 assert all(files(clw).joinpath(name).is_file() for name in ("app/page.html", "static/app.js"))

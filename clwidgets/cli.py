@@ -28,10 +28,7 @@ examples:
   clwidgets review export.xlsx --label team --sheet March --skip-rows 2
   clwidgets review photos"""
 
-_NO_EXTRA = (
-    'The command needs the extra app. Run pip install "clwidgets[app]", or in a clone '
-    'pip install ".[app]".'
-)
+_NO_EXTRA = 'The command needs the extra app. In your clone, run pip install ".[app]".'
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -43,6 +43,8 @@ def get_label_quality_scores(
 ) -> Floats:
     """One score (N,) for each row, from 0/1 labels (N, K) and probabilities (N, K).
 
+    Examples
+    --------
     >>> get_label_quality_scores([[0, 1, 0], [1, 0, 1]], [[0.1, 0.9, 0.1], [0.4, 0.1, 0.9]])
     array([0.9, 0.5])
     """
@@ -54,6 +56,8 @@ def get_label_quality_scores(
 def multilabel_py(y: Any) -> Floats:
     """The share (K, 2) of rows without and with each tag, from 0/1 labels (N, K).
 
+    Examples
+    --------
     >>> multilabel_py([[0, 0], [0, 1], [1, 0], [1, 0], [1, 0]])
     array([[0.4, 0.6],
            [0.8, 0.2]])
@@ -68,6 +72,8 @@ def get_cross_validated_multilabel_pred_probs(X: Any, labels: Any, *, clf: Any, 
     `cv` is a number of folds or a splitter, and is stratified on the combinations of tags. A `clf`
     that takes one label at a time is fitted once for each tag.
 
+    Examples
+    --------
     >>> from sklearn.datasets import make_multilabel_classification
     >>> from sklearn.naive_bayes import MultinomialNB
     >>> X, y = make_multilabel_classification(random_state=0)

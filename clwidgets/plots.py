@@ -1,5 +1,7 @@
 """Figures in matplotlib. Each function draws on `ax`, or on a new figure, and returns the axes.
 
+Examples
+--------
 >>> import clwidgets as clw
 >>> X, y = clw.datasets.make_pump_faults()
 >>> report = clw.find_issues(X, clw.add_noise(y, 0.1))
@@ -96,7 +98,10 @@ def noisy_labels(
 def found_errors(
     report: Report, y_true: Any, *, features: Sequence[Any] | None = None, ax: "Axes | None" = None
 ) -> "Axes":
-    """The report's rows, marking errors found, errors missed and false alarms."""
+    """The report's rows, showing errors found, errors missed and false alarms.
+
+    `features` is as for `noisy_labels`.
+    """
     _check_single_label(report)
     if report.data.original is None:
         raise InputError("This report has no X to draw. Pass X to find_issues as well as y_proba.")
@@ -112,14 +117,14 @@ def found_errors(
 
 
 def issue_confusion(report: Report, y_true: Any, *, ax: "Axes | None" = None) -> "Axes":
-    """The four counts of true issue against flagged."""
+    """The four counts of wrong or right labels against suspected or not."""
     table = report.evaluate(y_true).confusion.rename(index=_YES_OR_NO, columns=_YES_OR_NO)
     peaks = _peaks(table.to_numpy())
     return _heat_map(ax, table, peaks, "True issue against flagged", "flagged", "true issue")
 
 
 def score_distribution(report: Report, y_true: Any = None, *, ax: "Axes | None" = None) -> "Axes":
-    """A histogram of label quality, split by flag or, given `y_true`, by the truth."""
+    """A histogram of label quality, split by suspicion or, given `y_true`, by the truth."""
     quality = report.findings.quality
     if y_true is None:
         is_marked, names = report.findings.is_issue, ["suspected", "not suspected"]
@@ -143,7 +148,10 @@ def score_distribution(report: Report, y_true: Any = None, *, ax: "Axes | None" 
 def noise_sweep(
     simulation: Simulation, *, show: str = "test_error", ax: "Axes | None" = None
 ) -> "Axes":
-    """`"test_error"` or `"flags"` against noise level: the mean and one standard deviation."""
+    """The results of `simulate` against the noise level: the mean and one standard deviation.
+
+    `show` is "test_error", or "flags" for precision and recall.
+    """
     from matplotlib.ticker import PercentFormatter
 
     check_choice("show", show, _SWEEPS)

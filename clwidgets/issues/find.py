@@ -64,54 +64,55 @@ def find_issues(
 
     Parameters
     ----------
-    X : DataFrame (pandas or polars), array (N, D), images (N, H, W[, C]), sparse matrix or texts
-        What a model learns from and a review shows. Optional with `y_proba`. A column or list of
-        image files or PIL images is read as photographs, which needs the extra `encoders`.
-    y : name of a column of X, or N labels
-        For several tags a row: N lists of tags, a 0/1 matrix (N, K), or a list of the names of
-        indicator columns, or text such as "a|b". One-hot rows are one class each. A row with no
-        label stays in the results, unscored.
-    y_proba : array, DataFrame, memory map or Dask array (N, K); for two classes also (N,)
-        Out-of-sample probabilities. With these, nothing is fitted. Columns are matched to classes
-        by name, else follow `classes`, else are in sorted order.
-    train : DataFrame with the label column, or a pair (X, y)
+    X : DataFrame, Dataset, array, sparse matrix or list of texts, optional
+        What a model learns from and a review shows. It may be left out with `y_proba`. An array
+        is (N, D), or images (N, H, W[, C]). A column or list of image files or PIL images is read
+        as photographs, which needs the extra `encoders`.
+    y : column name, or N labels
+        A row with no label stays in the results, with a suggestion but no score. For several tags
+        a row: N lists of tags, a 0/1 matrix (N, K), the names of indicator columns, or text such
+        as "a|b". One-hot rows are one class each.
+    y_proba : array, DataFrame, memory map or Dask array of shape (N, K), optional
+        Out-of-sample probabilities; for two classes, also (N,). With these, nothing is fitted.
+        Columns are matched to classes by name, or else follow `classes`, or else sorted order.
+    train : DataFrame with the label column, or a pair (X, y), optional
         A training set, for which X is the test set. The model is fitted there, unless `y_proba` is
         given, and `report.leaks` lists the rows of X that have a copy there. X may have no labels.
-    classes : list
-        The classes, in the order of the columns of `y_proba`. Without them the values decide: "?",
-        "n/a" and -1 beside 0, 1, 2 are no label; "unknown", "none" and 999 are classes that are
-        never suggested for another row; and a rare spelling that differs by outer spaces, or by
-        case in a word, is the common one. `report.warnings` names each. A value that is listed
-        here is a class like any other, and such a value that is left out is no label.
-    estimator : scikit-learn classifier or Pipeline
+    classes : list, optional
+        The classes, in the order of the columns of `y_proba`. They also decide whether a value
+        such as -1 or "unknown", another spelling, or a name with a comma is an ordinary class.
+    estimator : scikit-learn classifier or Pipeline, optional
         The model to cross-validate. The default reads raw tables, arrays, images and texts. A
         `sklearn.frozen.FrozenEstimator` is not fitted: its probabilities stand for `y_proba`.
-    encoder : "pretrained", a Hugging Face model's name or folder, or a scikit-learn transformer
-        What turns texts or images into vectors, for the default model or for `estimator`. A model
-        is downloaded once and runs on this machine. Without it, text is read as words, and
-        photographs by "facebook/dinov2-small".
-    cv : number of folds, scikit-learn splitter, or list of (train, test) positions
-    groups : name of a column of X, or N values
-        Rows of one group stay in one fold. By default, copies and near copies of one item do.
-    features : list of names of columns
+    encoder : str or scikit-learn transformer, optional
+        What turns texts or images into vectors: "pretrained", a Hugging Face model's name or
+        folder, or your own transformer. A model is downloaded once and runs on this machine. By
+        default text is read as words, and photographs by "facebook/dinov2-small".
+    cv : int, scikit-learn splitter, or list of (train, test) positions
+        The number of folds, or the folds themselves.
+    groups : column name or array of shape (N,), optional
+        The rows of one group stay in one fold. By default, the copies of one item do.
+    features : list of column names, optional
         The columns that the model sees; `report.features` tells how. All columns stay on display.
     method : str
-        How rows are flagged: "confident_joint", "posterior", "noise", "prune_by_class",
+        Which rows are suspected: "confident_joint", "posterior", "noise", "prune_by_class",
         "prune_by_noise_rate", "both" or "predicted_neq_given". Tags take the first two.
     score : str
         How rows are ranked: "normalized_margin", "self_confidence" or
         "confidence_weighted_entropy". Tags also take a `clw.multilabel.MultilabelScorer`.
-    aggregator : str, function or `clw.multilabel.Aggregator`
+    aggregator : str, callable or Aggregator, optional
         For tags, how a row's K scores become one: "exponential_moving_average" (the default),
         "softmin", "min" or "mean".
-    n_jobs : int
-        Folds to fit at once, through joblib.
-    random_state : int
-        Seeds the folds, and any part of the model that has no seed of its own.
+    n_jobs : int, optional
+        The number of folds to fit at once, through joblib. -1 uses every core.
+    random_state : int or None
+        Seeds the folds, and any part of the model that has no seed of its own. With None, the
+        folds differ from call to call.
 
     Returns
     -------
     Report
+        The suspected rows, and the evidence. Pass it to `Review` to look at them.
 
     Examples
     --------

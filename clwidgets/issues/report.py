@@ -38,6 +38,8 @@ class Report:
 
     In every matrix the row is the given label and the column the true one.
 
+    Examples
+    --------
     >>> import clwidgets as clw
     >>> report = clw.find_issues(y=list("aaabbb"), y_proba=[0.1, 0.2, 0.3, 0.8, 0.15, 0.9])
     >>> report.issues.index.tolist()
@@ -68,6 +70,7 @@ class Report:
 
     @property
     def classes(self) -> list[Any]:
+        """The classes, or the tags, in the order of every matrix."""
         return list(self.labels.classes)
 
     @property
@@ -104,12 +107,16 @@ class Report:
 
     @property
     def rows(self) -> pd.DataFrame:
-        """Every row, in input order, on the user's index."""
+        """Every row, in input order and on your index.
+
+        The columns are `given_label`, `suggested_label`, `label_quality`, which is low for a
+        doubtful label, and `is_issue`, which is true for a suspected row.
+        """
         return self.rows_at(slice(None))
 
     @property
     def issues(self) -> pd.DataFrame:
-        """The flagged rows, lowest `label_quality` first."""
+        """The suspected part of `rows`, lowest `label_quality` first."""
         return self.rows_at(self.issue_positions)
 
     @property
@@ -156,12 +163,12 @@ class Report:
 
     @property
     def class_weights(self) -> pd.Series:
-        """The weight for each class's rows when retraining without the flagged ones."""
+        """The weight for each class's rows when retraining without the suspected ones."""
         return self._by_class(self._estimate(joint.class_weights), "class_weight")
 
     @property
     def class_summary(self) -> pd.DataFrame:
-        """For each given label: its `rows`, how many are `flagged`, and the `flagged_share`."""
+        """For each class: its `rows`, how many are suspected (`flagged`), and that share."""
         flagged = self.labels.sizes(self.labels.codes[self.findings.is_issue])
         table = pd.DataFrame({"rows": self.findings.sizes, "flagged": flagged}, self._axis("class"))
         return table.assign(flagged_share=table["flagged"] / table["rows"].clip(lower=1))
@@ -264,7 +271,19 @@ class Report:
         return pd.Series(values, self.data.index, name="error_probability", copy=True)
 
     def evaluate(self, y_true: Any) -> Evaluation:
-        """Compare the flags with known true labels, one for each row; missing where unknown."""
+        """Compare the suspected rows with true labels that you know.
+
+        Parameters
+        ----------
+        y_true : column name, or N labels
+            The true labels, missing where they are not known.
+
+        Returns
+        -------
+        Evaluation
+            With `precision`, `recall`, `f1`, the counts as `confusion`, and as `table` the
+            `issues` beside their true labels.
+        """
         if isinstance(y_true, str):
             if self.data.frame is None or y_true not in self.data.frame.columns:
                 raise InputError(f"X has no column {y_true!r}. Pass one true label for each row.")

@@ -38,25 +38,29 @@ def _estimator_has(method: str) -> Callable[[Any], bool]:
 
 
 class CleanClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
-    """Cross-validate a classifier, drop the flagged rows, and fit it again.
+    """Cross-validate a classifier, drop the suspected rows, and fit it again.
 
     Parameters
     ----------
     estimator : scikit-learn classifier or Pipeline
-        Weights go to a Pipeline's last step. One that takes none gets a `LabelWarning`.
+        It gets X as it is. Weights go to a Pipeline's last step.
     method : str
         As for `find_issues`. The default drops only the rows that measurable noise between classes
         probably changed, since nobody will look at them. The others also drop hard, sound rows.
     reweight : bool
         Whether each remaining row gets its class's weight, 1 / P(label kept). The published recipe
         is `method="confident_joint", reweight=True`.
-    cv, n_jobs, random_state
-        As for `find_issues`, but `cv` is lowered if fewer than two classes have that many rows.
+    cv : as for find_issues
+        The number of folds is lowered if fewer than two classes have that many rows.
+    n_jobs, random_state : as for find_issues
+        A setting of the cross-validation.
 
     Attributes
     ----------
-    estimator_ : the classifier, fitted on the remaining rows
-    report_ : the `Report` on the training labels. It holds no features, nor does a saved model.
+    estimator_ : classifier
+        The classifier, fitted on the remaining rows.
+    report_ : Report
+        The report on the training labels. It holds no features, nor does a saved model.
     sample_weight_ : array of shape (N,)
         The weight that each row was refitted with; 0 where it was left out.
 
@@ -132,11 +136,13 @@ class CleanClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         return report_on_labels(task, predictions, self.method, "normalized_margin")
 
     def predict(self, X: Any) -> Any:
+        """The class that `estimator_` predicts for each row, in your own labels."""
         check_is_fitted(self)
         return self._classes[self._fitted.predict(X)]
 
     @available_if(_estimator_has("predict_proba"))  # type: ignore[untyped-decorator]
     def predict_proba(self, X: Any) -> Floats:
+        """The probabilities (N, K) from `estimator_`, in the order of `classes_`."""
         check_is_fitted(self)
         return self.estimator_.predict_proba(X)
 
@@ -167,6 +173,8 @@ def _as_target(y: Any) -> Any:
         y = column_or_1d(y, warn=True)
     labels = pd.Series(y)
     present = labels.dropna() if labels.notna().any() else labels
+    if present[:1].map(pd.api.types.is_list_like).any():
+        raise InputError("CleanClassifier takes one label a row. For tags, use find_issues.")
     if present.dtype.kind == "f":
         check_classification_targets(present)
     if present.nunique() == 1:

@@ -66,7 +66,10 @@ class Change:
 
 @dataclass(frozen=True, repr=False)
 class Comparison(Change):
-    """The accuracy of two models, and their `log_loss`. With tags, all must be right."""
+    """The result of `Review.compare`: two models' accuracy on the same rows, and their `log_loss`.
+
+    With tags, a row counts as right only if all its tags are.
+    """
 
     n_rows: int
     notes: tuple[str, ...] = ()

@@ -25,7 +25,7 @@ from clwidgets.review.lists.listing import SCOPES, SORTS
 from clwidgets.review.prediction_comparison import PredictionComparison
 from clwidgets.review.proposals import Source
 from clwidgets.review.queue import ORDERS, Order
-from clwidgets.review.session import N_SIMILAR, ReviewSession
+from clwidgets.review.session import ReviewSession
 from clwidgets.review.storage.records import Decision
 from clwidgets.wording import check_choice, check_count, counted, did_you_mean
 
@@ -264,7 +264,7 @@ class Review:
             changes = {"decision": decision, "where": conditions, "search": str(search)}
             session.listing.change(label=code, **changes)
 
-    def similar(self, row: Any, n: int = N_SIMILAR) -> pd.DataFrame:
+    def similar(self, row: Any, n: int = 20) -> pd.DataFrame:
         """List a row and the `n` most like it, and return them with their `distance`.
 
         The distance is Euclidean, between the report's features.

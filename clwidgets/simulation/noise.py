@@ -24,10 +24,13 @@ def add_noise(
         class, spread evenly over the others.
     classes : list of length K, optional
         The order of the matrix's rows and columns. By default, the sorted labels.
+    random_state : int or None
+        Seeds the choice of rows.
 
     Returns
     -------
-    The noisy labels: a copy of `y`, in its type and with its index.
+    noisy : same type as y
+        A copy of `y` with the changed labels, on its index.
 
     Examples
     --------

@@ -83,27 +83,35 @@ def simulate(
 ) -> Simulation:
     """Add known noise to clean labels; see how much is found, and whether cleaning helps.
 
-    Each run splits the rows by class, adds the noise to the training labels only, cross-validates
-    and flags, and then tests three models on the untouched test rows: one trained on the noisy
-    labels, one on the pruned and reweighted rows, and one on the true labels.
+    Each run splits the rows by class, adds the noise to the training labels only, and finds the
+    suspected rows. It then tests three models on the untouched test rows: one trained on the noisy
+    labels, one without the suspected rows, and one on the true labels.
 
     Parameters
     ----------
-    X, y
-        As for `find_issues`. The labels, shape (N,), are taken to be true.
+    X, y : as for find_issues
+        The data, whose labels are taken to be true.
     noise_matrix : array or DataFrame of shape (K, K), or float
         As for `add_noise`.
     repeats : int
         The number of seeds, from `random_state` up. Each draws its own split, noise and folds.
     levels : list of float, optional
         Noise levels to scale the matrix to. A level is the mean share of a class that is flipped.
+        By default the matrix is used as it is.
     test_size : float
         The share of each class to test on.
     reweight : bool
         Whether the remaining rows get the class weights, as in the published recipe. To try what
         `CleanClassifier` does by default, pass `method="noise", reweight=False`.
-    estimator, cv, method, classes, groups, features, n_jobs, random_state
-        As for `find_issues`. A group is never split between training and test rows.
+    groups : as for find_issues
+        A group is never split between training and test rows.
+    estimator, cv, method, classes, features, n_jobs, random_state : as for find_issues
+        A setting of each run.
+
+    Returns
+    -------
+    Simulation
+        With a line for each run in `runs`, their `summary` by level, and the `trials` themselves.
 
     Examples
     --------

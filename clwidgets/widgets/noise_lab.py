@@ -96,7 +96,7 @@ class NoiseLab(NoiseMatrixEditor):
         show_truth: bool = True,
         show_editor: bool = True,
         axes: Sequence[Any] | None = None,
-        step: str = STEPS[0],
+        step: str = "probabilities",
         live: bool | None = None,
         images: Any = None,
         test_size: float = 0.3,

@@ -106,6 +106,7 @@ def test_a_class_may_have_a_column_but_no_rows(y, columns, classes):
         (np.log(P) + 3, "logits"),
         (np.log(P) + 8, "logits"),
         (P * 100, "percentages"),
+        (P * 1.2, "must sum to 1.*1.2"),
         (P * 0.5, "must sum to 1.*0.5"),
         (P[:-1], "y has 300, y_proba has 299"),
         (P.T, "y has 300, y_proba has 3"),

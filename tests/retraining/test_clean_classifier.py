@@ -178,3 +178,8 @@ def test_weights_in_another_order_are_refused():
     weights = pd.Series(1.0, index=range(len(X)))[::-1]
     with pytest.raises(clw.InputError, match="another order"):
         clw.CleanClassifier(GaussianNB()).fit(pd.DataFrame(X), NOISY, weights)
+
+
+def test_lists_of_tags_are_refused_by_name():
+    with pytest.raises(clw.InputError, match="one label a row"):
+        clw.CleanClassifier(LogisticRegression()).fit(np.eye(6), [["a"], ["a", "b"], []] * 2)

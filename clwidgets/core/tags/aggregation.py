@@ -16,6 +16,8 @@ def exponential_moving_average(
     `alpha`, from 0 to 1, is the weight of each next score. It defaults to 2 / (K + 1).
     `overwrite_input` saves a copy by sorting `s` where it is.
 
+    Examples
+    --------
     >>> exponential_moving_average([[0.1, 0.2, 0.3]], alpha=0.5).round(3)
     array([0.175])
     """
@@ -34,6 +36,8 @@ def exponential_moving_average(
 def softmin(s: Any, *, temperature: float = 0.1, axis: int = 1) -> Floats:
     """A mean along `axis` that nears the minimum as `temperature` falls.
 
+    Examples
+    --------
     >>> softmin([[0.1, 0.2, 0.3]], temperature=1e-9)
     array([0.1])
     """

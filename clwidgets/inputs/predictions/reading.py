@@ -189,7 +189,7 @@ def describe_bad_rows(rows: Floats, where: str) -> str:
     span = f"values from {rows.min():.3g} to {rows.max():.3g}"
     if rows.min() >= 0 and (np.allclose(sums, 100, atol=5) or 50 < rows.max() <= 100):
         return f"y_proba looks like percentages, with {span} in {where}. Divide it by 100."
-    if rows.min() < -VALUE_TOLERANCE or rows.max() > 1 + SUM_TOLERANCE:
+    if rows.min() < -VALUE_TOLERANCE or (rows.max() > 1 + SUM_TOLERANCE and np.ptp(sums) > 0.1):
         return (
             f"y_proba looks like logits or scores, with {span} in {where}. Pass probabilities: "
             "scipy.special.softmax(y_proba, axis=1), or expit(y_proba) for tags or one column."

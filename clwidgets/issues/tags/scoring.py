@@ -26,11 +26,13 @@ DEFAULT_ALPHA = 0.8
 
 
 class Aggregator:
-    """Join the K scores of each row (N, K) into one (N,).
+    """Combine the K scores of each row (N, K) into one (N,).
 
     `method` is a name from `possible_methods`, a function that takes `axis`, or a function of one
     row's scores. Keywords are passed on to it.
 
+    Examples
+    --------
     >>> Aggregator("softmin", temperature=1e-9)([[0.9, 0.3], [0.4, 0.6]])
     array([0.3, 0.4])
     """
@@ -100,6 +102,8 @@ def _keywords_of(function: Callable[..., Any]) -> list[str] | None:
 class ClassLabelScorer(Enum):
     """A label-quality score. Call a member with labels 0..K-1 (N,) and probabilities (N, K).
 
+    Examples
+    --------
     >>> ClassLabelScorer.SELF_CONFIDENCE([0, 1], [[0.9, 0.1], [0.75, 0.25]])
     array([0.9 , 0.25])
     """
@@ -110,6 +114,7 @@ class ClassLabelScorer(Enum):
 
     @classmethod
     def from_str(cls, method: str) -> Self:
+        """The member with this name, such as "self_confidence"."""
         name = method.lower() if isinstance(method, str) else method
         check_choice("score", name, SCORES)
         return cls(name)
@@ -145,6 +150,8 @@ class MultilabelScorer:
     The defaults are self-confidence and the moving average with `alpha=0.8`. `strict=False` skips
     the checks on values, never those on shape.
 
+    Examples
+    --------
     >>> MultilabelScorer()([[0, 1, 0], [1, 0, 1]], [[0.1, 0.9, 0.1], [0.4, 0.1, 0.9]])
     array([0.9, 0.5])
     """
