@@ -26,7 +26,8 @@ from threadpoolctl import threadpool_limits
 
 import clwidgets as clw
 from benchmarks.measure import print_table
-from clwidgets.features.encoder import FeatureEncoder
+from clwidgets.data.data import read_data
+from clwidgets.features.encoding import fit_features
 from clwidgets.models.default_model import DefaultModel
 
 # X, one or more versions of its labels, and the true ones.
@@ -68,7 +69,7 @@ def measure(X: Any, versions: list[Any], truth: Any, estimator: Any = None) -> s
     """The mean average precision, and the CPU seconds of a run."""
     start, precisions = time.process_time(), []
     for y in versions:
-        matrix = X if estimator is None else FeatureEncoder().fit_transform(X)
+        matrix = X if estimator is None else fit_features(read_data(X)).matrix
         doubt = clw.find_issues(matrix, y, estimator=estimator).error_probability.fillna(0)
         is_wrong = (y != truth).reshape(len(y), -1).any(axis=1)
         precisions.append(average_precision_score(is_wrong, doubt))
@@ -78,7 +79,7 @@ def measure(X: Any, versions: list[Any], truth: Any, estimator: Any = None) -> s
 def compare(case: Case) -> list[str]:
     X, _, truth = case
     default = measure(*case)
-    if sparse.issparse(FeatureEncoder().fit_transform(X)):
+    if sparse.issparse(fit_features(read_data(X)).matrix):
         return [default, "", measure(*case, LogisticRegression(C=10, max_iter=30)), "", ""]
     with patch.object(DefaultModel, "_fit_blend", return_value=np.array([1, 1, 1, 0.03]) / 3):
         even = measure(*case)

@@ -39,8 +39,8 @@ def datalab(features: Any, issue: str) -> pd.DataFrame:
 
 def vectors(report: clw.Report) -> Any:
     """The embeddings without the words beside them, or else the matrix."""
-    matrix = report.encoded.matrix[:, : report.encoded.transformer.n_embedded_ or None]
-    return matrix.toarray() if hasattr(matrix, "toarray") else matrix
+    features = report.encoded
+    return features.first_columns(features.n_embedded or features.n_dense)
 
 
 def leaks(table: pd.DataFrame) -> Iterator[Line]:

@@ -41,7 +41,7 @@ class Content:
     @property
     def lacks_embeddings(self) -> bool:
         """Whether there are photographs that no encoder has read."""
-        return bool(self.data.photographs) and self.features_with_train.image_vectors() is None
+        return bool(self.data.photographs) and not self.features_with_train.n_pictured
 
     @property
     def features(self) -> Features:
@@ -72,12 +72,12 @@ class Content:
 
     def _encode(self) -> Features:
         self._require_x()
-        typical = self.labels.labelled.copy()
-        if typical[self._n_rows :].any():
-            typical[: self._n_rows] = False
+        training = self.labels.labelled.copy()
+        if training[self._n_rows :].any():
+            training[: self._n_rows] = False
         if self._encoder is None:
-            return fit_without_embeddings(self.data, typical)
-        features = fit_features(self.data, typical, self._encoder)
+            return fit_without_embeddings(self.data, training)
+        features = fit_features(self.data, training, self._encoder)
         outcome = "given the mean vector"
         for message in describe_unreadable(self.data.index, features.unreadable, outcome):
             warnings.warn(message, LabelWarning, stacklevel=2)

@@ -16,7 +16,6 @@ from clwidgets.data.tidy import blank_rows
 from clwidgets.errors import InputError
 from clwidgets.features.distances.to_classes import class_distances
 from clwidgets.features.encoding import Features
-from clwidgets.features.roles import holds_items
 from clwidgets.features.row_groups import number_rows
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.labels.target import Codes, Target
@@ -24,7 +23,7 @@ from clwidgets.labels.target import Codes, Target
 # A row stands for its class if its label has this much of the probability that is usual there.
 TRUSTED_SHARE = 0.7
 TRAINING_SAMPLE = 5000
-FEWEST_TYPICAL = MANY_TWINS = 10
+FEWEST_INLIERS = MANY_TWINS = 10
 
 
 def find_outliers(
@@ -36,7 +35,7 @@ def find_outliers(
     twins = number_rows(matrix)
     # One row of each set of twins, or a heap of "not found" images would vouch for itself.
     is_distinct = ~pd.Series(twins).duplicated(keep="last").to_numpy() & ~is_empty
-    is_typical = _enough_of(findings.agrees & is_distinct[own], findings.agrees, ~is_empty[own])
+    is_inlier = _enough_of(findings.agrees & is_distinct[own], findings.agrees, ~is_empty[own])
 
     split = partial(_top_and_given, is_exclusive=labels.is_exclusive)
     top, given = (side.astype(float) for side in probabilities.map(split, labels.codes))
@@ -45,12 +44,12 @@ def find_outliers(
     top, given = np.minimum(sides, _shares_among_twins(twins[own], labels))
 
     classes = _trusted_classes(_one_class_each(labels), given)
-    measure: Ints = np.flatnonzero(is_typical)
+    measure: Ints = np.flatnonzero(is_inlier)
     if content.has_train:
         classes, sample = _from_train(content, np.where(is_scored, -1, classes), is_distinct)
-        measure = sample if len(sample) >= FEWEST_TYPICAL else measure
+        measure = sample if len(sample) >= FEWEST_INLIERS else measure
     remote = _remoteness(matrix, np.where(is_distinct, classes, -1), measure, len(top))
-    score = outlier_scores(remote, top, given, is_typical, len(labels.classes))
+    score = outlier_scores(remote, top, given, is_inlier, len(labels.classes))
     # A label on nothing at all is as far from fitting as can be. An empty line is just that.
     score = np.where(is_empty[own], (max(score.max(), FLAG_SCORE) + 1) * labels.labelled, score)
     outliers = Outliers(score, score > FLAG_SCORE)
@@ -69,30 +68,28 @@ def _from_train(content: Content, unlearnt: Ints, is_distinct: Mask) -> tuple[In
     return classes, np.random.default_rng(0).permutation(rows)[:TRAINING_SAMPLE]
 
 
-def _remoteness(matrix: Any, classes: Ints, typical: Ints, n_rows: int) -> Floats:
-    """That of the first rows, on the scale of the `typical` ones."""
+def _remoteness(matrix: Any, classes: Ints, inliers: Ints, n_rows: int) -> Floats:
+    """That of the first rows, on the scale of the `inliers`."""
     if np.bincount(classes + 1)[1:].max(initial=0) < 2:
         return np.zeros(n_rows)
-    rows = np.union1d(np.arange(n_rows), typical)
-    return remoteness(*class_distances(matrix, classes, rows), np.isin(rows, typical))[:n_rows]
+    rows = np.union1d(np.arange(n_rows), inliers)
+    return remoteness(*class_distances(matrix, classes, rows), np.isin(rows, inliers))[:n_rows]
 
 
 def _telling_part(data: Data, features: Features) -> Any:
     """The embeddings, else the words if the rows are texts, and else the other columns."""
-    matrix, encoder = features.matrix, features.transformer
-    if data.photographs and not hasattr(encoder, "embedders_"):
+    matrix, n_dense = features.matrix, features.n_dense
+    if data.photographs and features.embedded == ():
         raise InputError(
             "Outliers among photographs are found by their embeddings. Pass "
             'encoder="pretrained" to find_issues.'
         )
     if not sparse.issparse(matrix):
-        return matrix[:, : encoder.n_embedded_ or None]
-    tidy = data.features()
-    has_texts = not isinstance(tidy, pd.DataFrame) or any(holds_items(c) for _, c in tidy.items())
-    has_words = matrix.shape[1] > encoder.n_dense_
-    if has_words and not encoder.n_embedded_ and (has_texts or not encoder.n_dense_):
-        return matrix[:, encoder.n_dense_ :] if encoder.n_dense_ else matrix
-    return matrix[:, : encoder.n_embedded_ or encoder.n_dense_].toarray()
+        return matrix[:, : features.n_embedded or None]
+    has_texts = data.frame is None or any(each.is_prose for each in data.informative)
+    if matrix.shape[1] > n_dense and not features.n_embedded and (has_texts or not n_dense):
+        return matrix[:, n_dense:] if n_dense else matrix
+    return features.first_columns(features.n_embedded or n_dense)
 
 
 def _are_empty(data: Data, features: Features) -> Mask:
@@ -144,5 +141,5 @@ def _trusted_classes(classes: Ints, given: Floats) -> Ints:
 
 def _enough_of(*choices: Mask) -> Mask:
     """The first with enough rows to take quantiles of, or else all rows."""
-    enough = (rows for rows in choices if np.count_nonzero(rows) >= FEWEST_TYPICAL)
+    enough = (rows for rows in choices if np.count_nonzero(rows) >= FEWEST_INLIERS)
     return next(enough, np.ones_like(choices[0]))

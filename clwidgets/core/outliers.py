@@ -20,28 +20,28 @@ FLAG_SCORE = 17.0
 
 class Outliers(NamedTuple):
     score: Floats
-    """(N,) Higher where the row fits no class. A typical row has about 1."""
+    """(N,) Higher where the row fits no class. An inlier has about 1."""
     flagged: Mask
 
 
-def remoteness(to_class: Floats, crowding: Floats, is_typical: Mask) -> Floats:
-    """0 for the median of the typical rows, and 1 for their ninth decile.
+def remoteness(to_class: Floats, crowding: Floats, is_inlier: Mask) -> Floats:
+    """0 for the median of the inliers, and 1 for their ninth decile.
 
     `to_class` is the distance to the nearest class. `crowding` is how many times nearer the row's
     neighbours are than any class's rows, as in a heap of junk. On a log scale, the long tail of a
     skewed column is little longer than any other.
     """
-    floor = 0.01 * to_class[is_typical].mean() + 1e-12
-    far = _standardised(np.log(to_class + floor), is_typical, LEAST_DISTANCE_SPREAD)
-    crowded = _standardised(np.log(crowding), is_typical, LEAST_CROWDING_SPREAD)
+    floor = 0.01 * to_class[is_inlier].mean() + 1e-12
+    far = _standardised(np.log(to_class + floor), is_inlier, LEAST_DISTANCE_SPREAD)
+    crowded = _standardised(np.log(crowding), is_inlier, LEAST_CROWDING_SPREAD)
     return np.maximum(far, crowded.clip(max=MAX_CROWDING))
 
 
 def outlier_scores(
-    remote: Floats, top: Floats, given: Floats, is_typical: Mask, n_classes: int
+    remote: Floats, top: Floats, given: Floats, is_inlier: Mask, n_classes: int
 ) -> Floats:
     """From each row's `remoteness`, its highest probability, and that of its given label."""
-    usual = np.sort(top[is_typical])
+    usual = np.sort(top[is_inlier])
     rank = (np.searchsorted(usual, top, "right") + 1) / (len(usual) + 1)
     doubt = (-np.log(rank)).clip(max=MAX_DOUBT)
     mismatch = -np.log(given + STRAY_LABELS / n_classes)
@@ -50,6 +50,6 @@ def outlier_scores(
     return DISTANCE_WEIGHT * remote + doubt + MISMATCH_WEIGHT * mismatch * doubt / MAX_DOUBT
 
 
-def _standardised(values: Floats, is_typical: Mask, least_spread: float) -> Floats:
-    middle, high = np.quantile(values[is_typical], [0.5, 0.9])
+def _standardised(values: Floats, is_inlier: Mask, least_spread: float) -> Floats:
+    middle, high = np.quantile(values[is_inlier], [0.5, 0.9])
     return (values - middle) / max(high - middle, least_spread)

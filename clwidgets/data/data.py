@@ -14,8 +14,8 @@ from clwidgets.core.arrays import Ints
 from clwidgets.data import containers, hugging_face
 from clwidgets.data.alignment import find_positions
 from clwidgets.data.images.decoding import Images
-from clwidgets.data.images.detection import holds_images
-from clwidgets.data.tidy import tidy_array, tidy_table, tidy_texts
+from clwidgets.data.profile import ColumnProfile, tidy_table
+from clwidgets.data.tidy import tidy_array, tidy_texts
 from clwidgets.errors import InputError
 
 COPY_BYTES = 512 << 20
@@ -38,6 +38,8 @@ class Data:
     hidden: dict[Any, str] = field(default_factory=dict)
     """The columns kept from the model, each with the reason. In an array they are zeros."""
     are_features_named: bool = False
+    profiles: tuple[ColumnProfile, ...] = ()
+    """One for each column of `frame`. Every reading of the same X shares them."""
     _array: Any = None
     _sample: bytes | None = None
     """Some rows of an array that was too large to copy."""
@@ -62,7 +64,6 @@ class Data:
 
         Tidying gives a table unique text for column names, reads numbers and dates that were saved
         as text, and turns infinity into a gap. A user's own Pipeline expects none of that.
-        A photograph becomes the digest of its content, in bytes, so a file's name is never read.
         """
         if self.frame is None:
             array = _blanked(self.array, list(self.hidden)) if self.hidden else self.array
@@ -74,24 +75,28 @@ class Data:
         return self._tidy_table if tidy else select_columns(self.frame, self.feature_columns)
 
     @cached_property
+    def feature_profiles(self) -> list[ColumnProfile]:
+        """In the order of `feature_columns`."""
+        places = {name: place for place, name in enumerate(self.feature_columns)}
+        chosen = (each for each in self.profiles if each.name in places)
+        return sorted(chosen, key=lambda each: places[each.name])
+
+    @cached_property
+    def informative(self) -> list[ColumnProfile]:
+        """The features less the empty ones, and less the ids unless they are named or alone."""
+        filled = [each for each in self.feature_profiles if each.kind != "empty"]
+        return [each for each in filled if self.are_features_named or not each.is_id] or filled
+
+    @cached_property
     def images(self) -> dict[Any, Images]:
         """The columns that hold images or the names of their files."""
-        declared = hugging_face.image_columns(self.original)
-        return {
-            name: Images(column.to_numpy(dtype=object), self.folder, name)
-            for name, column in (() if self.frame is None else self.frame.items())
-            if name not in self.label_columns and (name in declared or holds_images(column))
-        }
+        others = (each for each in self.profiles if each.name not in self.label_columns)
+        return {each.name: each.images for each in others if each.images}
 
     @property
     def photographs(self) -> dict[Any, Images]:
         """Those of `images` that are features."""
         return {name: each for name, each in self.images.items() if name in self.feature_columns}
-
-    def besides_photographs(self) -> pd.DataFrame:
-        """The other features of a table, as the user has them."""
-        names = [name for name in self.feature_columns if name not in self.images]
-        return select_columns(self.frame, names)
 
     def hiding(self, names: Collection[Any], reason: str) -> Self:
         """With these columns kept from the model."""
@@ -99,14 +104,19 @@ class Data:
         hidden = self.hidden | dict.fromkeys(names, reason)
         return replace(self, feature_columns=chosen, hidden=hidden)
 
+    def numbered_within(self, rows: slice) -> Self:
+        """For two sets that were joined: outside these rows, the ids may start again."""
+        profiles = (replace(each, folder=self.folder, numbered=rows) for each in self.profiles)
+        return replace(self, profiles=tuple(profiles))
+
     def positions(self, rows: Any) -> Ints:
         """The positions of rows named as with `.loc`."""
         return find_positions(self.index, rows)
 
     @cached_property
     def _tidy_table(self) -> pd.DataFrame:
-        digests = {str(name): images.identities() for name, images in self.photographs.items()}
-        return tidy_table(self.besides_photographs()).assign(**digests)
+        filled = (each for each in self.feature_profiles if each.kind != "empty")
+        return tidy_table(filled, len(self.index))
 
 
 def select_columns(frame: pd.DataFrame, names: Sequence[Any]) -> pd.DataFrame:
@@ -155,13 +165,22 @@ def read_data(X: Any) -> Data:
     if isinstance(first, str | Image.Image) or (is_column and not is_decoded):
         column, kind = pd.Series(values), "text" if isinstance(first, str) else "image"
         frame = column.to_frame(kind if column.name is None else column.name)
-        return Data(frame.index, original, frame, [], list(frame.columns), is_texts=True)
+        return _read_table(frame, original, is_texts=True)
     if not isinstance(values, pd.DataFrame):
         values = _as_frame_or_array(values)
     if isinstance(values, pd.DataFrame):
-        return Data(values.index, original, values, feature_columns=list(values.columns))
+        return _read_table(values, original)
     index = original.index if isinstance(original, pd.Series) else pd.RangeIndex(len(values))
     return Data(index, original, _array=values)
+
+
+def _read_table(frame: pd.DataFrame, original: Any, is_texts: bool = False) -> Data:
+    folder, images = Path.cwd(), hugging_face.image_columns(original)
+    profiles = tuple(
+        ColumnProfile(column, folder, "image" if name in images else "text" if is_texts else None)
+        for name, column in frame.items()
+    )
+    return Data(frame.index, original, frame, [], list(frame), is_texts, folder, profiles=profiles)
 
 
 def _read_array(X: Any) -> Data:

@@ -3,9 +3,7 @@
 from typing import Any
 
 from clwidgets.data.data import Data
-from clwidgets.data.ids import is_id
 from clwidgets.data.images.detection import any_exists
-from clwidgets.data.tidy import tidy_table
 from clwidgets.wording import listed
 
 
@@ -13,8 +11,8 @@ def choose_photographs(data: Data, in_doubt: list[Any]) -> tuple[Data, list[str]
     """It does only if no other column has anything to teach, apart from those `in_doubt`."""
     if data.is_texts or not (photographs := data.photographs):
         return data, []
-    columns = tidy_table(data.hiding(in_doubt, "").besides_photographs()).items()
-    if not any(column.nunique() > 1 and not is_id(column) for _, column in columns):
+    others = (each for each in data.feature_profiles if each.name not in [*photographs, *in_doubt])
+    if not any(each.n_distinct > 1 and not each.is_id for each in others):
         # A table may have both the files' names and their full paths.
         best = max(photographs.values(), key=lambda images: any_exists(images.items, images.folder))
         rest = [name for name in data.feature_columns if name not in (best.column, *in_doubt)]

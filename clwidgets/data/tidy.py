@@ -10,7 +10,6 @@ import pandas as pd
 
 from clwidgets.core.arrays import Mask
 from clwidgets.data.containers import is_sparse
-from clwidgets.data.ids import has_words, is_key
 
 # A column counts as numbers or dates if this share of it is; the rest are notes such as "unknown".
 MOSTLY = 0.9
@@ -25,11 +24,10 @@ DAY = (
     r"|(?:\d{1,4}[-/. ]+[A-Za-z]{3,9}|[A-Za-z]{3,9}[-/. ]+\w{1,4})[-/., ]+\d{1,4}"
 )
 DATE = re.compile(rf"(?:\w+,? )?(?:{DAY})(?:[ T,].*)?")
-LAST_NUMBER = r"(?<![^\W_])\d+(?![^\W_])(?=\D*$)"
 
 
 class Parser(NamedTuple):
-    """Reads a column, and any new rows of it, by one convention."""
+    """Reads a column by one convention."""
 
     read: Callable[[pd.Series], pd.Series]
     note: str = ""
@@ -52,13 +50,6 @@ def tidy_array(array: Any) -> Any:
     return matrix
 
 
-def tidy_table(table: pd.DataFrame) -> pd.DataFrame:
-    """Columns of floats, dates and text under unique names, less those that are empty."""
-    tidy = {name: infer_parser(column).read(column) for name, column in flat_columns(table).items()}
-    filled = {name: column for name, column in tidy.items() if column.notna().any()}
-    return pd.DataFrame(filled, index=pd.RangeIndex(len(table)))
-
-
 def blank_rows(features: Any) -> Mask:
     """Those of tidy features that hold nothing."""
     if isinstance(features, list):
@@ -70,35 +61,32 @@ def blank_rows(features: Any) -> Mask:
 
 
 def flat_columns(table: pd.DataFrame) -> dict[str, pd.Series]:
-    """The columns under unique names. One with a vector in each cell is spread over as many."""
+    """By position, with plain types. One with a vector in each cell is spread over as many."""
     columns: dict[str, pd.Series] = {}
     for name, column in table.reset_index(drop=True).items():
         parts = {str(name): column}
         if column.dtype == object and _holds_vectors(cells := column.dropna()):
             spread = pd.DataFrame([np.ravel(cell) for cell in cells], cells.index)
             parts = {f"{name}[{n}]": part for n, part in spread.reindex(column.index).items()}
-        for key, part in parts.items():
-            while key in columns:
-                key += "'"
-            columns[key] = _with_plain_dtype(part)
+        columns |= {key: _with_plain_dtype(part) for key, part in parts.items()}
     return columns
 
 
 def infer_parser(column: pd.Series) -> Parser:
     if column.dtype.kind in "fM":
         return Parser(_as_dates if column.dtype.kind == "M" else _as_numbers)
+    # A Categorical of numbers is the user's way to say that they are not quantities.
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return Parser(as_words)
     texts = _stripped(column)
     values = texts[~texts.str.casefold().isin(PLACEHOLDERS)]
     sample = values.iloc[:: len(values) // 500 + 1]
-    # A Categorical of numbers is the user's way to say that they are not quantities.
-    if len(sample) and not isinstance(column.dtype, pd.CategoricalDtype):
+    if sample.str.contains(r"\d").mean() >= MOSTLY:
         for infer in (_infer_number_parser, _infer_date_parser):
             if (share := infer(sample).read(sample).notna().mean()) >= MOSTLY:
                 read, note = infer(values)
                 return Parser(read, note + "; other words in it are gaps" * bool(share < 1))
-    if is_key(values) and has_words(values):
-        return Parser(_less_last_number, "less its last number, which may count the rows")
-    return Parser(_as_words)
+    return Parser(as_words)
 
 
 def _holds_vectors(cells: pd.Series) -> bool:
@@ -123,7 +111,8 @@ def _with_plain_dtype(column: pd.Series) -> pd.Series:
 
 
 def _stripped(column: pd.Series) -> pd.Series:
-    texts = column.astype(object).dropna().map(_as_text).astype(object)
+    cells = column.astype(object).dropna()
+    texts = pd.Series(list(map(_as_text, cells.to_numpy())), cells.index, object)
     return texts[texts != ""]
 
 
@@ -138,12 +127,8 @@ def _encodable(text: str) -> str:
     return text if text.isascii() else text.encode(errors="replace").decode()
 
 
-def _as_words(column: pd.Series) -> pd.Series:
+def as_words(column: pd.Series) -> pd.Series:
     return _stripped(column).reindex(column.index)
-
-
-def _less_last_number(column: pd.Series) -> pd.Series:
-    return _stripped(column).str.replace(LAST_NUMBER, "", regex=True).reindex(column.index)
 
 
 def _infer_number_parser(texts: pd.Series) -> Parser:

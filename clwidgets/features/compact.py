@@ -28,7 +28,7 @@ def compact_features(features: Features, width: int) -> Floats:
     matrix = features.matrix
     sample = np.random.default_rng(0).permutation(matrix.shape[0])[:SAMPLE_ROWS]
     if sparse.issparse(matrix):
-        matrix = _dense(matrix, features.transformer.n_dense_, sample, min(width, WORD_COMPONENTS))
+        matrix = _dense(matrix, features.n_dense, sample, min(width, WORD_COMPONENTS))
     variance = matrix[sample].var(axis=0).sum()
     if variance < 1e-12:
         return np.zeros((len(matrix), 0), np.float32)

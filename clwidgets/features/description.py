@@ -18,10 +18,7 @@ class Reading(NamedTuple):
 
 _NO_MODEL = Reading(False, "not read", "the probabilities are from a model fitted elsewhere")
 _AS_GIVEN = Reading(True, "as given", "passed to your estimator or encoder")
-_UNREAD_ROLES = {
-    "id": Reading(False, "id", "it only names its row; to use it, name it in features="),
-    "empty": Reading(False, "empty", "it has no values"),
-}
+_AS_VECTORS = "as vectors from the encoder"
 
 
 def describe_columns(data: Data, features: Features | None, has_model: bool) -> pd.DataFrame:
@@ -29,12 +26,11 @@ def describe_columns(data: Data, features: Features | None, has_model: bool) -> 
 
     `features` is None where the user's estimator was given X as it is.
     """
-    encoder = features.transformer if features else None
+    embedded = features.embedded if features else None
     if data.frame is not None:
-        index = data.frame.columns
-        lines = list(_describe_table(data, index, encoder, has_model))
+        index, lines = data.frame.columns, list(_describe_table(data, embedded, has_model))
     else:
-        index, lines = _describe_array(data, encoder, has_model)
+        index, lines = _describe_array(data, embedded, has_model)
     table = pd.DataFrame(lines, index, list(Reading._fields)).astype({"used": bool})
     return table.rename_axis("column") if index.nlevels == 1 else table
 
@@ -57,42 +53,36 @@ def _names(names: pd.Index) -> str:
     return joined((f"{name!s:.40}" for name in names), len(names))
 
 
-def _describe_table(
-    data: Data, names: pd.Index, encoder: Any, has_model: bool
-) -> Iterator[Reading]:
-    features, labels, keys = set(data.feature_columns), set(data.label_columns), set()
-    for name in names:
-        if name in labels:
+def _describe_table(data: Data, embedded: Any, has_model: bool) -> Iterator[Reading]:
+    features, labels = set(data.feature_columns), set(data.label_columns)
+    read = set(data.informative if has_model and embedded is not None else ())
+    for column in data.profiles:
+        if (name := column.name) in labels:
             yield Reading(False, "label", "the label")
         elif not has_model:
             yield _NO_MODEL
         elif name not in features:
             yield Reading(False, "not read", data.hidden.get(name, "not named in features="))
+        elif embedded is None:
+            yield _AS_GIVEN
+        elif name in embedded:
+            yield Reading(True, "image" if column.images else "text", _AS_VECTORS)
+        elif column in read:
+            yield Reading(True, column.kind, column.note)
+        elif column.is_id:
+            yield Reading(False, "id", "it only names its row; to use it, name it in features=")
         else:
-            key = "text" if data.is_texts else str(name)
-            while key in keys:  # as `flat_columns` tells repeated names apart
-                key += "'"
-            keys.add(key)
-            yield _describe_feature(encoder, name, key)
+            yield Reading(False, "empty", "it has no values")
 
 
-def _describe_feature(encoder: Any, name: Any, key: str) -> Reading:
-    if name in getattr(encoder, "embedders_", ()):
-        return Reading(True, encoder.kinds_[name], "as vectors from the encoder")
-    roles = getattr(encoder, "roles_", {})
-    if key not in roles:
-        return Reading(True, "vector") if f"{key}[0]" in roles else _AS_GIVEN
-    parsers = getattr(getattr(encoder, "rest_", encoder), "parsers_", {})
-    return _UNREAD_ROLES.get(roles[key]) or Reading(True, roles[key], parsers[key].note)
-
-
-def _describe_array(data: Data, encoder: Any, has_model: bool) -> tuple[pd.Index, list[Reading]]:
+def _describe_array(data: Data, embedded: Any, has_model: bool) -> tuple[pd.Index, list[Reading]]:
     shape = data.array_shape
-    usual = _AS_GIVEN if has_model else _NO_MODEL
-    if getattr(encoder, "embedders_", None):
-        usual = Reading(True, "image", "as vectors from the encoder")
-    elif hasattr(encoder, "row_shape_"):
-        usual = Reading(True, "image", "as pixels") if len(shape) > 2 else Reading(True, "number")
+    if embedded is None or not has_model:
+        usual = _AS_GIVEN if has_model else _NO_MODEL
+    elif len(shape) > 2:
+        usual = Reading(True, "image", _AS_VECTORS if embedded else "as pixels")
+    else:
+        usual = Reading(True, "number")
     if len(shape) != 2:
         return (pd.Index(["X"]), [usual]) if shape else (pd.Index([]), [])
     lines = [usual] * shape[1]

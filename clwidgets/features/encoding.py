@@ -1,46 +1,44 @@
-"""The matrix that the default model reads, with the transformer that made it."""
+"""The matrix that the default model reads."""
 
 import os
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from clwidgets.core.arrays import Mask
+from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.data.containers import is_sparse
 from clwidgets.data.data import Data
 from clwidgets.errors import InputError
 
-if TYPE_CHECKING:
-    from clwidgets.features.embeddings.encoder import EmbeddingEncoder
-    from clwidgets.features.encoder import FeatureEncoder
-
 
 @dataclass(frozen=True, eq=False)
 class Features:
-    transformer: "FeatureEncoder | EmbeddingEncoder"
+    """Its columns are the embeddings, those of images first, then the other numbers, then words."""
+
     matrix: Any
     """Float32 (N, D): an array, or a CSR matrix where X has text or is wide and sparse."""
+    n_dense: int
+    """How many of its columns are not words."""
+    n_embedded: int = 0
+    n_pictured: int = 0
+    """How many of the embeddings' columns are those of images."""
+    embedded: Collection[Any] | None = ()
+    """The columns of X that an encoder read, or None if the user's was given X as it is."""
     unreadable: dict[int, str] = field(default_factory=dict)
     """For the position of each row whose image did not open, the reason."""
 
-    def image_vectors(self) -> Any:
-        """The dense embeddings of the photographs, or None if the matrix has none."""
-        blocks, start = [], 0
-        for name, mean in getattr(self.transformer, "means_", {}).items():
-            if isinstance(mean, np.ndarray):
-                if getattr(self.transformer, "kinds_", {})[name] == "image":
-                    blocks.append(self.matrix[:, start : start + mean.shape[1]])
-                start += mean.shape[1]
-        blocks = [block.toarray() if is_sparse(block) else block for block in blocks]
-        return np.hstack(blocks) if blocks else None
+    def first_columns(self, n_columns: int) -> Floats:
+        part = self.matrix[:, :n_columns]
+        return part.toarray() if is_sparse(part) else part
 
     def first_rows(self, n_rows: int) -> "Features":
         if n_rows == self.matrix.shape[0]:
             return self
         unreadable = {row: reason for row, reason in self.unreadable.items() if row < n_rows}
-        return Features(self.transformer, self.matrix[:n_rows], unreadable)
+        return replace(self, matrix=self.matrix[:n_rows], unreadable=unreadable)
 
 
 def read_encoder(encoder: Any, data: Data) -> Any:
@@ -67,21 +65,29 @@ def read_encoder(encoder: Any, data: Data) -> Any:
 
 
 def fit_features(
-    data: Data, typical: Mask | None, encoder: Any = None, *, keeps_words: bool = True
+    data: Data, training: Mask | None = None, encoder: Any = None, *, keeps_words: bool = True
 ) -> Features:
-    """Encode every row, by the scales, categories and words of the `typical` ones, or of all."""
+    """Encode every row, by the scales, categories and words of the `training` rows, or of all.
+
+    No label is looked at. With `keeps_words`, a text that a pretrained model embeds is also encoded
+    as words.
+    """
     if encoder is None and not data.photographs:
-        return fit_without_embeddings(data, typical)
-    from clwidgets.features.embeddings.encoder import EmbeddingEncoder
+        return fit_without_embeddings(data, training)
+    from clwidgets.features.embeddings.matrix import embed
 
-    transformer = EmbeddingEncoder(encoder, keeps_words)
-    matrix = transformer.fit_transform(data, typical=typical)
-    return Features(transformer, matrix, transformer.unreadable_)
+    return embed(data, _positions(data, training), encoder, keeps_words)
 
 
-def fit_without_embeddings(data: Data, typical: Mask | None) -> Features:
+def fit_without_embeddings(data: Data, training: Mask | None) -> Features:
     """No model is loaded, so photographs add nothing."""
-    from clwidgets.features.encoder import FeatureEncoder
+    from clwidgets.features.pipelines import encode_array, encode_columns
 
-    transformer = FeatureEncoder()
-    return Features(transformer, transformer.fit_transform(data, typical=typical))
+    rows = _positions(data, training)
+    if data.frame is None:
+        return Features(*encode_array(data.features(), rows))
+    return Features(*encode_columns(data.informative, rows, len(data.index)))
+
+
+def _positions(data: Data, rows: Mask | None) -> Ints:
+    return np.arange(len(data.index)) if rows is None else np.flatnonzero(rows)

@@ -4,8 +4,7 @@ from typing import Literal, TypeAlias
 
 import pandas as pd
 
-from clwidgets.data.ids import is_id
-from clwidgets.features.words import is_wordy
+from clwidgets.data.profile import ColumnProfile
 
 Role: TypeAlias = Literal["number", "date", "category", "text", "image", "id", "empty"]
 
@@ -15,13 +14,8 @@ MAX_LEVELS = 20
 LEAST_DISTINCT_SHARE = 0.25
 
 
-def column_roles(table: pd.DataFrame, are_named: bool) -> dict[str, Role]:
-    """A column is an id only if the user did not name it, and there is more to learn from."""
-    roles = {name: role_of(column) for name, column in table.items()}
-    if are_named:
-        return roles
-    ids: dict[str, Role] = {name: "id" for name, column in table.items() if is_id(column)}
-    return roles | ids if len(ids) < table.notna().any().sum() else roles
+def is_wordy(column: pd.Series) -> bool:
+    return ColumnProfile(column).holds_phrases
 
 
 def could_be_id(column: pd.Series) -> bool:

@@ -1,17 +1,48 @@
 """How a text is cut up. In a script that needs no spaces, those that it has change nothing."""
 
 import re
+from typing import Any
 
+import numpy as np
 import pandas as pd
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
+from sklearn.pipeline import make_pipeline
+
+from clwidgets.data.profile import UNSPACED
 
 MAX_CHARACTERS = 2000
-# Thai, Lao, Tibetan, Myanmar, Khmer, kana and the Chinese characters.
-_UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f"
+MAX_TERMS = 30_000
+MAX_CODE_LENGTH = 16
 # Each character of those scripts counts as a word.
-WORD = rf"[{_UNSPACED}]|[^\W{_UNSPACED}]{{2,}}"
-ANY_WORD = rf"[{_UNSPACED}]|[^\W{_UNSPACED}]+"
-_WORD_BREAK = rf" |[{_UNSPACED}]{{2}}"
-_IDLE_SPACE = re.compile(rf"(?<=[{_UNSPACED}])\s+|\s+(?=[{_UNSPACED}])")
+WORD = rf"[{UNSPACED}]|[^\W{UNSPACED}]{{2,}}"
+_IDLE_SPACE = re.compile(rf"(?<=[{UNSPACED}])\s+|\s+(?=[{UNSPACED}])")
+
+
+class PieceCounter(CountVectorizer):
+    """For `analyzer="char_wb"`: the same counts, but each distinct word is cut up only once."""
+
+    def transform(self, raw_documents: Any) -> Any:
+        prepare = self.build_preprocessor()
+        # The empty word has no pieces, and spares blank texts an empty vocabulary.
+        words = CountVectorizer(
+            analyzer=lambda text: ["", *prepare(text).split()], dtype=self.dtype
+        )
+        counts = words.fit_transform(raw_documents)
+        return (counts @ super().transform(words.get_feature_names_out())).sorted_indices()
+
+
+def vectorizers(texts: pd.Series) -> list[Any]:
+    """TF-IDF of words, word pairs and pieces of words. In a short code, case counts too."""
+    shared = {"max_features": MAX_TERMS, "dtype": np.float32, "min_df": 2}
+    is_code = texts.str.len().quantile(0.9) <= MAX_CODE_LENGTH
+    prepare, lengths = (opening, (1, 3)) if is_code else (lower_opening, (3, 4))
+    words = {"preprocessor": lower_opening, "token_pattern": WORD, "ngram_range": (1, 2)}
+    pieces = {"preprocessor": prepare, "analyzer": "char_wb", "ngram_range": lengths}
+    return [
+        make_pipeline(counter, TfidfTransformer(sublinear_tf=True))
+        for counter in (CountVectorizer(**shared, **words), PieceCounter(**shared, **pieces))
+        if _share_a_term(texts, counter.build_analyzer())
+    ]
 
 
 def opening(text: str) -> str:
@@ -23,7 +54,11 @@ def lower_opening(text: str) -> str:
     return opening(text).lower()
 
 
-def is_wordy(texts: pd.Series) -> bool:
-    """Whether they are phrases of three words or more, and not names or codes."""
-    sample = texts.dropna().iloc[:: len(texts) // 1000 + 1].astype(object).map(str)
-    return bool(len(sample) and sample.str.count(_WORD_BREAK).mean() >= 2)
+def _share_a_term(texts: pd.Series, analyze: Any) -> bool:
+    """Where no two texts do, there is nothing to learn, and a vectorizer refuses to be fitted."""
+    seen: set[str] = set()
+    for terms in map(analyze, texts):
+        if not seen.isdisjoint(terms):
+            return True
+        seen.update(terms)
+    return False

@@ -53,7 +53,9 @@ def join_features(data: Data, other: Data, argument: str) -> Data:
     """The features of `data`, followed by the same of the rows that came as `argument`."""
     join = _join_arrays if data.frame is None else _join_frames
     settled = {name: getattr(data, name) for name in ("folder", "hidden", "are_features_named")}
-    return replace(read_data(join(data, other, argument)), **settled)
+    n_rows = len(data.index)
+    larger = slice(n_rows) if n_rows >= len(other.index) else slice(n_rows, None)
+    return replace(read_data(join(data, other, argument)), **settled).numbered_within(larger)
 
 
 def held_out_groups(test: Any, data: Data) -> Any:

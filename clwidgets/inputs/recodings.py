@@ -2,7 +2,8 @@
 
 A column recodes the label if its value tells a row's class: a code, a translation, a mean for each
 class or, together, indicator columns. One that fails on some rows may have been made before those
-labels were corrected, or be an honest predictor. Only the other columns can tell which.
+labels were corrected, or be an honest predictor. Only the other columns can tell which. A
+measurement or a text that tells the class has no such rows to go by, and is only warned of.
 """
 
 from collections.abc import Callable, Hashable, Iterator
@@ -14,7 +15,7 @@ import pandas as pd
 
 from clwidgets.core.arrays import Ints
 from clwidgets.data.data import Data
-from clwidgets.data.ids import is_key
+from clwidgets.data.profile import ColumnProfile
 from clwidgets.labels.target import Codes, Target
 
 SAMPLE_ROWS = 2_000
@@ -44,10 +45,51 @@ class Recoding(NamedTuple):
 def find_recodings(data: Data, labels: Target) -> list[Recoding]:
     if data.is_texts or (data.frame is None and len(data.array_shape) != 2):
         return []
+    found = _among(data, labels, sample := _sample(labels))
     rows = np.flatnonzero(labels.labelled)
-    size = min(len(rows), max(SAMPLE_ROWS, 10 * len(labels.classes)))
-    found = _among(data, labels, np.random.default_rng(0).choice(rows, size, replace=False))
-    return _among(data, labels, rows) if found and size < len(rows) else found
+    return _among(data, labels, rows) if found and len(sample) < len(rows) else found
+
+
+def find_predictors(data: Data, labels: Target, is_encoded: bool) -> list[Any]:
+    """The measurements whose ranges tell nearly every label, and the texts that spell it.
+
+    Where X `is_encoded`, the model has not seen its ids.
+    """
+    rows = _sample(labels)
+    codes = labels.codes[rows]
+    if not labels.is_exclusive or data.is_texts or len(rows) < MIN_REPEATS * len(set(codes)):
+        return []
+    columns = [
+        (each.name, part.to_numpy()[rows])
+        for each in (data.informative if is_encoded else data.feature_profiles)
+        for part in (() if each.images else each.parts.values())
+    ]
+    if isinstance(data.array, np.ndarray) and data.array.ndim == 2:
+        columns = [each for each in enumerate(data.array[rows].T) if each[0] not in data.hidden]
+    return [name for name, values in columns if _predicts(values, codes, labels.classes)]
+
+
+def _sample(labels: Target) -> Ints:
+    """Shuffled, or ties in a column would inherit the order of a table sorted by label."""
+    rows = np.flatnonzero(labels.labelled)
+    size = min(len(rows), max(SAMPLE_ROWS, MIN_REPEATS * len(labels.classes)))
+    return np.random.default_rng(0).choice(rows, size, replace=False)
+
+
+def _predicts(values: Any, codes: Ints, classes: list[Any]) -> bool:
+    sizes = np.bincount(codes)
+    n_classes, most_misses = np.count_nonzero(sizes), FINER_MAX_MISSES * (len(codes) - sizes.max())
+    if len(pd.unique(values)) <= FINER_VALUES_A_CLASS * n_classes:
+        return False
+    if values.dtype != object:
+        n_changes = np.count_nonzero(np.diff(codes[np.argsort(values, kind="stable")]))
+        return bool(n_changes <= n_classes - 1 + most_misses)
+    texts, names = ([str(cell).casefold() for cell in each] for each in (values, classes))
+    n_misses, by_chance = (
+        sum(names[code] not in text for code, text in zip(order, texts, strict=True))
+        for order in (codes, np.roll(codes, 1))
+    )
+    return bool(n_misses <= most_misses and n_misses < by_chance / 10)
 
 
 def _among(data: Data, labels: Target, rows: Ints) -> list[Recoding]:
@@ -151,8 +193,8 @@ def _with_tag(tags: Codes, tag: int, values: Ints) -> Codes:
 def _parts_of_keys(data: Data, rows: Ints) -> Iterator[tuple[Any, Ints]]:
     """Those of keys such as "cat_017" and "shop/cat/17"."""
     for name, column in _features(data):
-        keys = column.iloc[rows].reset_index(drop=True)
-        if pd.api.types.infer_dtype(keys) == "string" and is_key(keys := keys.astype(object)):
+        if ColumnProfile(keys := column.iloc[rows]).holds_keys:
+            keys = keys.astype(object)
             parts = keys.str.split(r"[/\\?&]", n=KEY_PARTS, expand=True)
             stems = parts.apply(lambda part: part.str.replace(r"\d.*", "", regex=True))
             yield from ((name, _numbered(part)) for t in (parts, stems) for _, part in t.items())
@@ -193,7 +235,7 @@ def _candidates_in_array(
 
 def _features(data: Data) -> list[tuple[Any, pd.Series]]:
     names = set(data.feature_columns) - set(data.images)
-    return [] if data.frame is None else [each for each in data.frame.items() if each[0] in names]
+    return [(each.name, each.column) for each in data.profiles if each.name in names]
 
 
 def _numbered(column: pd.Series) -> Ints:

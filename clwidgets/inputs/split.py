@@ -11,10 +11,8 @@ from clwidgets.data import containers
 from clwidgets.data.alignment import shared_index
 from clwidgets.data.columns import assign_columns, check_features_remain, resolve
 from clwidgets.data.containers import as_column
-from clwidgets.data.data import Data, read_data, rows_of, select_columns
+from clwidgets.data.data import Data, read_data, rows_of
 from clwidgets.data.hugging_face import class_names
-from clwidgets.data.ids import is_id
-from clwidgets.data.tidy import tidy_table
 from clwidgets.errors import InputError
 from clwidgets.inputs.other_set import is_pair, join_features, read_other_set
 from clwidgets.inputs.recodings import Recoding
@@ -134,10 +132,8 @@ def _dispensable(test: Data, train: Data, repeats: list[Any]) -> list[Any]:
     """The features that the training set lacks, but that no model would read."""
     if test.frame is None or train.frame is None or test.is_texts or test.are_features_named:
         return []
-    absent = [name for name in test.feature_columns if name not in train.frame.columns]
-    tidy = tidy_table(select_columns(test.frame, absent))
-    useful = [name for name, column in tidy.items() if not is_id(column)]
-    return [name for name in absent if name in repeats or str(name) not in useful]
+    absent = (each for each in test.feature_profiles if each.name not in train.frame.columns)
+    return [e.name for e in absent if e.name in repeats or e.kind == "empty" or e.is_id]
 
 
 def _join_labels(first: Any, second: Any) -> Any:

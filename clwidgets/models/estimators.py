@@ -42,26 +42,26 @@ def prepare_model(
     data: Data,
     labels: Target,
     seed: int | None,
-    typical: Mask | None = None,
+    training: Mask | None = None,
     encoder: Any = None,
 ) -> PreparedModel:
     """The user's estimator, or else the default model. With an `encoder`, both read its matrix."""
     if estimator is None:
         from clwidgets.models.default_model import DefaultModel
 
-        features = fit_features(data, typical, encoder)
-        model = DefaultModel(features.transformer.n_dense_, seed, features.transformer.n_embedded_)
+        features = fit_features(data, training, encoder)
+        model = DefaultModel(features.n_dense, seed, features.n_embedded)
         return PreparedModel(model, features.matrix, features)
     model = with_class_weights(
         seeded(estimator, seed),
         lambda weights: {by_name(c, labels.format.stored_names): w for c, w in weights.items()},
     )
     if encoder is None and not (data.photographs and _reads_only_numbers(model)):
-        X = features_for(model, data, typical)
+        X = features_for(model, data, training)
         X, encoded = (X.matrix, X) if isinstance(X, Features) else (X, None)
         return PreparedModel(model, X, encoded, own_classes(labels))
     # Words would make the matrix sparse, which many classifiers refuse.
-    features = fit_features(data, typical, encoder, keeps_words=False)
+    features = fit_features(data, training, encoder, keeps_words=False)
     return PreparedModel(model, features.matrix, features, own_classes(labels))
 
 
@@ -137,7 +137,7 @@ def is_frozen(estimator: Any) -> bool:
     return isinstance(estimator, FrozenEstimator)
 
 
-def features_for(estimator: Any, data: Data, typical: Mask | None = None) -> Any:
+def features_for(estimator: Any, data: Data, training: Mask | None = None) -> Any:
     """The features as the user has them, or numbers or `Features` where those would be refused."""
     # A frozen model is not fitted to these labels, so no column can teach it their errors.
     features = (replace(data, hidden={}) if is_frozen(estimator) else data).features(tidy=False)
@@ -150,8 +150,8 @@ def features_for(estimator: Any, data: Data, typical: Mask | None = None) -> Any
         return data.frame[names] if names and set(names) <= set(data.frame) else features
     classifiers = _bare_classifiers(estimator)
     if not all(_can_read(classifier, features) for classifier in classifiers):
-        numbers = _as_numbers(data, typical)
-        return fit_features(data, typical) if numbers is None else numbers
+        numbers = _as_numbers(data, training)
+        return fit_features(data, training) if numbers is None else numbers
     if not (classifiers or (_is_known(first) and not _takes_anything(first))):
         return features
     if isinstance(features, pd.DataFrame):
@@ -206,7 +206,7 @@ def _bare_classifiers(estimator: Any) -> list[Any]:
     return [estimator] if _is_known(estimator) and hasattr(estimator, "predict") else []
 
 
-def _as_numbers(data: Data, typical: Mask | None) -> Any:
+def _as_numbers(data: Data, training: Mask | None) -> Any:
     """X on its own scales with each gap filled by its column's median, if it is all numbers."""
     tidy = data.features()
     if is_sparse(tidy):
@@ -215,7 +215,7 @@ def _as_numbers(data: Data, typical: Mask | None) -> Any:
         tidy = pd.DataFrame(tidy.reshape(len(tidy), -1))
     if isinstance(tidy, list) or any(dtype.kind not in "fiub" for dtype in tidy.dtypes):
         return None
-    medians = (tidy if typical is None else tidy[typical]).median().fillna(0)
+    medians = (tidy if training is None else tidy[training]).median().fillna(0)
     return tidy.fillna(medians).to_numpy(dtype=float)
 
 

@@ -11,7 +11,6 @@ from clwidgets.core.arrays import Ints, Mask
 from clwidgets.data.images.decoding import describe_unreadable
 from clwidgets.data.tidy import blank_rows
 from clwidgets.errors import InputError
-from clwidgets.features.label_leakage import warn_of_label_leakage
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.split import Split
 from clwidgets.inputs.task import Task
@@ -24,8 +23,8 @@ from clwidgets.models.predicting import (
     TrainingRows,
     out_of_sample,
     prepare_task,
-    seen_features,
     usable_rows,
+    warn_of_predictors,
     warn_of_unchecked,
 )
 from clwidgets.wording import listed
@@ -53,10 +52,10 @@ def predict_from_train(
     if not isinstance(cv, Integral):
         raise InputError("With train=, X is not split into folds. Leave cv out, or pass a number.")
     labels, is_test = both.labels, split.is_test
-    typical = labels.labelled & ~is_test
-    if not typical.any():
+    training = labels.labelled & ~is_test
+    if not training.any():
         raise InputError("No row of train has a label. Check its label column.")
-    model, groups = prepare_task(both, estimator, typical, encoder, options["random_state"])
+    model, groups = prepare_task(both, estimator, training, encoder, options["random_state"])
     usable, is_blank = usable_rows(model, labels), blank_rows(both.data.features())
     is_train = usable & ~is_test
     unknown = _unknown_classes(labels, is_train)
@@ -82,7 +81,8 @@ def predict_from_train(
     warnings = [
         *_warn_of_overlap(groups, is_test),
         *_warn_of_unknown(labels, is_test, unknown),
-        *_warn_of_features(split, labels, model),
+        *_warn_of_unreadable(split, model),
+        *warn_of_predictors(both, model),
         *(warn_of_unchecked(split.test.index, *masks) if has_labels else ()),
         *warn_of_refitting(estimator),
         *rescaled,
@@ -142,13 +142,9 @@ def _warn_of_overlap(groups: Ints | None, is_test: Mask) -> list[str]:
     ]
 
 
-def _warn_of_features(split: Split, labels: Target, model: PreparedModel) -> list[str]:
+def _warn_of_unreadable(split: Split, model: PreparedModel) -> list[str]:
     unreadable, n_test = model.features.unreadable if model.features else {}, len(split.test.index)
     in_test = {row: why for row, why in unreadable.items() if row < n_test}
     in_train = {row - n_test: why for row, why in unreadable.items() if row >= n_test}
     warnings = describe_unreadable(split.test.index, in_test, "left unflagged and unscored")
-    warnings += describe_unreadable(split.train.index, in_train, "left out of train")
-    if labels.is_exclusive:
-        seen = seen_features(split.both.data.features(), model)
-        warnings += warn_of_label_leakage(seen, labels.codes, labels.classes)
-    return warnings
+    return warnings + describe_unreadable(split.train.index, in_train, "left out of train")

@@ -12,9 +12,9 @@ from clwidgets.data.tidy import blank_rows
 from clwidgets.errors import InputError
 from clwidgets.features.encoding import Features
 from clwidgets.features.fold_groups import group_near_copies
-from clwidgets.features.label_leakage import warn_of_label_leakage
 from clwidgets.inputs.predictions.probabilities import Probabilities
-from clwidgets.inputs.task import Task
+from clwidgets.inputs.recodings import find_predictors
+from clwidgets.inputs.task import Task, warn_of_recodings
 from clwidgets.labels.target import Codes, Tags, Target
 from clwidgets.models.already_fitted import warn_of_refitting
 from clwidgets.models.class_balance import at_label_shares
@@ -59,16 +59,15 @@ def predict(
     if options.get("progress") and isinstance(options.get("cv"), int) and not is_embedded:
         # Encoding the features can take as long as the folds do. Embedding has a bar of its own.
         options["progress"](0, options["cv"])
-    labels, tidy = task.labels, task.data.features()
-    is_blank = blank_rows(tidy)
+    labels, is_blank = task.labels, blank_rows(task.data.features())
     model, groups = prepare_task(task, estimator, labels.labelled, encoder, random_state)
     with explaining_failure(estimator):
         predictions = cross_predict(model, labels, groups, random_state=random_state, **options)
     unreadable = model.features.unreadable if model.features else {}
     warnings = describe_unreadable(task.data.index, unreadable, "left unflagged and unscored")
     expected = usable_rows(model, labels)
+    warnings += warn_of_predictors(task, model)
     if not isinstance(labels, Tags):
-        warnings += warn_of_label_leakage(seen_features(tidy, model), labels.codes, labels.classes)
         expected = expected & ~np.isin(labels.codes, predictions.too_small)
     checkable = np.where(is_blank, False, np.asarray(predictions.checkable))
     warnings += warn_of_unchecked(task.data.index, expected, checkable, is_blank)
@@ -77,14 +76,14 @@ def predict(
 
 
 def prepare_task(
-    task: Task, estimator: Any, typical: Mask, encoder: Any, random_state: int | None
+    task: Task, estimator: Any, training: Mask, encoder: Any, random_state: int | None
 ) -> tuple[PreparedModel, Ints | None]:
-    """The model, whose encoding is learnt from the `typical` rows, and the groups for its folds."""
+    """The model, whose encoding is learnt from the `training` rows, and its folds' groups."""
     tidy = task.data.features()
     if blank_rows(tidy).all():
         raise InputError("Every feature of X is empty, so a model has nothing to learn from.")
     groups = group_near_copies(tidy, task.labels) if task.groups is None else task.groups
-    model = prepare_model(estimator, task.data, task.labels, random_state, typical, encoder)
+    model = prepare_model(estimator, task.data, task.labels, random_state, training, encoder)
     if estimator is None and groups is not None:
         from clwidgets.models.default_model import GroupedRows
 
@@ -113,11 +112,9 @@ def out_of_sample(
     return cross_validate(estimator, X, codes, len(labels.classes), classes=classes, **options)
 
 
-def seen_features(tidy: Any, model: PreparedModel) -> Any:
-    """The features less the ids, if those were left out of the matrix."""
-    roles = model.features.transformer.roles_ if model.features else {}
-    ids = [name for name, role in roles.items() if role == "id"]
-    return tidy.drop(columns=ids, errors="ignore") if ids else tidy
+def warn_of_predictors(task: Task, model: PreparedModel) -> list[str]:
+    is_encoded = model.features is not None and model.features.embedded is not None
+    return warn_of_recodings(find_predictors(task.data, task.labels, is_encoded))
 
 
 def usable_rows(model: PreparedModel, labels: Target) -> Mask:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from clwidgets.core.arrays import Ints, Mask
 from clwidgets.data.data import Data
+from clwidgets.data.profile import ColumnProfile
 
 
 def own_columns(data: Data) -> pd.DataFrame:
@@ -19,6 +20,11 @@ def own_columns(data: Data) -> pd.DataFrame:
     if isinstance(data.array, np.ndarray) and data.array.ndim == 2:
         return pd.DataFrame(data.array, data.index, copy=False)
     return pd.DataFrame(index=data.index)
+
+
+def own_profiles(data: Data) -> list[ColumnProfile]:
+    """Those of `own_columns`. The columns of an array have none."""
+    return [each for each in data.profiles if each.name not in data.label_columns]
 
 
 def sort_order(values: Any, descending: bool) -> Ints:

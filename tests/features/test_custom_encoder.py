@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from scipy import sparse
+from sklearn import clone
 from sklearn.compose import make_column_transformer
 from sklearn.datasets import load_digits
 from sklearn.decomposition import PCA, TruncatedSVD
@@ -28,17 +29,16 @@ LSA = make_pipeline(TfidfVectorizer(), TruncatedSVD(20, random_state=0))
 )
 def test_it_encodes_the_text_column_beside_the_others(encoder, n_embedded, n_dense):
     report = clw.find_issues(TABLE, "team", encoder=encoder)
-    transformer, matrix = report.encoded.transformer, report.encoded.matrix
-    assert (transformer.n_embedded_, transformer.n_dense_) == (n_embedded, n_dense)
+    features, matrix = report.encoded, report.encoded.matrix
+    assert (features.n_embedded, features.n_dense) == (n_embedded, n_dense)
     assert (matrix.dtype, sparse.issparse(matrix)) == (np.float32, not n_embedded)
-    assert abs(transformer.transform(TABLE[5:7]) - matrix[5:7]).max() < 1e-5
-    assert transformer.roles_ == {"ticket": "id", "text": "text", "age": "number"}
+    assert report.features["read_as"].tolist() == ["id", "text", "label", "number"]
     assert report.evaluate(TRUTH).f1 > 0.5
 
 
 def test_the_estimator_gets_the_vectors_as_they_are():
     report = clw.find_issues(TICKETS["text"], TICKETS["team"], encoder=LSA, estimator=GaussianNB())
-    vectors = report.encoded.transformer.embedders_["text"].transformer.transform(TICKETS["text"])
+    vectors = clone(LSA).fit(TICKETS["text"]).transform(TICKETS["text"])
     np.testing.assert_allclose(report.encoded.matrix, vectors, atol=1e-6)
     alone = clw.find_issues(report.encoded.matrix, TICKETS["team"], estimator=GaussianNB())
     assert report.agreement == pytest.approx(alone.agreement, abs=0.03)
@@ -57,7 +57,7 @@ def test_a_column_transformer_gets_the_table_less_the_label():
     encoder = make_column_transformer((LSA, "text"), ("drop", ["ticket"]), remainder="passthrough")
     features = clw.find_issues(TABLE, "team", encoder=encoder).encoded
     assert features.matrix.shape == (200, 21)
-    np.testing.assert_allclose(features.transformer.transform(TABLE), features.matrix)
+    np.testing.assert_allclose(features.matrix[:, -1], TABLE["age"], atol=1e-6)
 
 
 def test_an_array_is_given_whole():

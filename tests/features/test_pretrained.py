@@ -1,7 +1,6 @@
 """The real models, on small inputs. They are downloaded if they are not on this machine."""
 
 import json
-import pickle
 import shutil
 import socket
 import subprocess
@@ -17,8 +16,10 @@ from sklearn.naive_bayes import GaussianNB
 
 import clwidgets as clw
 from clwidgets import progress
+from clwidgets.data.data import read_data
 from clwidgets.features.embeddings import pretrained
 from clwidgets.features.embeddings.checkpoints import DEFAULTS, find_checkpoint
+from clwidgets.features.embeddings.items import read_items
 from tests.photographs import WRONG, draw, make_photos, worst
 
 pytestmark = [pytest.mark.encoders, pytest.mark.filterwarnings("ignore::clwidgets.LabelWarning")]
@@ -150,8 +151,11 @@ def test_an_interrupted_run_keeps_what_it_did(batches, monkeypatch):
 
 @pytest.mark.parametrize(("side", "size"), [(32, 98), (64, 154), (600, 224)])
 def test_the_input_size_follows_the_images(side, size):
-    features = encode([draw("disc", seed, side) for seed in range(2)])
-    assert features.transformer.embedders_["image"].size == size
+    images = read_items(
+        read_data([draw("disc", seed, side) for seed in range(2)]), "image", "image"
+    )
+    embedder = pretrained.PretrainedEmbedder(find_checkpoint(DEFAULTS["image"]))
+    assert embedder.input_size(images) == size
 
 
 def test_files_images_and_arrays_get_the_same_vectors():
@@ -159,10 +163,10 @@ def test_files_images_and_arrays_get_the_same_vectors():
     pixels = np.array([Image.open(path) for path in paths])
     features = encode(paths)
     np.testing.assert_allclose(encode(pixels / 255).matrix, features.matrix, atol=1e-4)
-    saved = pickle.loads(pickle.dumps(features.transformer))
     with pytest.warns(clw.LabelWarning, match="No such file"):
-        new = saved.transform([Image.open(paths[1]), "absent.png"])
-    np.testing.assert_allclose(new, [features.matrix[1], features.matrix.mean(axis=0)], atol=1e-4)
+        mixed = encode([*map(Image.open, paths[:3]), "absent.png"]).matrix
+    first = features.matrix[:3]
+    np.testing.assert_allclose(mixed, [*first, first.mean(axis=0)], atol=1e-4)
 
 
 def test_the_default_text_model_knows_what_words_mean_in_several_languages():
@@ -174,10 +178,9 @@ def test_a_table_of_text_photographs_and_numbers():
     table = make_photos().assign(word=[None, *WORDS[1:]], size=np.sin(np.arange(24)))
     columns = ["size", "word", "path"]
     report = clw.find_issues(table, "label", features=columns, encoder=ENGLISH)
-    transformer, matrix = report.encoded.transformer, report.encoded.matrix
-    assert (transformer.n_embedded_, transformer.n_dense_) == (768, 769)
+    features, matrix = report.encoded, report.encoded.matrix
+    assert (features.n_pictured, features.n_embedded, features.n_dense) == (384, 768, 769)
     assert (matrix.format, matrix.dtype) == ("csr", np.float32)
-    assert abs(transformer.transform(table[:3]) - matrix[:3]).max() < 1e-5
     dense = clw.find_issues(
         table, "label", features=columns, encoder=ENGLISH, estimator=GaussianNB()
     )
@@ -188,7 +191,7 @@ def test_tags():
     tags = [[kind, "short"] if len(w) < 5 else [kind] for w, kind in zip(WORDS, KINDS, strict=True)]
     report = clw.find_issues(pd.DataFrame({"word": WORDS, "tags": tags}), "tags", encoder=ENGLISH)
     assert report.rows["label_quality"].notna().all()
-    assert report.encoded.transformer.n_embedded_ == 384
+    assert report.encoded.n_embedded == 384
 
 
 @pytest.mark.parametrize("kind", ["vit", "resnet", "clip"])

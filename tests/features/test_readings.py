@@ -1,41 +1,16 @@
 """The model gets what the user's columns hold, and nothing is lost to a guess."""
 
-import uuid
-
 import numpy as np
 import pandas as pd
 import pytest
 
 import clwidgets as clw
-from clwidgets.features.encoder import FeatureEncoder
 from tests.cases import NAMES, base_case, find, fit
 
 CASE = base_case()
 N = np.arange(300)
 RNG = np.random.default_rng(0)
 NOISE = RNG.normal(size=300)
-
-
-def role(values):
-    return FeatureEncoder().fit(pd.DataFrame({"x": values, "other": NOISE})).roles_["x"]
-
-
-@pytest.mark.parametrize(
-    ("values", "expected"),
-    [
-        ([f"ORD-2024-{n:05}" for n in N], "id"),
-        ([str(uuid.UUID(bytes=RNG.bytes(16))) for _ in N], "id"),
-        ([f"https://x.example/item/{n}" for n in N], "id"),
-        ([f"https://x.example/word{n % 50}-word{n % 7}/{n}" for n in N], "text"),
-        ([f"1.{n % 3 + 1}.{n % 4 + 9}" for n in N], "category"),
-        ([f"10-{n % 3 + 1}-{n % 4 + 1}" for n in N], "category"),
-        ([f"{n % 28 + 1}/3/24" for n in N], "date"),
-        ([f"{n % 28 + 1:02}.03.24" for n in N], "date"),
-        ([f"{n % 28 + 1}-Mar-24" for n in N], "date"),
-    ],
-)
-def test_what_a_column_of_strings_is(values, expected):
-    assert role(values) == expected
 
 
 def test_an_address_teaches_its_words_but_not_its_place_in_sorted_data():
@@ -71,21 +46,6 @@ def test_case_is_kept(n_genes):
     genotypes = np.array(list(map("".join, zip(*genes, strict=True))))
     table = pd.DataFrame({"genotype": genotypes, "ill": genes[0] == "aa"})
     assert find(table, "ill", cv=2).agreement > 0.98
-
-
-@pytest.mark.parametrize("first", [0x4E00, 0x3041, 0x0E01], ids=["Chinese", "kana", "Thai"])
-def test_spaces_change_nothing_in_a_script_that_needs_none(first):
-    texts = ["".join(map(chr, first + row)) for row in RNG.integers(40, size=(60, 20))]
-    spaced = [f"{text[:7]} {text[7:]}" for text in texts]
-    plain, other = (FeatureEncoder().fit_transform(each) for each in (texts, spaced))
-    assert plain.nnz
-    assert (plain != other).nnz == 0
-
-
-def test_the_place_of_the_channels_changes_nothing():
-    last = RNG.integers(256, size=(20, 40, 40, 3))
-    matrices = (FeatureEncoder().fit_transform(X) for X in (last, last.transpose(0, 3, 1, 2)))
-    np.testing.assert_allclose(*map(np.sort, matrices), atol=1e-3)
 
 
 @pytest.mark.parametrize("X", [pd.DataFrame({"a": NOISE}), ["text"] * 300, None])

@@ -5,7 +5,6 @@ from scipy import sparse
 
 import clwidgets as clw
 from clwidgets.data import data
-from clwidgets.data.tidy import tidy_table
 from tests.cases import NAMES, base_case, find, fit, flags, warning_with
 
 CASE = base_case()
@@ -54,44 +53,6 @@ def test_the_default_model_reads_any_form(form):
 @pytest.mark.parametrize("form", FORMS)
 def test_so_does_a_bare_classifier(form):
     assert fit(FORMS[form](), WORDS).evaluate(NAMES[CASE.truth]).f1 > 0.8
-
-
-@pytest.mark.parametrize(
-    "typed",
-    [
-        ["1234.5", " -2 ", "0.25", "?"],
-        ["1,234.50", "-2", ".25", "n/a"],
-        ["1.234,5", "−2", "0,25", ""],
-        ["$1 234.5", "(2)", "0.25 €", "-"],
-        ["1234.5 mm", "-2mm", "０.２５ mm", "N/A"],
-        [1234.5, "-2", 0.25, None],
-        [1234.5, -2, 0.25, np.inf],
-    ],
-)
-def test_numbers_saved_as_text_are_numbers(typed):
-    np.testing.assert_equal(
-        tidy_table(pd.DataFrame({"x": typed}))["x"].tolist(), [1234.5, -2, 0.25, np.nan]
-    )
-
-
-@pytest.mark.parametrize(
-    "typed",
-    [
-        ["2024-03-02", "2024-03-25 00:00"],
-        ["02/03/2024", "25/03/2024"],
-        ["3/2/2024", "3/25/2024"],
-        ["2 Mar 2024", "March 25, 2024"],
-        ["02.03.2024", "25.03.2024"],
-    ],
-)
-def test_dates_saved_as_text_are_dates(typed):
-    dates = tidy_table(pd.DataFrame({"x": typed}))["x"]
-    assert dates.tolist() == [pd.Timestamp("2024-03-02"), pd.Timestamp("2024-03-25")]
-
-
-def test_words_stay_words_less_their_padding():
-    words = tidy_table(pd.DataFrame({"x": ["Male"] * 9 + ["MALE. ", " ", "None"]}))["x"]
-    assert words.value_counts().to_dict() == {"Male": 9, "MALE.": 1, "None": 1}
 
 
 def test_the_users_data_is_not_changed():

@@ -93,7 +93,6 @@ def test_photographs_in_any_form_are_encoded_shown_and_remembered(photos, form):
     X, y = FORMS[form](photos["path"]), photos["label"].tolist()
     report = find(X, y)
     assert worst(report) == WRONG
-    np.testing.assert_array_equal(report.encoded.transformer.transform(X), report.encoded.matrix)
     review = clw.Review(report)
     assert "url" in make_picture(review.images, 0, 64)
     review.exclude(3)
@@ -117,7 +116,7 @@ def test_ids_constants_and_bare_names_leave_the_photographs_to_be_read(photos):
 
 def test_beside_other_columns_they_are_shown_but_not_read(photos, no_extra):
     report = clw.find_issues(photos.assign(size=np.sin(photos.index)), "label")
-    assert report.encoded.transformer.roles_ == {"size": "number"}
+    assert report.features["read_as"].tolist() == ["not read", "label", "number"]
     assert "'path' holds images" in report.warnings[0]
     assert clw.Review(report).images.column == "path"
 
@@ -131,7 +130,7 @@ def test_named_in_features_they_are_read_with_the_rest(photos):
     table = photos.assign(size=np.sin(photos.index))
     table.loc[5, "path"] = None
     report = find(table, features=["size", "path"])
-    assert report.encoded.transformer.roles_ == {"size": "number", "path": "image"}
+    assert report.features["read_as"].tolist() == ["image", "label", "number"]
     assert report.encoded.matrix.shape == (24, 4)
     assert report.rows["label_quality"].notna().all()
 
@@ -140,7 +139,7 @@ def test_named_in_features_they_are_read_with_the_rest(photos):
 def test_with_probabilities_no_model_is_loaded_and_no_name_is_read(photos, form, no_extra):
     X = FORMS[form](photos["path"])
     features = clw.find_issues(X, photos["label"], y_proba=PROBA).encoded
-    assert features.matrix.tolist() == features.transformer.transform(X).tolist() == [[0]] * 24
+    assert features.matrix.tolist() == [[0]] * 24
 
 
 def test_paths_keep_to_the_folder_in_which_they_were_given(photos, monkeypatch):

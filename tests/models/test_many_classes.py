@@ -4,7 +4,8 @@ import pytest
 from sklearn.metrics import average_precision_score
 
 from clwidgets import progress
-from clwidgets.features.encoder import FeatureEncoder
+from clwidgets.data.data import read_data
+from clwidgets.features.encoding import fit_features
 from clwidgets.models.default_model import DefaultModel, shortlists
 from tests.cases import find
 
@@ -12,7 +13,7 @@ RNG = np.random.default_rng(0)
 TRUTH = np.arange(1200) % 120
 TEXTS = [f"kind{code} w{RNG.integers(40)} w{RNG.integers(40)} and so on" for code in TRUTH]
 GIVEN = np.where(RNG.random(1200) < 0.1, RNG.integers(120, size=1200), TRUTH)
-WORDS = FeatureEncoder().fit_transform(TEXTS)
+WORDS = fit_features(read_data(TEXTS)).matrix
 
 
 @pytest.mark.parametrize("X", [TEXTS, pd.DataFrame({"text": TEXTS, "size": RNG.random(1200)})])

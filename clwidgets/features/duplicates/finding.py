@@ -15,8 +15,8 @@ from clwidgets.features.duplicates.groups import NO_PAIRS, Copies, first_alike
 from clwidgets.features.duplicates.records import are_sparse_copies, record_copies
 from clwidgets.features.duplicates.texts import bare_texts, near_texts, word_counts
 from clwidgets.features.duplicates.vectors import near_vectors
-from clwidgets.features.encoder import MAX_DENSE_COLUMNS
 from clwidgets.features.encoding import Features
+from clwidgets.features.pipelines import MAX_DENSE_COLUMNS
 from clwidgets.features.roles import MAX_LEVELS, holds_items
 from clwidgets.features.row_groups import number_rows
 
@@ -66,7 +66,7 @@ def _photograph_copies(data: Data, features: Features, codes: Ints) -> Copies:
     keys, is_filled = pd.factorize(pd.Series(digests))[0], np.array(list(map(bool, digests)))
     is_filled[list(features.unreadable)] = False
     items = first_alike(keys, is_filled)
-    if (vectors := features.image_vectors()) is None:
+    if not (vectors := features.first_columns(features.n_pictured)).size:
         # No encoder has tried the files, and empty ones are all alike.
         shared = np.flatnonzero(np.bincount(items) > 1).tolist()
         broken = [row for row in shared if not any(_opens(images, row) for images in columns)]
@@ -126,10 +126,7 @@ def _with_near(copies: Copies, keys: Ints, among: Mask, near: Callable[[Ints], I
 
 
 def _dense_part(features: Features) -> Any:
-    matrix = features.matrix
-    return (
-        matrix[:, : features.transformer.n_dense_].toarray() if sparse.issparse(matrix) else matrix
-    )
+    return features.first_columns(features.n_dense)
 
 
 def _is_filled(table: pd.DataFrame) -> Mask:

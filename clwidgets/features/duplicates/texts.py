@@ -12,9 +12,10 @@ from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.preprocessing import normalize
 
 from clwidgets.core.arrays import Floats, Ints
+from clwidgets.data.profile import UNSPACED
 from clwidgets.features.distances.search import BLOCK_VALUES, neighbours
 from clwidgets.features.duplicates.groups import NO_PAIRS
-from clwidgets.features.words import ANY_WORD, MAX_CHARACTERS
+from clwidgets.features.words import MAX_CHARACTERS
 
 NEIGHBOURS = 10
 # As cosine distances: one word in eight, or more if they are common ones, which weigh little.
@@ -22,7 +23,7 @@ PLAIN_LIMIT, WEIGHTED_LIMIT = 1 / 8 + 1e-6, 0.1
 # Texts made from a template have as many others at about the same distance.
 CONTRAST = 3
 SKETCH_WIDTH, SKETCH_REPEATS = 256, 4
-_WORD = re.compile(ANY_WORD)
+_WORD = re.compile(rf"[{UNSPACED}]|[^\W{UNSPACED}]+")
 
 
 def bare_texts(texts: Sequence[str]) -> list[str]:

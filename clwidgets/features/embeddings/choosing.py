@@ -1,29 +1,22 @@
 """Which columns `encoder=` is for, and what embeds each of them."""
 
 import os
-from collections.abc import Callable
 from typing import Any, TypeAlias
 
 import numpy as np
-import pandas as pd
 
-from clwidgets.core.arrays import Mask
 from clwidgets.data.data import Data
-from clwidgets.data.ids import is_id
-from clwidgets.data.tidy import tidy_table
 from clwidgets.errors import InputError
 from clwidgets.features.embeddings.checkpoints import DEFAULTS, Kind, find_checkpoint, require_extra
 from clwidgets.features.embeddings.custom import CustomEmbedder
 from clwidgets.features.embeddings.pretrained import PretrainedEmbedder
-from clwidgets.features.roles import role_of
-from clwidgets.features.words import is_wordy
 from clwidgets.wording import listed
 
 Embedder: TypeAlias = PretrainedEmbedder | CustomEmbedder
 
 
 def columns_to_embed(data: Data, encoder: Any) -> dict[Any, Kind]:
-    """Empty where the user's transformer is to be given the whole of X."""
+    """The images first. Empty where the user's transformer is to be given the whole of X."""
     columns: dict[Any, Kind] = dict.fromkeys(data.photographs, "image")
     if encoder is not None and data.frame is not None:
         columns |= dict.fromkeys(_text_columns(data), "text")
@@ -64,15 +57,6 @@ def choose_embedders(columns: dict[Any, Kind], encoder: Any) -> dict[Any, Embedd
     return chosen | {name: _default("image") for name in rest}
 
 
-def id_columns(data: Data, typical: Mask | None = None) -> list[Any]:
-    """Judged by the `typical` rows, since a test set may number its own afresh."""
-    if data.frame is None or data.is_texts or data.are_features_named:
-        return []
-    return _columns_where(
-        data, lambda column: is_id(column if typical is None else column[typical])
-    )
-
-
 def _is_pretrained(encoder: Any) -> bool:
     return encoder is None or isinstance(encoder, str | os.PathLike)
 
@@ -82,19 +66,11 @@ def _default(kind: Kind) -> PretrainedEmbedder:
 
 
 def _text_columns(data: Data) -> list[Any]:
+    """A few sentences that repeat are a category to the default model, but text to an encoder."""
     if data.is_texts:
         return [] if data.photographs else data.feature_columns
-    ids = id_columns(data)
-    return [name for name in _columns_where(data, _is_text) if name not in ids]
-
-
-def _is_text(column: pd.Series) -> bool:
-    """A few sentences that repeat are a category to the default model, but text to an encoder."""
-    role = role_of(column)
-    return role == "text" or (role == "category" and is_wordy(column))
-
-
-def _columns_where(data: Data, test: Callable[[pd.Series], bool]) -> list[Any]:
-    columns = data.besides_photographs()
-    passed = [name for name, column in tidy_table(columns).items() if test(column)]
-    return [name for name in columns.columns if str(name) in passed]
+    return [
+        each.name
+        for each in data.informative
+        if each.kind == "text" or (each.kind == "category" and each.holds_phrases)
+    ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -23,25 +23,18 @@ class CustomEmbedder:
         """Whether it chooses its own columns, as a ColumnTransformer or a TableVectorizer does."""
         return any(hasattr(self._first, part) for part in ("transformers", "high_cardinality"))
 
-    def fit(self, items: Items, rows: Ints) -> Self:
-        given = items.as_given()
-        if sample := [given[row] for row in rows.tolist() if row in given]:
-            self.fit_whole(self._as_column(sample))
-        return self
-
-    def embed(self, items: Items) -> tuple[list[int], Any]:
+    def embed(self, items: Items, training: Ints) -> tuple[list[int], Any]:
         """The rows that have a vector, and their vectors."""
         if not (given := items.as_given()):
             return [], None
-        return list(given), self.embed_whole(self._as_column(list(given.values())), len(given))
+        sample = [given[row] for row in training.tolist() if row in given]
+        X = self._as_column(list(given.values()))
+        return list(given), self.embed_whole(X, self._as_column(sample), len(given))
 
-    def fit_whole(self, X: Any) -> Self:
+    def embed_whole(self, X: Any, sample: Any, n_rows: int) -> Any:
+        """X, by what is learnt from the `sample`."""
         with self._explaining_failure():
-            self.transformer.fit(self._readable(X))
-        return self
-
-    def embed_whole(self, X: Any, n_rows: int) -> Any:
-        with self._explaining_failure():
+            self.transformer.fit(self._readable(sample))
             result = self.transformer.transform(self._readable(X))
             is_sparse = sparse.issparse(result)
             matrix = (sparse.csr_matrix if is_sparse else np.array)(result, dtype=np.float32)

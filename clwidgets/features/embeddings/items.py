@@ -20,7 +20,7 @@ class Texts:
     kind: ClassVar[Kind] = "text"
 
     def __init__(self, texts: list[str]) -> None:
-        self.texts = [text.encode(errors="replace").decode().strip() for text in texts]
+        self.texts = [text.strip() for text in texts]
         self.digests = [sha256(text.encode()).digest() if text else None for text in self.texts]
         self.problems: dict[int, str] = {}
 
@@ -62,8 +62,8 @@ class Photographs:
         cells = {row: self.images.items[row] for row in rows}
         return {r: self._open(r, 0) if isinstance(c, dict | bytes) else c for r, c in cells.items()}
 
-    def typical_side(self, limit: int) -> int:
-        """The median short side. It does not depend on the rows' order, nor count above `limit`."""
+    def median_side(self, limit: int) -> int:
+        """The short side. It does not depend on the rows' order, nor count above `limit`."""
         rows = {digest: row for row, digest in enumerate(self.digests) if digest}
         sample = (self._open(rows[digest], limit) for digest in sorted(rows)[:33])
         sides = sorted(min(*image.size, limit) for image in sample if image)
@@ -93,25 +93,12 @@ class Photographs:
 Items: TypeAlias = Texts | Photographs
 
 
-def read_items(data: Data, kinds: dict[Any, Kind]) -> dict[Any, Items]:
-    """These columns. Where one is wanted, any lone column or array of images stands in for it."""
-    frame, is_one = data.frame, len(kinds) == 1
-    if frame is None:
-        if list(kinds.values()) != ["image"] or data.array.ndim < 3:
-            raise InputError("X is an array of numbers. Pass texts or images, as the first X was.")
-        return dict.fromkeys(kinds, Photographs(Images(data.array, data.folder)))
-    items: dict[Any, Items] = {}
-    for name, kind in kinds.items():
-        source = frame.columns[0] if is_one and frame.shape[1] == 1 else name
-        if source not in frame.columns:
-            raise InputError(f"X lacks the column {name!r}. Add it, with gaps if need be.")
-        column = select_columns(frame, [source]).iloc[:, 0]
-        if kind == "text":
-            items[name] = Texts(tidy_texts(column))
-        else:
-            images = data.images.get(source) or Images(column.to_numpy(object), data.folder)
-            items[name] = Photographs(images)
-    return items
+def read_items(data: Data, name: Any, kind: Kind) -> Items:
+    if data.frame is None:
+        return Photographs(Images(data.array, data.folder))
+    if kind == "image":
+        return Photographs(data.images[name])
+    return Texts(tidy_texts(select_columns(data.frame, [name]).iloc[:, 0]))
 
 
 def refuse_if_none_opens(items: Items) -> None:

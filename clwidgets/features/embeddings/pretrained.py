@@ -2,7 +2,7 @@
 
 import json
 from functools import cache
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
@@ -22,36 +22,32 @@ INPUT_SIZES = (98, 154, 224)
 
 
 class PretrainedEmbedder:
-    """Its vectors have unit length.
-
-    Attributes
-    ----------
-    size : the side that images are resized to, or None where the model has a size of its own
-    """
+    """Its vectors have unit length."""
 
     def __init__(self, checkpoint: Checkpoint) -> None:
         self.checkpoint = checkpoint
-        self.size: int | None = None
 
-    def fit(self, items: Items, rows: Ints) -> Self:
-        if isinstance(items, Photographs) and self._model_type().startswith("dinov2"):
-            # A small image is enlarged, or a patch would cover too much of it.
-            wanted = 2 * items.typical_side(INPUT_SIZES[-1] // 2)
-            self.size = min(size for size in INPUT_SIZES if size >= wanted)
-        return self
+    def input_size(self, items: Items) -> int | None:
+        """The side that images are resized to, or None where the model has a size of its own."""
+        if not (isinstance(items, Photographs) and self._model_type().startswith("dinov2")):
+            return None
+        # A small image is enlarged, or a patch would cover too much of it.
+        wanted = 2 * items.median_side(INPUT_SIZES[-1] // 2)
+        return min(size for size in INPUT_SIZES if size >= wanted)
 
-    def embed(self, items: Items) -> tuple[list[int], Floats]:
-        """The rows that have a vector, and their vectors."""
-        store = EmbeddingCache(f"{self.checkpoint.revision}-{items.kind}{self.size or ''}-{RECIPE}")
+    def embed(self, items: Items, training: Ints) -> tuple[list[int], Floats]:
+        """The rows that have a vector, and their vectors. It learns nothing from any row."""
+        size = self.input_size(items)
+        store = EmbeddingCache(f"{self.checkpoint.revision}-{items.kind}{size or ''}-{RECIPE}")
         row_of = {digest: row for row, digest in enumerate(items.digests) if digest}
         vectors = store.read(row_of)
         digest_of = {row: digest for digest, row in row_of.items() if digest not in vectors}
         wanted = items.in_batch_order(list(digest_of))
         # If all that is left is broken files, nobody should wait for the network to load.
-        network = cache(lambda: self._load(items))
+        network = cache(lambda: self._load(items, size))
         with progress_bar(f"Encoding {items.kind}s", items.kind) as progress:
             for start in range(0, len(wanted), BATCH):
-                if batch := items.for_network(wanted[start : start + BATCH], self.size):
+                if batch := items.for_network(wanted[start : start + BATCH], size):
                     found = self._run(network(), list(batch.values()))
                     new = dict(zip(map(digest_of.__getitem__, batch), found, strict=True))
                     store.write(new)
@@ -63,9 +59,9 @@ class PretrainedEmbedder:
         filled = {row: vectors[d] for row, d in enumerate(items.digests) if d in vectors}
         return list(filled), np.array(list(filled.values()))
 
-    def _load(self, items: Items) -> Network:
+    def _load(self, items: Items, size: int | None) -> Network:
         if isinstance(items, Photographs):
-            return load_image_network(self.checkpoint, self.size is not None)
+            return load_image_network(self.checkpoint, size is not None)
         return load_text_network(self.checkpoint)
 
     def _run(self, network: Network, batch: list[Any]) -> Floats:

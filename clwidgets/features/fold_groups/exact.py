@@ -11,9 +11,8 @@ import pandas as pd
 
 from clwidgets.core.arrays import Ints
 from clwidgets.data.containers import is_sparse
-from clwidgets.features.roles import could_be_id
+from clwidgets.features.roles import could_be_id, is_wordy
 from clwidgets.features.row_groups import number_rows
-from clwidgets.features.words import is_wordy
 
 # Features identify an item if a row can expect fewer twins than this by chance alone.
 CHANCE_TWINS = 0.05

@@ -12,8 +12,8 @@ from sklearn.preprocessing import normalize
 
 from clwidgets.core.arrays import Floats
 from clwidgets.features.distances.search import BLOCK_VALUES
-from clwidgets.features.roles import MAX_LEVELS, could_be_id, role_of
-from clwidgets.features.words import WORD, is_wordy, lower_opening
+from clwidgets.features.roles import MAX_LEVELS, could_be_id, is_wordy, role_of
+from clwidgets.features.words import WORD, lower_opening
 
 MAX_DIMENSIONS = 128
 # A wider array may hold pixels, whose blank border must not be scaled up.

@@ -48,7 +48,7 @@ class GroupedRows:
 class DefaultModel(ClassifierMixin, BaseEstimator):
     """A few of scikit-learn's models, weighted by how well each predicts held-out labels.
 
-    X comes from a `FeatureEncoder` or an `EmbeddingEncoder`, with its `n_dense_` and `n_embedded_`.
+    X is the matrix of some `Features`, with their `n_dense` and `n_embedded`.
     `y` is (N,) classes or an (N, K) mask of tags, and `predict_proba` is (N, K) for both.
     """
 

@@ -4,13 +4,12 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from clwidgets.core.arrays import Ints
 from clwidgets.protocol.encoding import NAME_LENGTH, to_text
 from clwidgets.protocol.review import fixing
 from clwidgets.protocol.review.messages import Column, Label, Page, Rival, Row, Verdict, Verdicts
-from clwidgets.review.columns import is_text
+from clwidgets.review.columns import is_text, own_profiles
 from clwidgets.review.decisions.notes import notes_of
 from clwidgets.review.review import Review
 from clwidgets.review.shown import MOST_COLUMNS, text_columns
@@ -19,7 +18,6 @@ from clwidgets.review.storage.records import DECISIONS
 _ROWS_A_PAGE, _TILES_A_PAGE = 10, 12
 _CHARACTERS_A_ROW = 5_000
 _LONGEST_CELL = 200
-_SHORTEST_PROSE = 20
 
 
 class Rows:
@@ -48,12 +46,13 @@ class Rows:
     @cached_property
     def prose(self) -> list[int]:
         """Those of `shown` that hold running text."""
-        sample = self.table.iloc[:: max(1, len(self.table) // 200)]
+        profiles = own_profiles(self._session.report.data)
+        if not profiles:
+            return []
         paths = self._images and self._images.column
-        texts = [
-            n for n in self._in_table if is_text(sample.iloc[:, n]) and sample.columns[n] != paths
-        ]
-        return [n for n in texts if len(self.shown) == 1 or _is_prose(sample.iloc[:, n])]
+        if len(self.shown) > 1:
+            return [n for n in self._in_table if profiles[n].name != paths and profiles[n].is_prose]
+        return [n for n in self.shown if profiles[n].name != paths and is_text(profiles[n].column)]
 
     def columns(self) -> list[Column]:
         dtypes, features = self.table.dtypes, self._session.report.features
@@ -174,13 +173,3 @@ class Rows:
             "label": self._session.report.labels.members(codes[0]),
             "note": notes_of(store.log, np.array([entry]))[0] or "",
         }
-
-
-def _is_prose(column: pd.Series) -> bool:
-    texts = column.dropna()
-    is_usual = len(texts) > len(column) / 2 and texts.nunique() > len(texts) / 4
-    return (
-        is_usual
-        and texts.str.len().median() >= _SHORTEST_PROSE
-        and texts.str.contains(" ").mean() > 0.5
-    )

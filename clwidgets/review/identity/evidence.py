@@ -1,6 +1,5 @@
 """Whether an agreement between two tables is more than unrelated data would show."""
 
-import re
 import zlib
 from typing import Any
 
@@ -8,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints
+from clwidgets.data.profile import ColumnProfile
 from clwidgets.review.identity.exact_values import VALUES
 
 _CHANCE_OF_A_TWIN, _SIGNIFICANCE = 0.01, 1e-4
@@ -28,7 +28,7 @@ def are_distinctive(samples: list[Any], n_rows: int) -> bool:
     chance, rivals = 1.0, n_rows
     for column in samples:
         shares = pd.Series(VALUES.of(column)).value_counts(normalize=True)
-        if 2 * len(shares) > len(column) and _is_measured_or_written(column, n_rows):
+        if 2 * len(shares) > len(column) and ColumnProfile(column).is_distinctive(n_rows):
             return True
         is_counter = len(shares) == len(column)
         chance, rivals = (chance, 1) if is_counter else (chance * (shares**2).sum(), rivals)
@@ -59,14 +59,3 @@ def keeps_counts(old: Ints, new: Ints) -> bool:
     chances = binom.pmf(totals // 2, totals, old.sum() / (old + new).sum())
     n_kept = int((old == new).sum())
     return n_kept > 0 and binom.sf(n_kept - 1, len(totals), chances.mean()) < _SIGNIFICANCE
-
-
-def _is_measured_or_written(column: pd.Series, n_rows: int) -> bool:
-    """Whether its values are fractions, varied words, or numbers too scattered to be counted up."""
-    if column.dtype.kind == "f" and (column % 1 > 0).any():
-        return True
-    texts = [str(value)[:200] for value in column.dropna()]
-    words = {re.sub(r"\d", "", text) for text in texts}
-    gaps = np.diff(sorted(int(re.sub(r"\D", "", text)[:18] or 0) for text in texts))
-    is_scattered = 2 * len(set(gaps)) > len(texts) + 8 and gaps.sum() > 1000 * n_rows
-    return 4 * len(words) > len(texts) + 4 or (is_scattered and column.dtype.kind != "M")
