@@ -3,18 +3,13 @@
 import warnings
 from typing import Any
 
-import numpy as np
-
 from clwidgets.checks.lazy import Lazy
 from clwidgets.core.arrays import Ints, freeze
 from clwidgets.data.images.decoding import describe_unreadable
 from clwidgets.errors import InputError, LabelWarning
-from clwidgets.features.duplicates.groups import copy_groups, later_copies
+from clwidgets.features.copies.groups import copy_groups, later_copies
 from clwidgets.features.encoding import Features, fit_features, fit_without_embeddings
 from clwidgets.inputs.task import Task
-
-# The search takes a few minutes and 3 GB here, and grows faster than the rows beyond.
-MAX_ROWS = 500_000
 
 
 class Content:
@@ -85,18 +80,10 @@ class Content:
 
     def _find_copies(self) -> tuple[Ints, Ints]:
         """One search finds both, and a training set shows a small X what chance looks like."""
-        from clwidgets.features.duplicates.finding import find_copies
+        from clwidgets.features.copies.finding import find_copies
 
         self._require_x()
-        n_rows = len(self.data.index)
-        if n_rows > MAX_ROWS:
-            raise InputError(
-                f"Copies are looked for among at most {MAX_ROWS:,} rows, and there are {n_rows:,}. "
-                "Run find_issues on a part of them."
-            )
-        codes, labelled = np.full(n_rows, -1), np.flatnonzero(self.labels.labelled)
-        codes[labelled] = self.labels.numbered(labelled)
-        copies = find_copies(self.data, lambda: self.features_with_train, codes, self._n_rows)
+        copies = find_copies(self.data, self.labels, lambda: self.features_with_train)
         found = copy_groups(copies, self._n_rows), later_copies(copies, self._n_rows)
         freeze(*found)
         return found

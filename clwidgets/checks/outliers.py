@@ -14,9 +14,9 @@ from clwidgets.core.outliers import FLAG_SCORE, Outliers, outlier_scores, remote
 from clwidgets.data.data import Data
 from clwidgets.data.tidy import blank_rows
 from clwidgets.errors import InputError
+from clwidgets.features.copies.groups import number_rows
 from clwidgets.features.distances.to_classes import class_distances
 from clwidgets.features.encoding import Features
-from clwidgets.features.row_groups import number_rows
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.labels.target import Codes, Target
 

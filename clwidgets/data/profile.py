@@ -87,7 +87,9 @@ class ColumnProfile:
     @cached_property
     def is_id(self) -> bool:
         """Row numbers, and keys with no words. In data sorted by label they give the label away."""
-        if self.kind not in ("number", "text") or self.has_fractions:
+        if _has_fractions(self._sample) or self.kind not in ("number", "text"):
+            return False
+        if _has_fractions(self.values):
             return False
         values = self.values.iloc[self.numbered or slice(None)].dropna()
         is_named = bool(ID_NAME.search(str(self.name)))
@@ -97,10 +99,6 @@ class ColumnProfile:
         if self.kind == "text":
             return _are_keys(values) and not _share_words(values)
         return _are_unique(values) and bool(is_named or np.ptp(values) < 2 * len(values))
-
-    @cached_property
-    def has_fractions(self) -> bool:
-        return self.kind == "number" and _has_fractions(self.values)
 
     @cached_property
     def holds_keys(self) -> bool:
@@ -128,7 +126,7 @@ class ColumnProfile:
         A counter, such as 1, 2, 3 or img_1.png, recurs in unrelated tables of `n_rows`.
         """
         cells = self._sample.dropna()
-        if cells.dtype.kind == "f" and _has_fractions(cells):
+        if _has_fractions(cells):
             return True
         texts = [str(cell)[:200] for cell in cells]
         words = {re.sub(r"\d", "", text) for text in texts}
@@ -180,8 +178,8 @@ def _sample_of(values: pd.Series) -> pd.Series:
     return values.iloc[:: max(1, -(-len(values) // SAMPLE_ROWS))]
 
 
-def _has_fractions(numbers: pd.Series) -> bool:
-    values = numbers.to_numpy(dtype=float, na_value=np.nan)
+def _has_fractions(cells: pd.Series) -> bool:
+    values = cells.to_numpy(dtype=float, na_value=np.nan) if cells.dtype.kind == "f" else 0
     return bool((values > np.floor(values)).any())
 
 

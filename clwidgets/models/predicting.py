@@ -10,8 +10,8 @@ from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.data.images.decoding import describe_unreadable
 from clwidgets.data.tidy import blank_rows
 from clwidgets.errors import InputError
+from clwidgets.features.copies.groups import fold_groups
 from clwidgets.features.encoding import Features
-from clwidgets.features.fold_groups import group_near_copies
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.recodings import find_predictors
 from clwidgets.inputs.task import Task, warn_of_recodings
@@ -79,16 +79,24 @@ def prepare_task(
     task: Task, estimator: Any, training: Mask, encoder: Any, random_state: int | None
 ) -> tuple[PreparedModel, Ints | None]:
     """The model, whose encoding is learnt from the `training` rows, and its folds' groups."""
-    tidy = task.data.features()
-    if blank_rows(tidy).all():
+    if blank_rows(task.data.features()).all():
         raise InputError("Every feature of X is empty, so a model has nothing to learn from.")
-    groups = group_near_copies(tidy, task.labels) if task.groups is None else task.groups
     model = prepare_model(estimator, task.data, task.labels, random_state, training, encoder)
+    groups = groups_for_folds(task, model)
     if estimator is None and groups is not None:
         from clwidgets.models.default_model import GroupedRows
 
         model = model._replace(X=GroupedRows(model.X, groups))
     return model, groups
+
+
+def groups_for_folds(task: Task, model: PreparedModel) -> Ints | None:
+    """The user's, or else the copies. A model that has seen a row's copy repeats its label."""
+    from clwidgets.features.copies.finding import find_copies
+
+    if task.groups is not None:
+        return task.groups
+    return fold_groups(find_copies(task.data, task.labels, lambda: model.features))
 
 
 def cross_predict(

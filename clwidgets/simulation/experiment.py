@@ -13,7 +13,6 @@ from clwidgets.core.pruning import rows_by_class
 from clwidgets.data.containers import take_rows
 from clwidgets.data.data import Data, read_data
 from clwidgets.errors import InputError
-from clwidgets.features.fold_groups import group_near_copies
 from clwidgets.inputs.noise_matrix import read_share
 from clwidgets.inputs.task import Task
 from clwidgets.issues.find import METHODS, report_on_labels
@@ -23,7 +22,7 @@ from clwidgets.labels.target import Labels, Target
 from clwidgets.models.already_fitted import warn_of_retraining
 from clwidgets.models.estimators import PreparedModel, explaining_failure, prepare_model
 from clwidgets.models.folds import Fold
-from clwidgets.models.predicting import cross_predict
+from clwidgets.models.predicting import cross_predict, groups_for_folds
 from clwidgets.models.weights import weights_warning
 from clwidgets.progress import Progress
 from clwidgets.retraining.refitting import cleaned_rows, predict_held_out
@@ -58,12 +57,9 @@ class Experiment:
         check_choice("method", self.method, METHODS)
         prepared = prepare_model(self.estimator, task.data, task.labels, self.seed)
         self.model, self.features, self._classes = prepared.estimator, prepared.X, prepared.classes
-        groups = task.groups
-        if groups is None:
-            groups = group_near_copies(task.data.features(), task.labels)
         unweighted = weights_warning(self.model) if self.reweight else []
         warnings = (*task.warnings, *unweighted, *warn_of_retraining(self.estimator))
-        self.task = replace(task, groups=groups, warnings=warnings)
+        self.task = replace(task, groups=groups_for_folds(task, prepared), warnings=warnings)
 
     @cached_property
     def split(self) -> Fold:

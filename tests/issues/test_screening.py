@@ -15,7 +15,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 import clwidgets as clw
 from clwidgets.checks.tables import duplicate_positions
-from clwidgets.features.duplicates import finding
+from clwidgets.features.copies import finding
 from tests.cases import find
 from tests.photographs import make_photos
 
@@ -39,14 +39,15 @@ def test_the_tables_are_on_the_users_index():
     assert report.outliers.index.tolist() == ["r9"] == [report.outlier_score.idxmax()]
 
 
-def test_nothing_is_computed_until_it_is_read_or_twice(monkeypatch):
+def test_given_probabilities_nothing_is_searched_until_it_is_read_or_twice(monkeypatch):
+    fitted = blobs_report()
     with monkeypatch.context() as patch:
         patch.setattr(finding, "find_copies", None)
-        report = blobs_report()
-        assert not report.is_encoded
+        report = find(fitted.data.frame, "y", y_proba=fitted.probabilities.take(np.arange(200)))
     copies = report.duplicates
     monkeypatch.setattr(finding, "find_copies", None)
-    assert len(copies) and pickle.loads(pickle.dumps(report)).duplicates.equals(copies)
+    assert len(copies) == 4 and not report.is_encoded
+    assert pickle.loads(pickle.dumps(report)).duplicates.equals(copies)
 
 
 def test_of_groups_whose_labels_differ_the_most_doubtful_comes_first():
@@ -98,14 +99,6 @@ def test_photographs_need_an_encoder_for_more_than_exact_copies():
         assert report.duplicates.index.tolist() == [1, 2]
     with pytest.raises(clw.InputError, match='encoder="pretrained"'):
         _ = report.outliers
-
-
-def test_too_many_rows_are_refused_before_any_work():
-    y = np.arange(500_001) % 2
-    report = find(np.zeros((len(y), 1)), y, y_proba=0.1 + 0.8 * y)
-    with pytest.raises(clw.InputError, match="at most 500,000 rows"):
-        _ = report.duplicates
-    assert not report.is_encoded
 
 
 @pytest.mark.parametrize(

@@ -10,14 +10,12 @@ from sklearn.compose import make_column_transformer
 from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LinearRegression, LogisticRegression
-from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import LinearSVC
 
 import clwidgets as clw
 from clwidgets import progress
-from clwidgets.features.fold_groups import group_copies
 from clwidgets.models.folds import make_folds
 from tests.cases import NAMES, base_case, find, fit, flags, warning_with
 
@@ -87,46 +85,6 @@ def test_a_column_of_groups_is_not_a_feature():
     report = fit(frame, "pet", groups="owner")
     assert report.data.feature_columns == [0, 1, 2]
     assert (report.groups == ALL // 3).all()
-
-
-@pytest.mark.parametrize(
-    "X", [np.tile(CASE.X, (4, 1)), pd.DataFrame(np.tile(CASE.X, (4, 1))).assign(id=range(1200))]
-)
-def test_copies_of_a_row_do_not_vouch_for_each_other(X):
-    features = None if isinstance(X, np.ndarray) else [0, 1, 2]
-    model = KNeighborsClassifier(25, weights="distance")
-    report = find(X, np.tile(WORDS, 4), estimator=model, features=features)
-    assert report.evaluate(np.tile(NAMES[CASE.truth], 4)).recall > 0.8
-
-
-@pytest.mark.parametrize(
-    "items",
-    [
-        [f"a text about number {n}" for n in ALL],
-        pd.DataFrame({"text": [f"a text about number {n}" for n in ALL], "kind": ALL % 2.0}),
-        pd.DataFrame({"weight": CASE.X[:, 0]}),
-        np.random.default_rng(0).integers(16, size=(300, 4, 4)),
-        np.random.default_rng(0).integers(16, size=(300, 16)),
-    ],
-    ids=["texts", "column of text", "measurement", "images", "pixels"],
-)
-def test_what_identifies_an_item(items):
-    if isinstance(items, pd.DataFrame):
-        twice = pd.concat([items, items], ignore_index=True).assign(id=np.arange(600.0))
-    else:
-        twice = items * 2 if isinstance(items, list) else np.concatenate([items, items])
-    assert group_copies(twice).tolist() == [*ALL, *ALL]
-
-
-@pytest.mark.parametrize("n_levels", [3, 12])
-def test_identical_rows_of_a_few_categories_are_not_copies(n_levels):
-    rng = np.random.default_rng(0)
-    X = rng.integers(n_levels, size=(3000, 3))
-    truth = (X[:, 0] + X[:, 1]) % 3
-    y = np.where(rng.random(3000) < 0.1, (truth + 1) % 3, truth)
-    report = find(X, y, estimator=ExtraTreesClassifier(20, min_samples_leaf=3, max_features=None))
-    assert report.groups is None
-    assert report.evaluate(truth).f1 > (0.95 if n_levels == 3 else 0.6)
 
 
 @pytest.mark.parametrize(

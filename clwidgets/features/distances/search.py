@@ -1,90 +1,73 @@
-"""The nearest rows of a dense or sparse matrix, in bounded memory."""
+"""The nearest rows of a matrix, in a time that follows their number."""
 
 from typing import Any
 
 import numpy as np
-from scipy import sparse
-from sklearn.cluster import k_means
-from sklearn.neighbors import NearestNeighbors
-from sklearn.utils.extmath import row_norms
 
 from clwidgets.core.arrays import Floats, Ints
-from clwidgets.core.pruning import rows_by_class
 
-BLOCK_VALUES = 1 << 22
-N_PARTITIONS, CELL_ROWS = 4, 500
-LINKS_PER_ROW = 6
-# Up to this many rows, each is compared with every other.
-EXACT_ROWS = 15_000
-CELLS_SEARCHED = 8
+# The rows are halved until each can be compared with all of its cell, for about so many pairs.
+CELL_ROWS, PAIRS = 256, 2_000_000
+# An edited photograph is not much nearer than the rest, so it takes more trees to find.
+FEW_TREES, MANY_TREES = 3, 6
 
 
-def nearest(queries: Any, points: Any, k: int) -> tuple[Floats, Ints]:
-    """(Q, k) The distances and positions of each query's nearest points, the nearest first."""
-    k, step = min(k, points.shape[0]), BLOCK_VALUES // points.shape[0] + 1
-    if not sparse.issparse(points):
-        return NearestNeighbors(n_neighbors=k, algorithm="brute").fit(points).kneighbors(queries)
-    # scikit-learn compares sparse rows pair by pair, which is far slower than their product.
-    lengths, doubled = row_norms(points, squared=True), -2 * points.T.tocsr()
-    distances, positions = [], []
-    for start in range(0, queries.shape[0], step):
-        block = queries[start : start + step]
-        squares = (block @ doubled).toarray()
-        squares += lengths
-        best = squares.argmin(axis=1)[:, None] if k == 1 else squares.argpartition(k - 1)[:, :k]
-        best = np.take_along_axis(best, np.take_along_axis(squares, best, 1).argsort(), 1)
-        found = np.take_along_axis(squares, best, 1) + row_norms(block, squared=True)[:, None]
-        distances.append(np.sqrt(found.clip(0)))
-        positions.append(best)
-    return np.vstack(distances), np.vstack(positions)
+def neighbours(points: Floats, k: int, n_trees: int = FEW_TREES) -> tuple[Floats, Ints]:
+    """(N, k) The distances and positions of each row's nearest others, the nearest first.
 
-
-def neighbours(points: Floats, k: int) -> tuple[Floats, Ints]:
-    """(N, k) As `nearest`, for each row among the others. Among many rows a few are missed."""
-    k = min(k, len(points) - 1)
-    is_exact = len(points) <= EXACT_ROWS
-    distances, positions = nearest(points, points, k + 1) if is_exact else _by_cells(points, k + 1)
-    others = np.argsort(positions == np.arange(len(points))[:, None], kind="stable")[:, :k]
-    return np.take_along_axis(distances, others, 1), np.take_along_axis(positions, others, 1)
-
-
-def _by_cells(points: Floats, k: int) -> tuple[Floats, Ints]:
-    """Each row is looked for in the k-means cells that lie nearest to it."""
-    n_cells = len(points) // CELL_ROWS
-    sample = np.random.default_rng(0).permutation(len(points))[: 50 * n_cells]
-    # Centres drawn from the rows are dense where the rows are, which keeps the cells even.
-    centres, *_ = k_means(
-        points[sample], n_cells, init="random", max_iter=5, random_state=0, n_init=1
-    )
-    cells = nearest(points, centres, CELLS_SEARCHED)[1]
-    distances = np.full((len(points), k), np.inf, np.float32)
-    positions = np.tile(np.arange(len(points))[:, None], k)
-    for cell, members in rows_by_class(cells[:, 0]):
-        rows = np.flatnonzero((cells == cell).any(axis=1))
-        for block in np.array_split(rows, len(rows) * points.shape[1] // BLOCK_VALUES + 1):
-            found, places = nearest(points[block], points[members], k)
-            both = (
-                np.hstack([distances[block], found]),
-                np.hstack([positions[block], members[places]]),
-            )
-            best = both[0].argsort(kind="stable")[:, :k]
-            distances[block], positions[block] = (np.take_along_axis(a, best, 1) for a in both)
-    return distances, positions
-
-
-def pairs_within(points: Any, radius: float) -> Ints:
-    """(2, P) Enough of the close pairs to link nearly every tight group, in N √N steps.
-
-    Rows are compared only if they have the same nearest pivot. Other pivots catch the pairs that
-    a border has split.
+    Among many rows they come from a few random projection trees. Some are then missed, but seldom
+    one that is much nearer than the rest.
     """
-    n_rows, random, pairs = points.shape[0], np.random.default_rng(0), []
-    n_pivots = max(1, min(n_rows // CELL_ROWS, int(n_rows**0.5)))
-    for _ in range(N_PARTITIONS if n_pivots > 1 else 1):
-        pivots = points[random.choice(n_rows, n_pivots, replace=False)]
-        cells = nearest(points, pivots, 1)[1].ravel()
-        for _, rows in rows_by_class(cells):
-            distances, positions = nearest(points[rows], points[rows], 1 + LINKS_PER_ROW)
-            first, rank = np.nonzero(distances <= radius)
-            pairs.append(rows[[first, positions[first, rank]]])
-    return np.hstack(pairs)
+    n_rows, random = len(points), np.random.default_rng(0)
+    k, depth = min(k, n_rows - 1), np.log2(n_rows / max(CELL_ROWS, PAIRS / n_rows))
+    depth = int(np.ceil(depth)) if depth > 1 else 0
+    n_trees = n_trees if depth else 1
+    squares = np.empty((n_rows, n_trees, k), np.float32)
+    positions, cell_of = np.empty(squares.shape, np.int32), np.empty((n_trees, n_rows), np.int32)
+    for tree in range(n_trees):
+        for number, rows in enumerate(_cells(points, depth, random)):
+            cell_of[tree, rows] = number
+            block = _squared_distances(points[rows])
+            for earlier in cell_of[:tree, rows]:
+                np.putmask(block, earlier[:, None] == earlier, np.inf)
+            squares[rows, tree], best = _least(block, k)
+            positions[rows, tree] = rows[best]
+    found, best = _least(squares.reshape(n_rows, -1), k)
+    return np.sqrt(found), np.take_along_axis(positions.reshape(n_rows, -1), best, 1)
+
+
+def _least(values: Any, k: int) -> tuple[Floats, Ints]:
+    """The least k of each row of float32, which it overwrites, and their columns.
+
+    The columns ride in the lowest bits, since NumPy sorts values several times as fast as it finds
+    their order. Floats that are not negative sort as their bits do.
+    """
+    low_bits, bits = (1 << values.shape[1].bit_length()) - 1, values.view(np.int32)
+    bits &= ~low_bits
+    bits |= np.arange(values.shape[1], dtype=np.int32)
+    bits.sort()
+    return (bits[:, :k] & ~low_bits).view(np.float32).clip(0), bits[:, :k] & low_bits
+
+
+def _cells(points: Floats, depth: int, random: np.random.Generator) -> list[Ints]:
+    """Each cut runs across the line between two rows, and so follows the way that rows vary."""
+    first, second = points[random.integers(len(points), size=(2, depth))]
+    cells: list[Ints] = [np.arange(len(points))]
+    for heights in (first - second) @ points.T:
+        ordered = (rows[heights[rows].argpartition(len(rows) // 2)] for rows in cells)
+        cells = [half for rows in ordered for half in np.split(rows, [len(rows) // 2])]
+    return cells
+
+
+def _squared_distances(points: Floats) -> Floats:
+    """A row is infinitely far from itself."""
+    # Far from the origin, rounding would lose the differences.
+    points = points - points.mean(axis=0)
+    squares = points @ points.T
+    lengths = squares.diagonal().copy()
+    squares *= -2
+    squares += lengths
+    squares += lengths[:, None]
+    squares = squares.astype(np.float32, copy=False)
+    np.fill_diagonal(squares, np.inf)
+    return squares

@@ -11,8 +11,8 @@ from sklearn.utils import gen_batches
 from sklearn.utils.extmath import row_norms
 
 from clwidgets.core.arrays import Floats, Ints
-from clwidgets.features.distances.search import BLOCK_VALUES
 
+BLOCK_VALUES = 1 << 22
 # Every row is compared with the sample, so beside many rows it is halved.
 SAMPLE_ROWS, MANY_ROWS, LEAST_PER_CLASS = 3000, 50_000, 5
 # A class is as far as its nearest tenth, so that a few stray members do not bring it near.

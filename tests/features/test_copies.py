@@ -1,13 +1,17 @@
 """Which rows are copies. The data is simulated, or scikit-learn's, unless it is the public data."""
 
+import itertools
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
 from sklearn.datasets import load_digits, load_iris, make_blobs
+from sklearn.neighbors import NearestNeighbors
 
-from clwidgets.features.distances import search
-from clwidgets.features.duplicates.groups import Copies, copy_groups, later_copies
+import clwidgets as clw
+from clwidgets.features.copies.groups import Copies, copy_groups, later_copies
+from clwidgets.features.distances.search import neighbours
 from tests.cases import find
 
 WORDS = [f"{a}{b}{c}" for a in "bcdfgklmnp" for b in "aeiou" for c in "rstvz"]
@@ -50,12 +54,13 @@ def test_repeated_measurements_are_grouped_by_item():
     assert groups_in(X) == np.arange(600).reshape(-1, 6).tolist()
 
 
-@pytest.mark.parametrize("n_copies", [3, 20])
+@pytest.mark.parametrize("n_copies", [3, 20, 150])
 def test_every_copy_among_rounded_measurements_is_found(n_copies):
     X, y = load_iris(return_X_y=True)
-    rows = np.append(range(150), 5 * np.arange(n_copies))
+    copied = 7 * np.arange(n_copies) % 150
+    rows = np.append(range(150), copied)
     groups = groups_in(X[rows], y[rows])
-    assert all(any({5 * n, 150 + n} <= set(rows) for rows in groups) for n in range(n_copies))
+    assert all(any({row, 150 + n} <= set(g) for g in groups) for n, row in enumerate(copied))
     assert len(groups) <= n_copies + 2
 
 
@@ -87,6 +92,7 @@ def coarse_tables():
     yield sparse.csr_matrix((np.ones(2000), (range(2000), random.integers(400, size=2000))))
     yield list(random.choice(["it was good", "it was bad", "no comment at all"], 2000))
     yield random.normal(size=(2000, 2))
+    yield (random.lognormal(3, 1, (2000, 5)) * (random.random((2000, 5)) < 0.3)).round(2)
 
 
 @pytest.mark.parametrize("X", list(coarse_tables()))
@@ -113,12 +119,29 @@ def test_new_customers_on_one_plan_are_not_copies_but_an_old_one_entered_twice_i
     assert groups_in(twice) == [[row, n_rows + number] for number, row in enumerate(old)]
 
 
-@pytest.mark.parametrize("form", ["as saved", "no id", "a part", "indicators"])
-def test_the_customers_of_telco_are_not_copies(shared_data, form):
-    saved = pd.read_csv(shared_data / "real" / "telco_churn.csv", na_values=" ").iloc[:, :-1]
-    table = saved.drop(columns="customerID")
-    forms = {"no id": table, "a part": table[:3000], "indicators": pd.get_dummies(table)}
-    assert groups_in(forms.get(form, saved)) == []
+@pytest.fixture(scope="module")
+def telco(shared_data):
+    return pd.read_csv(shared_data / "real" / "telco_churn.csv", na_values=" ").iloc[:, :-1]
+
+
+NUMBERS = ["tenure", "MonthlyCharges", "TotalCharges"]
+TELCO_FORMS = {
+    "as saved": lambda table: table,
+    "no id or tenure": lambda table: table.drop(columns=["customerID", "tenure"]),
+    "a part as indicators": lambda table: pd.get_dummies(table.iloc[:3000, 1:]),
+    "its numbers": lambda table: table[NUMBERS],
+    "a few of its numbers": lambda table: table[NUMBERS][:700],
+}
+
+
+@pytest.mark.parametrize("form", TELCO_FORMS)
+def test_the_customers_of_telco_are_not_copies(telco, form):
+    assert groups_in(TELCO_FORMS[form](telco)) == []
+
+
+def test_but_one_that_is_entered_twice_is(telco):
+    twice = pd.concat([telco, telco.loc[[8]]], ignore_index=True).drop(columns="customerID")
+    assert groups_in(twice) == [[8, len(telco)]]
 
 
 def test_small_classes_that_lie_far_apart_are_not_copies():
@@ -160,6 +183,11 @@ def test_texts_from_one_template_are_not_copies():
     assert groups_in([f"{sentences(1)[0]} order {word}" for word in WORDS]) == []
 
 
+def test_where_all_come_from_templates_only_equal_texts_are():
+    texts = clw.datasets.make_support_tickets()[0].text
+    assert sorted(itertools.chain(*groups_in(texts))) == list(texts.index[texts.duplicated(False)])
+
+
 def test_a_symbol_tells_texts_apart_and_a_script_needs_no_spaces():
     texts = ["😀", "😡", "我的银行卡还没有寄到家里", "我的银行卡 还没有寄到家里呢。", "?", "!"]
     assert groups_in(texts) == [[2, 3]]
@@ -175,6 +203,12 @@ def test_a_stock_remark_does_not_make_rows_copies():
     table = measurements(200).assign(remark=sentences(160) + ["nothing to report here"] * 40)
     table.loc[199] = table.loc[198]
     assert groups_in(table) == [[198, 199]]
+
+
+def test_nor_does_the_name_of_a_product_beside_a_measurement():
+    table = measurements(200).assign(product=sentences(100, 4) * 2)
+    assert groups_in(table) == []
+    assert len(groups_in(table[["product", "site"]])) == 100
 
 
 def test_a_sparse_matrix():
@@ -194,12 +228,20 @@ def test_a_leak_is_the_exact_copy_or_else_the_closest():
     assert later_copies(copies, 3).tolist() == [1, 2, -1]
 
 
-def test_the_search_by_cells_finds_close_pairs(monkeypatch):
-    monkeypatch.setattr(search, "EXACT_ROWS", 0)
-    monkeypatch.setattr(search, "CELL_ROWS", 50)
+def test_close_pairs_are_found_among_too_many_rows_to_compare_all():
     X = np.random.default_rng(0).normal(size=(3000, 40))
     X[-50:] = X[:50] + 0.1 * X[-50:]
     assert groups_in(X) == [[n, 2950 + n] for n in range(50)]
+
+
+@pytest.mark.parametrize(("n_rows", "least_share"), [(300, 1), (3000, 0.9)])
+def test_neighbours_are_the_nearest_other_rows_each_once(n_rows, least_share):
+    X = np.random.default_rng(0).normal(1000, 1, (n_rows, 3))
+    distances, others = neighbours(X, 5)
+    exact = NearestNeighbors(n_neighbors=5).fit(X).kneighbors()[0]
+    np.testing.assert_allclose(distances, np.linalg.norm(X[:, None] - X[others], axis=2), 1e-3)
+    assert np.isclose(distances, exact, 1e-3).mean() >= least_share
+    assert np.diff(np.sort(others)).all()
 
 
 def test_banking77_has_near_twins_with_other_labels(shared_data):

@@ -1,17 +1,22 @@
+"""The folds keep together the copies that a report lists."""
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
+from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.model_selection import KFold
 from sklearn.neighbors import KNeighborsClassifier
 
 import clwidgets as clw
-from clwidgets.features.distances import search
-from clwidgets.features.fold_groups import group_near_copies
+from clwidgets.features.copies import finding
+from clwidgets.features.copies.finding import find_copies
+from clwidgets.features.copies.groups import fold_groups
 from clwidgets.inputs.task import read_task
-from tests.cases import base_case, find
+from tests.cases import NAMES, base_case, find, fit
 
 CASE = base_case()
+ALL = np.arange(300)
 ITEM = np.tile(np.arange(300), 3)
 RNG = np.random.default_rng(0)
 MEASURED = CASE.X[ITEM] + RNG.normal(0, 0.005, (900, 3))
@@ -34,7 +39,7 @@ REPEATED = {
 
 def groups_of(X, y):
     task = read_task(X, y)
-    return group_near_copies(task.data.features(), task.labels)
+    return fold_groups(find_copies(task.data, task.labels))
 
 
 @pytest.mark.parametrize("form", REPEATED)
@@ -85,8 +90,56 @@ def test_nor_are_the_close_rows_of_an_ordinary_table(levels):
     assert groups_of(X, clw.add_noise(2 * X[:, 0] >= levels[0], 0.1)) is None
 
 
-def test_the_nearest_rows_do_not_depend_on_the_blocks(monkeypatch):
-    monkeypatch.setattr(search, "BLOCK_VALUES", 1000)
-    distances = np.linalg.norm(CASE.X[:20, None] - CASE.X, axis=2)
-    for X in CASE.X, sparse.csr_matrix(CASE.X):
-        assert (search.nearest(X[:20], X, 4)[1] == distances.argsort()[:, :4]).all()
+@pytest.mark.parametrize(
+    "X", [np.tile(CASE.X, (4, 1)), pd.DataFrame(np.tile(CASE.X, (4, 1))).assign(id=range(1200))]
+)
+def test_copies_of_a_row_do_not_vouch_for_each_other(X):
+    features = None if isinstance(X, np.ndarray) else [0, 1, 2]
+    model = KNeighborsClassifier(25, weights="distance")
+    report = find(X, np.tile(NAMES[CASE.y], 4), estimator=model, features=features)
+    assert report.evaluate(np.tile(NAMES[CASE.truth], 4)).recall > 0.8
+
+
+@pytest.mark.parametrize(
+    "items",
+    [
+        [f"a text about number {n}" for n in ALL],
+        pd.DataFrame({"text": [f"a text about number {n}" for n in ALL], "kind": ALL % 2.0}),
+        pd.DataFrame({"weight": CASE.X[:, 0]}),
+        np.random.default_rng(0).integers(16, size=(300, 4, 4)),
+        np.random.default_rng(0).integers(16, size=(300, 16)),
+    ],
+    ids=["texts", "column of text", "measurement", "images", "pixels"],
+)
+def test_what_identifies_an_item(items):
+    if isinstance(items, pd.DataFrame):
+        twice = pd.concat([items, items], ignore_index=True).assign(id=np.arange(600.0))
+    else:
+        twice = items * 2 if isinstance(items, list) else np.concatenate([items, items])
+    assert groups_of(twice, np.tile(CASE.y, 2)).tolist() == [*ALL, *ALL]
+
+
+@pytest.mark.parametrize("n_levels", [3, 12])
+def test_identical_rows_of_a_few_categories_are_not_copies(n_levels):
+    rng = np.random.default_rng(0)
+    X = rng.integers(n_levels, size=(3000, 3))
+    truth = (X[:, 0] + X[:, 1]) % 3
+    y = np.where(rng.random(3000) < 0.1, (truth + 1) % 3, truth)
+    report = find(X, y, estimator=ExtraTreesClassifier(20, min_samples_leaf=3, max_features=None))
+    assert report.groups is None
+    assert report.evaluate(truth).f1 > (0.95 if n_levels == 3 else 0.6)
+
+
+def test_the_list_is_the_one_that_the_folds_used(monkeypatch):
+    X = CASE.X.copy()
+    X[7], X[9] = X[3], X[4] + 1e-4
+    report = fit(X, CASE.y)
+    monkeypatch.setattr(finding, "_search", None)
+    assert sorted(report.duplicates.index) == [3, 4, 7, 9]
+    assert report.groups[[7, 9]].tolist() == report.groups[[3, 4]].tolist()
+    assert len(set(report.groups)) == 298
+
+
+def test_a_group_that_would_fill_a_fold_is_listed_but_split():
+    report = fit(TEXTS[:200] + ["page not found"] * 100, CASE.y)
+    assert report.groups is None and len(report.duplicates) == 100

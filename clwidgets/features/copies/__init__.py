@@ -1,0 +1,1 @@
+"""Which rows are copies of one item. A report lists them, and its folds keep them together."""
