@@ -103,19 +103,17 @@ class ColumnProfile:
     @cached_property
     def holds_keys(self) -> bool:
         """Whether its cells are all different, with a digit and no space, as in "cat_017"."""
-        return holds_strings(self._sample) and _are_keys(self.column.dropna())
+        return holds_strings(self._sample.astype(object)) and _are_keys(self.column.dropna())
 
     @cached_property
     def holds_phrases(self) -> bool:
         """Whether its cells have three words or more, as names and codes do not."""
-        if not holds_strings(self._sample):
-            return False
         texts = self._sample.dropna().astype(object)
-        return bool(texts.str.count(rf" |[{UNSPACED}]{{2}}").mean() >= 2)
+        return holds_strings(texts) and texts.str.count(rf" |[{UNSPACED}]{{2}}").mean() >= 2
 
     @cached_property
     def is_prose(self) -> bool:
-        """Whether it has running text in most rows, rather than stock phrases or a few remarks."""
+        """Whether it has running text, rather than stock phrases or a few remarks."""
         sample = self._sample
         is_varied = self.holds_phrases and sample.nunique() >= VARIED * len(sample)
         return is_varied and ColumnProfile(sample).kind == "text"
@@ -154,8 +152,7 @@ class ColumnProfile:
 
 def holds_strings(column: pd.Series) -> bool:
     """Whether every cell that is filled is a string, whatever it stands for."""
-    is_category = isinstance(column.dtype, pd.CategoricalDtype)
-    return pd.api.types.infer_dtype(column.cat.categories if is_category else column) == "string"
+    return pd.api.types.infer_dtype(column) == "string"
 
 
 def tidy_table(profiles: Iterable[ColumnProfile], n_rows: int) -> pd.DataFrame:

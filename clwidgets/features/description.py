@@ -1,7 +1,7 @@
 """For each column of X: whether the model saw it, how it was read, and why."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -26,11 +26,10 @@ def describe_columns(data: Data, features: Features | None, has_model: bool) -> 
 
     `features` is None where the user's estimator was given X as it is.
     """
-    embedded = features.embedded if features else None
     if data.frame is not None:
-        index, lines = data.frame.columns, list(_describe_table(data, embedded, has_model))
+        index, lines = data.frame.columns, list(_describe_table(data, features, has_model))
     else:
-        index, lines = _describe_array(data, embedded, has_model)
+        index, lines = _describe_array(data, features, has_model)
     table = pd.DataFrame(lines, index, list(Reading._fields)).astype({"used": bool})
     return table.rename_axis("column") if index.nlevels == 1 else table
 
@@ -53,21 +52,26 @@ def _names(names: pd.Index) -> str:
     return joined((f"{name!s:.40}" for name in names), len(names))
 
 
-def _describe_table(data: Data, embedded: Any, has_model: bool) -> Iterator[Reading]:
-    features, labels = set(data.feature_columns), set(data.label_columns)
-    read = set(data.informative if has_model and embedded is not None else ())
+def _describe_table(data: Data, features: Features | None, has_model: bool) -> Iterator[Reading]:
+    labels, readings = set(data.label_columns), dict.fromkeys(data.feature_profiles, _AS_GIVEN)
+    if features and features.embedded is not None:
+        readings = dict(zip(readings, _encoded_columns(features), strict=True))
     for column in data.profiles:
-        if (name := column.name) in labels:
+        if column.name in labels:
             yield Reading(False, "label", "the label")
         elif not has_model:
             yield _NO_MODEL
-        elif name not in features:
-            yield Reading(False, "not read", data.hidden.get(name, "not named in features="))
-        elif embedded is None:
-            yield _AS_GIVEN
-        elif name in embedded:
+        else:
+            reason = data.hidden.get(column.name, "not named in features=")
+            yield readings.get(column) or Reading(False, "not read", reason)
+
+
+def _encoded_columns(features: Features) -> Iterator[Reading]:
+    informative = set(features.source.informative)
+    for column in features.source.feature_profiles:
+        if column.name in (features.embedded or ()):
             yield Reading(True, "image" if column.images else "text", _AS_VECTORS)
-        elif column in read:
+        elif column in informative:
             yield Reading(True, column.kind, column.note)
         elif column.is_id:
             yield Reading(False, "id", "it only names its row; to use it, name it in features=")
@@ -75,12 +79,14 @@ def _describe_table(data: Data, embedded: Any, has_model: bool) -> Iterator[Read
             yield Reading(False, "empty", "it has no values")
 
 
-def _describe_array(data: Data, embedded: Any, has_model: bool) -> tuple[pd.Index, list[Reading]]:
+def _describe_array(
+    data: Data, features: Features | None, has_model: bool
+) -> tuple[pd.Index, list[Reading]]:
     shape = data.array_shape
-    if embedded is None or not has_model:
+    if features is None or features.embedded is None:
         usual = _AS_GIVEN if has_model else _NO_MODEL
     elif len(shape) > 2:
-        usual = Reading(True, "image", _AS_VECTORS if embedded else "as pixels")
+        usual = Reading(True, "image", _AS_VECTORS if features.embedded else "as pixels")
     else:
         usual = Reading(True, "number")
     if len(shape) != 2:

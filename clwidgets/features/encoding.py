@@ -18,6 +18,8 @@ from clwidgets.errors import InputError
 class Features:
     """Its columns are the embeddings, those of images first, then the other numbers, then words."""
 
+    source: Data
+    """What was encoded: X, followed by any training set."""
     matrix: Any
     """Float32 (N, D): an array, or a CSR matrix where X has text or is wide and sparse."""
     n_dense: int
@@ -85,8 +87,8 @@ def fit_without_embeddings(data: Data, training: Mask | None) -> Features:
 
     rows = _positions(data, training)
     if data.frame is None:
-        return Features(*encode_array(data.features(), rows))
-    return Features(*encode_columns(data.informative, rows, len(data.index)))
+        return Features(data, *encode_array(data.features(), rows))
+    return Features(data, *encode_columns(data.informative, rows, len(data.index)))
 
 
 def _positions(data: Data, rows: Mask | None) -> Ints:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from clwidgets.core.arrays import Ints, Mask
 from clwidgets.data.data import Data
-from clwidgets.data.profile import ColumnProfile
+from clwidgets.data.profile import ColumnProfile, holds_strings
 
 
 def own_columns(data: Data) -> pd.DataFrame:
@@ -35,7 +35,7 @@ def sort_order(values: Any, descending: bool) -> Ints:
     if isinstance(column.dtype, pd.CategoricalDtype) and not column.cat.ordered:
         ranks = np.argsort(sort_order(column.cat.categories, False))
         column = pd.Series(np.append(ranks, np.nan)[column.cat.codes])
-    elif is_text(column):
+    elif holds_strings(column):
         # Arrow sorts text three times as fast as Python does, but refuses lone surrogates.
         with suppress(UnicodeEncodeError):
             column = column.astype("string[pyarrow]")
@@ -61,7 +61,7 @@ def contains(column: pd.Series, term: str) -> Mask:
         return _in_period(column, term)
     if column.dtype.kind == "b":
         return contains(column.astype("category").cat.rename_categories(str), term)
-    text = column if is_text(column) else column.map(str, na_action="ignore").astype(object)
+    text = column if holds_strings(column) else column.map(str, na_action="ignore").astype(object)
     if text.isna().all():
         return np.zeros(len(column), bool)
     return has_words(text, term)
@@ -89,7 +89,7 @@ def equals(column: pd.Series, values: tuple[Any, ...]) -> Mask:
 
 def comparable(column: pd.Series) -> pd.Series:
     """With any list in a cell as its text."""
-    if column.dtype != object or is_text(column):
+    if column.dtype != object or holds_strings(column):
         return column
     return column.map(lambda cell: str(cell) if pd.api.types.is_list_like(cell) else cell)
 
@@ -103,5 +103,4 @@ def _in_period(column: pd.Series, term: str) -> Mask:
     return np.zeros(len(column), bool)
 
 
-def is_text(column: pd.Series) -> bool:
-    return pd.api.types.infer_dtype(column, skipna=True) == "string"
+is_text = holds_strings

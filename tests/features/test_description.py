@@ -51,6 +51,12 @@ def test_an_estimator_gets_the_named_columns_as_given():
     assert table.loc["sex", "note"] == "not named in features="
 
 
+def test_a_few_test_rows_are_described_as_they_were_read_with_the_training_rows():
+    table = TABLE[["id", "sex", "weight", "pet"]]
+    report = fit(table[:2].assign(weight=None), "pet", train=table[2:])
+    assert report.features["read_as"].tolist() == ["id", "category", "number", "label"]
+
+
 def test_an_encoded_column_says_so():
     table = fit(TABLE[["id", "note", "seen", "pet"]], "pet", encoder=TfidfVectorizer()).features
     assert table["read_as"].tolist() == ["id", "text", "date", "label"]

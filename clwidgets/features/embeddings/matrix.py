@@ -38,7 +38,8 @@ def embed(data: Data, training: Ints, encoder: Any, keeps_words: bool) -> Featur
     n_embedded = sum(block.shape[1] for block in dense.values())
     n_pictured = sum(block.shape[1] for name, block in dense.items() if kinds[name] == "image")
     unreadable = {row: why for column in items.values() for row, why in column.problems.items()}
-    return Features(matrix, n_embedded + n_others, n_embedded, n_pictured, [*blocks], unreadable)
+    n_dense = n_embedded + n_others
+    return Features(data, matrix, n_dense, n_embedded, n_pictured, [*blocks], unreadable)
 
 
 def _vectors(embedder: Embedder, items: Items, training: Ints) -> Any:
@@ -57,6 +58,6 @@ def _embed_whole(data: Data, training: Ints, encoder: Any) -> Features:
     X = data.features(tidy=False)
     matrix = CustomEmbedder(encoder).embed_whole(X, take_rows(X, training), len(data.index))
     if is_wide_and_sparse(matrix):
-        return Features(normalize(matrix), 0, embedded=None)
+        return Features(data, normalize(matrix), 0, embedded=None)
     matrix = matrix.toarray() if sparse.issparse(matrix) else matrix
-    return Features(matrix, matrix.shape[1], embedded=None)
+    return Features(data, matrix, matrix.shape[1], embedded=None)

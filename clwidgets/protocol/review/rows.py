@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from clwidgets.core.arrays import Ints
+from clwidgets.data.profile import holds_strings
 from clwidgets.protocol.encoding import NAME_LENGTH, to_text
 from clwidgets.protocol.review import fixing
 from clwidgets.protocol.review.messages import Column, Label, Page, Rival, Row, Verdict, Verdicts
-from clwidgets.review.columns import is_text, own_profiles
+from clwidgets.review.columns import own_profiles
 from clwidgets.review.decisions.notes import notes_of
 from clwidgets.review.review import Review
 from clwidgets.review.shown import MOST_COLUMNS, text_columns
@@ -47,12 +48,11 @@ class Rows:
     def prose(self) -> list[int]:
         """Those of `shown` that hold running text."""
         profiles = own_profiles(self._session.report.data)
-        if not profiles:
-            return []
         paths = self._images and self._images.column
-        if len(self.shown) > 1:
-            return [n for n in self._in_table if profiles[n].name != paths and profiles[n].is_prose]
-        return [n for n in self.shown if profiles[n].name != paths and is_text(profiles[n].column)]
+        numbers = [n for n in self._in_table if profiles and profiles[n].name != paths]
+        if len(self.shown) == 1:
+            return [n for n in numbers if holds_strings(profiles[n].column)]
+        return [n for n in numbers if profiles[n].is_prose]
 
     def columns(self) -> list[Column]:
         dtypes, features = self.table.dtypes, self._session.report.features
