@@ -28,7 +28,7 @@ LSA = make_pipeline(TfidfVectorizer(), TruncatedSVD(20, random_state=0))
     [(LSA, 20, 21), (StringEncoder(20, random_state=0), 20, 21), (TfidfVectorizer(), 0, 1)],
 )
 def test_it_encodes_the_text_column_beside_the_others(encoder, n_embedded, n_dense):
-    report = clw.find_issues(TABLE, "team", encoder=encoder)
+    report = clw.find_issues(TABLE, "team", encoder=encoder, cv=3)
     features, matrix = report.encoded, report.encoded.matrix
     assert (features.n_embedded, features.n_dense) == (n_embedded, n_dense)
     assert (matrix.dtype, sparse.issparse(matrix)) == (np.float32, not n_embedded)
@@ -40,8 +40,10 @@ def test_the_estimator_gets_the_vectors_as_they_are():
     report = clw.find_issues(TICKETS["text"], TICKETS["team"], encoder=LSA, estimator=GaussianNB())
     vectors = clone(LSA).fit(TICKETS["text"]).transform(TICKETS["text"])
     np.testing.assert_allclose(report.encoded.matrix, vectors, atol=1e-6)
-    alone = clw.find_issues(report.encoded.matrix, TICKETS["team"], estimator=GaussianNB())
-    assert report.agreement == pytest.approx(alone.agreement, abs=0.03)
+    alone = clw.find_issues(
+        report.encoded.matrix, TICKETS["team"], estimator=GaussianNB(), groups=report.groups
+    )
+    assert report.rows.equals(alone.rows)
     assert not hasattr(LSA[0], "vocabulary_")
 
 
@@ -55,14 +57,14 @@ def test_it_serves_tags():
 
 def test_a_column_transformer_gets_the_table_less_the_label():
     encoder = make_column_transformer((LSA, "text"), ("drop", ["ticket"]), remainder="passthrough")
-    features = clw.find_issues(TABLE, "team", encoder=encoder).encoded
+    features = clw.find_issues(TABLE, "team", encoder=encoder, estimator=GaussianNB()).encoded
     assert features.matrix.shape == (200, 21)
     np.testing.assert_allclose(features.matrix[:, -1], TABLE["age"], atol=1e-6)
 
 
 def test_an_array_is_given_whole():
     digits = load_digits()
-    report = clw.find_issues(digits.images[:200], digits.target[:200], encoder=PCA(12))
+    report = clw.find_issues(digits.images[:200], digits.target[:200], encoder=PCA(12), cv=3)
     assert report.encoded.matrix.shape == (200, 12)
     assert report.agreement > 0.9
 
@@ -76,7 +78,7 @@ def test_with_probabilities_it_runs_on_first_use():
 
 
 def test_compare_lets_a_text_pipeline_read_the_text():
-    review = clw.Review(clw.find_issues(TICKETS["text"], TICKETS["team"], encoder=LSA))
+    review = clw.Review(clw.find_issues(TICKETS["text"], TICKETS["team"], encoder=LSA, cv=2))
     for model in (make_pipeline(TfidfVectorizer(), LogisticRegression()), GaussianNB()):
         assert review.compare(model).before > 0.6
 

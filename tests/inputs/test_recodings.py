@@ -38,14 +38,19 @@ def unseen(report):
     return [name for name in table.index[~table["used"]] if name not in report.data.label_columns]
 
 
+@pytest.fixture(scope="module")
+def plain_flags():
+    return flags(fit(TABLE, "pet"))
+
+
 @pytest.mark.parametrize("columns", RECODINGS.values(), ids=RECODINGS)
-def test_a_recoding_is_hidden_unless_it_is_named(columns):
+def test_a_recoding_is_hidden_unless_it_is_named(columns, plain_flags):
     table = TABLE.assign(**columns)
     report = fit(table, "pet")
     assert unseen(report) == list(columns)
-    assert (flags(report) == flags(fit(TABLE, "pet"))).all()
+    assert (flags(report) == plain_flags).all()
     assert warning_with(report, "recodes the label", "not shown")
-    named = fit(table, "pet", features=["a", *columns])
+    named = fit(table, "pet", features=["a", *columns], cv=2)
     assert unseen(named) == ["b", "c"] and warning_with(named, "the model saw it")
 
 
@@ -109,7 +114,7 @@ def corrected(n_rows, case=CASE):
 @pytest.mark.parametrize("columns", RECODINGS.values(), ids=RECODINGS)
 def test_a_recoding_of_the_labels_before_a_review_is_hidden(columns, n_corrected):
     y = corrected(n_corrected)
-    report = fit(TABLE.assign(**columns, pet=NAMES[y]), "pet")
+    report = fit(TABLE.assign(**columns, pet=NAMES[y]), "pet", cv=2)
     assert unseen(report) == list(columns)
     assert (flags(report) == (y != CASE.truth)).all()
     assert warning_with(report, repr(next(iter(columns))), "not shown")
@@ -121,10 +126,11 @@ def test_so_it_is_in_an_array_after_a_quarter_were_corrected(n_classes):
     old = clw.add_noise(truth, 0.33)
     y = np.where(random.random(1000) < 0.75, truth, old)
     X = 5 * np.eye(n_classes)[truth] + random.normal(size=(1000, n_classes))
+    expected = flags(fit(X, y, cv=2))
     for extra in (old[:, None], np.eye(n_classes)[old]):
-        report = fit(np.c_[X, extra], y)
+        report = fit(np.c_[X, extra], y, cv=2)
         assert unseen(report) == list(range(n_classes, n_classes + extra.shape[1]))
-        assert (flags(report) == flags(fit(X, y))).all()
+        assert (flags(report) == expected).all()
 
 
 def test_and_among_honest_indicators():
@@ -158,7 +164,7 @@ def test_and_for_tags():
 def test_and_beside_photographs():
     photos = make_photos()
     photos["code"] = pd.factorize(photos.label)[0] ^ (photos.index == 9)
-    assert unseen(find(photos, "label", encoder=MEAN_COLOUR)) == ["code"]
+    assert unseen(find(photos, "label", encoder=MEAN_COLOUR, cv=2)) == ["code"]
 
 
 def test_a_code_from_before_a_merge_is_hidden_if_it_is_named_after_the_label():

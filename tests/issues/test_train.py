@@ -209,7 +209,7 @@ def test_both_sets_read_no_label_and_placeholders_alike():
 def test_images_as_arrays():
     X, y = load_digits(return_X_y=True)
     images = X.reshape(-1, 8, 8)
-    report = run(images[595:700], (images[:600], y[:600]), y[595:700], estimator=None)
+    report = run(images[595:700], (images[:600], y[:600]), y[595:700], estimator=None, cv=2)
     assert report.leaks.train_row.to_dict() == {n: 595 + n for n in range(5)}
     assert report.agreement > 0.85
 

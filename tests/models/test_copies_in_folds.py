@@ -58,9 +58,10 @@ def test_they_are_found_among_many_rows_with_none():
 
 
 def test_they_do_not_vouch_for_each_other():
-    for cv in 3, KFold(3, shuffle=True):
-        assert find(MEASURED, CASE.y[ITEM], cv=cv).evaluate(CASE.truth[ITEM]).recall > 0.85
-    model = clw.CleanClassifier(KNeighborsClassifier(25, weights="distance"))
+    nearest = KNeighborsClassifier(25, weights="distance")
+    for options in {"cv": 3}, {"cv": KFold(3, shuffle=True), "estimator": nearest}:
+        assert find(MEASURED, CASE.y[ITEM], **options).evaluate(CASE.truth[ITEM]).recall > 0.85
+    model = clw.CleanClassifier(nearest)
     assert model.fit(MEASURED, CASE.y[ITEM]).report_.evaluate(CASE.truth[ITEM]).recall > 0.6
 
 

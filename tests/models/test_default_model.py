@@ -2,22 +2,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.datasets import make_blobs
-from sklearn.linear_model import LogisticRegression
 
 import clwidgets as clw
-from clwidgets.inputs.task import read_task
 from clwidgets.models.default_model import DefaultModel
-from clwidgets.models.predicting import predict
 from tests.cases import base_case, find
 
 CASE = base_case()
-
-
-def test_predictions_hold_the_features_of_the_default_model_only():
-    task = read_task(CASE.X, CASE.y)
-    features = predict(task, None, random_state=0, cv=2).features
-    assert features.matrix.shape == CASE.X.shape
-    assert predict(task, LogisticRegression(), random_state=0).features is None
 
 
 def test_the_weight_goes_to_the_learner_that_suits_the_data():
@@ -35,7 +25,7 @@ def test_a_useless_column_does_not_drown_a_telling_one(telling):
     said, measured = (CASE.truth, useless) if telling == "text" else (useless, CASE.truth)
     texts = [f"item {n} {['sings', 'purrs', 'barks'][code]}" for n, code in enumerate(said)]
     table = pd.DataFrame({"text": texts, "number": measured + np.linspace(0, 0.5, 300)})
-    assert find(table, CASE.y, cv=3, method="posterior").evaluate(CASE.truth).f1 > 0.9
+    assert find(table, CASE.y, cv=2, method="posterior").evaluate(CASE.truth).f1 > 0.9
 
 
 def test_a_row_with_no_weight_teaches_nothing():

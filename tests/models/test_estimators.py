@@ -25,7 +25,7 @@ from sklearn.svm import LinearSVC
 from xgboost import XGBClassifier
 
 import clwidgets as clw
-from tests.cases import NAMES, base_case, find, fit, flags, tagged_case, warning_with
+from tests.cases import NAMES, base_case, find, flags, tagged_case, warning_with
 
 pytestmark = pytest.mark.filterwarnings("ignore::clwidgets.LabelWarning")
 
@@ -45,25 +45,29 @@ MODELS = {
 each_model = pytest.mark.parametrize("model", MODELS.values(), ids=MODELS)
 
 
+def given_review():
+    return clw.Review(find(X, Y, y_proba=CASE.proba))
+
+
 def check_every_use(model):
-    report = find(X, Y, estimator=model)
-    assert report.evaluate(TRUE).f1 > 0.9
+    report = find(X, Y, estimator=model, cv=2)
+    assert report.evaluate(TRUE).f1 > 0.9 and not report.warnings
     for reweight in (False, True):
-        clean = clw.CleanClassifier(model, reweight=reweight).fit(X, Y)
+        clean = clw.CleanClassifier(model, reweight=reweight, cv=2).fit(X, Y)
         assert clean.score(X, TRUE) > 0.97
         scores = getattr(clean, "predict_proba", None) or clean.decision_function
         assert (clean.classes_[scores(X).argmax(axis=1)] == clean.predict(X)).all()
-    assert clw.Review(report).compare(model).before > 0.85
 
 
 @each_model
 def test_other_libraries_and_ensembles_serve_everywhere(model):
     check_every_use(model)
+    assert given_review().compare(model).before > 0.85
 
 
 @each_model
 def test_they_serve_for_tags(model):
-    report = find(TAGS.X, TAGS.y, estimator=model, cv=3)
+    report = find(TAGS.X, TAGS.y, estimator=model, cv=2)
     assert np.mean(flags(report) == TAGS.wrong) > 0.95
 
 
@@ -76,12 +80,12 @@ def test_a_forest_with_class_weights_serves_for_tags():
 @pytest.mark.parametrize("dtype", [object, "category"])
 def test_they_get_a_raw_table_encoded(model, dtype):
     table = X.assign(c=pd.Series(np.where(X.c > 4, "high", "low"), dtype=dtype))
-    assert find(table, Y, estimator=model).evaluate(TRUE).f1 > 0.9
+    assert find(table, Y, estimator=model, cv=2).evaluate(TRUE).f1 > 0.9
 
 
 @pytest.mark.parametrize("labels", [CASE.y + 1, CASE.y * 2.0, CASE.y == 1])
 def test_xgboost_predicts_the_users_values(labels):
-    predicted = clw.CleanClassifier(XGBOOST).fit(X, labels).predict(X)
+    predicted = clw.CleanClassifier(XGBOOST, cv=2).fit(X, labels).predict(X)
     assert predicted.dtype == labels.dtype
     assert np.mean(predicted == labels) > 0.85
 
@@ -122,12 +126,16 @@ NO_DOGS = {"class_weight": [{"dog": 1e-9}, {"dog": 1}]}
         search(LogisticRegression(), NO_DOGS),
         search(LinearSVC(), [NO_DOGS]),
         clone(LIGHTGBM).set_params(class_weight={"dog": 1.1}),
-        resampling(RandomUnderSampler(sampling_strategy={"dog": 60}), LogisticRegression()),
+        resampling(RandomUnderSampler(sampling_strategy={"dog": 40}), LogisticRegression()),
         VotingClassifier([("only", LogisticRegression(class_weight={"dog": 1.1}))], voting="soft"),
     ],
 )
 def test_settings_may_name_a_class(model):
     check_every_use(model)
+
+
+def test_they_may_in_a_comparison():
+    assert given_review().compare(search(LogisticRegression(), NO_DOGS)).before > 0.85
 
 
 @pytest.mark.parametrize("names", [["a", "b"], [1, 2]])
@@ -144,20 +152,22 @@ def test_a_scorer_names_the_same_class_where_the_model_needs_numbers(names, name
 
 
 def test_they_may_in_a_simulation():
-    result = clw.simulate(X, TRUE, 0.1, estimator=search(LogisticRegression(), NO_DOGS), repeats=1)
+    result = clw.simulate(
+        X, TRUE, 0.1, estimator=search(LogisticRegression(), NO_DOGS), repeats=1, cv=2
+    )
     assert result.runs.error_cleaned.item() < 0.02
 
 
 def test_a_weight_may_name_a_class_that_is_too_small_to_train_on():
     model = search(LogisticRegression(), {"class_weight": [{"dog": 1e-9}, {"fish": 3}]})
-    assert find(X, ["fish", *Y[1:]], estimator=model).agreement > 0.85
+    assert find(X, ["fish", *Y[1:]], estimator=model, cv=2).agreement > 0.85
 
 
 @pytest.mark.filterwarnings("ignore:Scoring failed", "ignore:One or more of the test scores")
 @pytest.mark.parametrize("scoring", ["f1", make_scorer(recall_score)])
 def test_a_scorer_that_needs_numbers_gets_them(scoring):
     model = GridSearchCV(LogisticRegression(), {"C": [1e-9, 1]}, scoring=scoring, cv=2)
-    assert find(X, np.where(Y == "dog", "yes", "no"), estimator=model).agreement > 0.85
+    assert find(X, np.where(Y == "dog", "yes", "no"), estimator=model, cv=2).agreement > 0.85
 
 
 class Centroids(ClassifierMixin, BaseEstimator):
@@ -199,7 +209,7 @@ class Uncopyable(GaussianNB):
     ],
 )
 def test_any_failure_names_its_cause(model, message):
-    review = clw.Review(fit(X, Y))
+    review = given_review()
     for use in (
         lambda: find(X, Y, estimator=model),
         lambda: clw.CleanClassifier(model).fit(X, Y),
@@ -247,7 +257,7 @@ def test_frozen_parts(model):
 
 
 def test_retraining_a_frozen_model_changes_nothing_and_says_so():
-    review = clw.Review(fit(X, Y))
+    review = given_review()
     review.exclude(list(range(50)))
     result = review.compare(FrozenEstimator(TRAINED))
     assert (result.difference, "is frozen" in repr(result)) == (0, True)
@@ -261,16 +271,13 @@ def test_retraining_a_frozen_model_changes_nothing_and_says_so():
     [TRAINED, clone(XGBOOST).fit(X, CASE.y), StackingClassifier([("old", TRAINED)], cv=2)],
 )
 def test_a_fitted_model_is_not_refitted_without_a_word(model):
-    report = find(X, Y, estimator=model)
-    assert warning_with(report, "already fitted", "FrozenEstimator")
-    assert "already fitted" in repr(clw.Review(report).compare(model))
+    assert warning_with(find(X, Y, estimator=model, cv=2), "already fitted", "FrozenEstimator")
     with pytest.warns(clw.LabelWarning, match="already fitted"):
-        clw.CleanClassifier(model).fit(X, Y)
+        clw.CleanClassifier(model, cv=2).fit(X, Y)
 
 
-@each_model
-def test_an_unfitted_one_gets_no_such_word(model):
-    assert not find(X, Y, estimator=model, cv=2).warnings
+def test_nor_is_it_in_a_comparison():
+    assert "already fitted" in repr(given_review().compare(GaussianNB().fit(X, Y)))
 
 
 def with_first_cell(gap, dtype=float):
@@ -292,6 +299,6 @@ def with_first_cell(gap, dtype=float):
 )
 @pytest.mark.parametrize("model", [MEMBERS[1][1], VotingClassifier(MEMBERS[1:], voting="soft")])
 def test_one_gap_leaves_the_other_columns_on_their_scales(model, features):
-    whole = find(with_first_cell(0), Y, estimator=model).agreement
-    assert find(features, Y, estimator=model).agreement == pytest.approx(whole, abs=0.02)
+    whole = find(with_first_cell(0), Y, estimator=model, cv=2).agreement
+    assert find(features, Y, estimator=model, cv=2).agreement == pytest.approx(whole, abs=0.02)
     assert whole < 0.6

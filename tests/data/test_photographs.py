@@ -10,6 +10,7 @@ import polars as pl
 import pytest
 from PIL import Image
 from sklearn.linear_model import LogisticRegression
+from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 
 import clwidgets as clw
@@ -20,6 +21,7 @@ from clwidgets.protocol.review.pictures import make_picture
 from tests.photographs import MEAN_COLOUR, WRONG, draw, make_photos, worst
 
 pytestmark = pytest.mark.filterwarnings("ignore::clwidgets.LabelWarning")
+QUICK = KNeighborsClassifier()
 PROBA = [0.2] * 12 + [0.8] * 12
 
 
@@ -34,7 +36,7 @@ def no_extra(monkeypatch):
 
 
 def find(X, y="label", **options):
-    return clw.find_issues(X, y, encoder=MEAN_COLOUR, **options)
+    return clw.find_issues(X, y, encoder=MEAN_COLOUR, **{"cv": 3} | options)
 
 
 def touch(*names):
@@ -91,13 +93,15 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_photographs_in_any_form_are_encoded_shown_and_remembered(photos, form):
     X, y = FORMS[form](photos["path"]), photos["label"].tolist()
-    report = find(X, y)
+    report = find(X, y, estimator=QUICK)
     assert worst(report) == WRONG
     review = clw.Review(report)
     assert "url" in make_picture(review.images, 0, 64)
     review.exclude(3)
     assert review.export("out.xlsx").exists()
-    assert clw.Review(find(FORMS[form](photos["path"]), y)).decisions.index.tolist() == [3]
+    assert clw.Review(
+        find(FORMS[form](photos["path"]), y, y_proba=PROBA)
+    ).decisions.index.tolist() == [3]
 
 
 def test_decisions_on_an_array_of_pixels_follow_it_into_pil_images(photos):
@@ -115,7 +119,7 @@ def test_ids_constants_and_bare_names_leave_the_photographs_to_be_read(photos):
 
 
 def test_beside_other_columns_they_are_shown_but_not_read(photos, no_extra):
-    report = clw.find_issues(photos.assign(size=np.sin(photos.index)), "label")
+    report = clw.find_issues(photos.assign(size=np.sin(photos.index)), "label", cv=2)
     assert report.features["read_as"].tolist() == ["not read", "label", "number"]
     assert "'path' holds images" in report.warnings[0]
     assert clw.Review(report).images.column == "path"
@@ -123,13 +127,13 @@ def test_beside_other_columns_they_are_shown_but_not_read(photos, no_extra):
 
 def test_the_names_of_absent_files_are_not_shown_as_pictures(photos):
     table = photos.assign(path="elsewhere/" + photos["path"], size=np.sin(photos.index))
-    assert clw.Review(clw.find_issues(table, "label")).images is None
+    assert clw.Review(clw.find_issues(table, "label", y_proba=PROBA)).images is None
 
 
 def test_named_in_features_they_are_read_with_the_rest(photos):
     table = photos.assign(size=np.sin(photos.index))
     table.loc[5, "path"] = None
-    report = find(table, features=["size", "path"])
+    report = find(table, features=["size", "path"], cv=2)
     assert report.features["read_as"].tolist() == ["image", "label", "number"]
     assert report.encoded.matrix.shape == (24, 4)
     assert report.rows["label_quality"].notna().all()
@@ -189,7 +193,7 @@ def test_copies_under_other_names_share_a_fold(photos):
 
 
 def test_compare_reads_photographs_as_the_report_did(photos):
-    review = clw.Review(find(photos[:-3]))
+    review = clw.Review(find(photos[:-3], y_proba=PROBA[:-3]))
     review.exclude(WRONG)
     assert review.compare(LogisticRegression()).n_rows == 21
     comparison = review.compare(None, test=photos[-4:].reset_index(drop=True))

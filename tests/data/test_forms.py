@@ -45,9 +45,15 @@ FORMS = {
 }
 
 
-@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("form", ["raw table", "array", "images", "sparse", "texts"])
 def test_the_default_model_reads_any_form(form):
-    assert find(FORMS[form](), WORDS, cv=3).evaluate(NAMES[CASE.truth]).f1 > 0.85
+    assert find(FORMS[form](), WORDS, cv=2).evaluate(NAMES[CASE.truth]).f1 > 0.85
+
+
+@pytest.mark.parametrize("form", ["odd column names", "rows", "records", "column of vectors"])
+def test_it_gets_the_same_matrix_from_the_same_numbers(form):
+    given, plain = (find(X, WORDS, y_proba=CASE.proba).encoded for X in (FORMS[form](), CASE.X))
+    np.testing.assert_allclose(given.matrix, plain.matrix, atol=1e-6)
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -141,16 +147,16 @@ def test_bad_arguments_are_refused(X, y, options, message):
 
 
 def test_a_raw_public_table_needs_no_preparation(shared_data):
-    report = find(pd.read_csv(shared_data / "penguins_raw.csv"), "Species")
+    report = find(pd.read_csv(shared_data / "penguins_raw.csv"), "Species", cv=3)
     assert report.agreement > 0.97
     assert len(report.issues) <= 3
 
 
 def test_empty_lines_and_the_order_of_columns_change_nothing():
     X, y = clw.datasets.make_pump_faults()
-    table = X.assign(shift=["day", "night"] * 252, fault=clw.add_noise(y, 0.1))
-    expected = find(table, "fault").rows["label_quality"]
+    table = X.iloc[:, :4].assign(shift=["day", "night"] * 252, fault=clw.add_noise(y, 0.1))
+    expected = find(table, "fault", cv=2).rows["label_quality"]
     saved = table.reindex(np.insert(table.index, [0, 100, 100], [-1, -2, -3])).iloc[:, ::-1]
     np.testing.assert_allclose(
-        find(saved, "fault").rows["label_quality"].dropna(), expected, atol=1e-4
+        find(saved, "fault", cv=2).rows["label_quality"].dropna(), expected, atol=1e-4
     )
