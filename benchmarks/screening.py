@@ -99,6 +99,24 @@ def twins(table: pd.DataFrame) -> Iterator[Line]:
     yield "banking77", "copies: all rows listed", f"{theirs.sum():,}", f"{ours.sum():,}"
 
 
+def customers(table: pd.DataFrame) -> Iterator[Line]:
+    """None is a copy of another, though many agree in every column. Then 20 are entered twice."""
+    numbers, n_rows = ["tenure", "MonthlyCharges", "TotalCharges"], len(table)
+    again = np.random.default_rng(0).choice(n_rows, 20, replace=False)
+    for name, X in [
+        ("telco_churn, less its id", table.drop(columns="customerID")),
+        ("the same, its three numbers", table[[*numbers, "label"]]),
+    ]:
+        twice = X.iloc[np.r_[:n_rows, again]]
+        reports = [clw.find_issues(each, "label", cv=2) for each in (X, twice)]
+        theirs = [datalab(vectors(each), "near_duplicate").flag.to_numpy() for each in reports]
+        both = theirs, [each.screening.copy_groups >= 0 for each in reports]
+        listed = (f"{clean.sum():,}" for clean, _ in both)
+        yield name, "copies: rows listed, of none", next(listed), next(listed)
+        found = (str(planted[n_rows:].sum()) for _, planted in both)
+        yield name, "copies: rows found, of 20 entered twice", next(found), next(found)
+
+
 def simulated(kind: str, y: Any) -> Any:
     """The last rows are near copies of the first."""
     random = np.random.default_rng(0)
@@ -148,6 +166,7 @@ def on_public_data(folder: Path) -> Iterator[Line]:
     yield from requests(pd.read_csv(folder / "real" / "clinc_outliers.csv"))
     yield from digits()
     yield from twins(pd.read_csv(folder / "banking77_train.csv"))
+    yield from customers(pd.read_csv(folder / "real" / "telco_churn.csv"))
 
 
 def main() -> None:
