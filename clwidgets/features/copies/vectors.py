@@ -68,11 +68,13 @@ def _standardised(points: Floats) -> tuple[Floats, float]:
     sample, is_narrow = points[:: len(points) // SAMPLE_ROWS + 1], points.shape[1] < FEW_VALUES
     steps = [rounding_step(each) for each in sample.T.astype(float)] if is_narrow else 0
     # Among a few columns, float32 would put chance neighbours at no distance.
-    kind = float if is_narrow else np.float32
-    points = (points - pd.DataFrame(sample).mean().to_numpy()).astype(kind, copy=False)
-    np.nan_to_num(points, copy=False)
-    scales = np.where(points.any(axis=0), points.std(axis=0), 1)
-    return points / scales, float(np.linalg.norm(steps / scales) / 2)
+    kind, centre = float if is_narrow else np.float32, pd.DataFrame(sample).mean().to_numpy()
+    points = np.subtract(points, centre, np.empty(points.shape, kind))
+    points[~np.isfinite(points)] = 0
+    scales = np.sqrt(np.einsum("ij,ij->j", points, points, dtype=float) / len(points))
+    scales[scales == 0] = 1
+    points /= scales
+    return points, float(np.linalg.norm(steps / scales) / 2)
 
 
 def _last_neighbours(codes: Ints, others: Ints) -> Ints:
