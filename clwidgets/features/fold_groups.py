@@ -7,17 +7,17 @@ import pandas as pd
 
 from clwidgets.core.arrays import Ints
 from clwidgets.data.data import read_data
-from clwidgets.features.copies.groups import NO_PAIRS, Copies, first_alike, fold_groups
+from clwidgets.features.copies.groups import NO_PAIRS, Copies, copy_groups, first_alike, fold_groups
 from clwidgets.labels.target import Target
 
 
 def group_near_copies(features: Any, labels: Target) -> Ints | None:
-    return fold_groups(_search(features, labels, None))
+    return fold_groups(copy_groups(_search(features, labels, None)))
 
 
 def group_copies(features: Any, n_numbered: int) -> Ints | None:
     """The exact ones only. Ids may start again after the first `n_numbered` rows."""
-    return fold_groups(_search(features, None, n_numbered)._replace(pairs=NO_PAIRS))
+    return fold_groups(copy_groups(_search(features, None, n_numbered)._replace(pairs=NO_PAIRS)))
 
 
 def _search(features: Any, labels: Target | None, n_numbered: int | None) -> Copies:

@@ -10,7 +10,7 @@ from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.data.images.decoding import describe_unreadable
 from clwidgets.data.tidy import blank_rows
 from clwidgets.errors import InputError
-from clwidgets.features.copies.groups import fold_groups
+from clwidgets.features.copies.groups import copy_groups, fold_groups
 from clwidgets.features.encoding import Features
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.recodings import find_predictors
@@ -96,7 +96,7 @@ def groups_for_folds(task: Task, model: PreparedModel) -> Ints | None:
 
     if task.groups is not None:
         return task.groups
-    return fold_groups(find_copies(task.data, task.labels, lambda: model.features))
+    return fold_groups(copy_groups(find_copies(task.data, task.labels, lambda: model.features)))
 
 
 def cross_predict(

@@ -11,7 +11,7 @@ from sklearn.neighbors import KNeighborsClassifier
 import clwidgets as clw
 from clwidgets.features.copies import finding
 from clwidgets.features.copies.finding import find_copies
-from clwidgets.features.copies.groups import fold_groups
+from clwidgets.features.copies.groups import copy_groups, fold_groups
 from clwidgets.inputs.task import read_task
 from tests.cases import NAMES, base_case, find, fit
 
@@ -39,7 +39,7 @@ REPEATED = {
 
 def groups_of(X, y):
     task = read_task(X, y)
-    return fold_groups(find_copies(task.data, task.labels))
+    return fold_groups(copy_groups(find_copies(task.data, task.labels)))
 
 
 @pytest.mark.parametrize("form", REPEATED)
@@ -139,6 +139,12 @@ def test_the_list_is_the_one_that_the_folds_used(monkeypatch):
     assert sorted(report.duplicates.index) == [3, 4, 7, 9]
     assert report.groups[[7, 9]].tolist() == report.groups[[3, 4]].tolist()
     assert len(set(report.groups)) == 298
+
+
+def test_so_are_the_leaks(monkeypatch):
+    report = fit(CASE.X[198:], CASE.y[198:], train=(CASE.X[:200], CASE.y[:200]))
+    monkeypatch.setattr(finding, "_search", None)
+    assert report.leaks.train_row.to_dict() == {0: 198, 1: 199}
 
 
 def test_a_group_that_would_fill_a_fold_is_listed_but_split():

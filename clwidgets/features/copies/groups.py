@@ -59,8 +59,9 @@ def beyond_chance(chances: Floats, n_rows: int, are_twins: bool = False) -> Mask
     return chances <= chances[passes].max(initial=-1)
 
 
-def copy_groups(copies: Copies, n_rows: int) -> Ints:
-    """For each of the first rows, its group among them, numbered as they appear, or else -1."""
+def copy_groups(copies: Copies, n_rows: int | None = None) -> Ints:
+    """For each of the first rows, or all, its group among them, numbered as they appear, or -1."""
+    n_rows = n_rows or len(copies.items)
     centres = _centres(copies.pairs[:, (copies.pairs < n_rows).all(axis=0)], n_rows)
     centres = centres[copies.items[:n_rows]]
     has_copy = np.bincount(centres)[centres] > 1
@@ -69,12 +70,11 @@ def copy_groups(copies: Copies, n_rows: int) -> Ints:
     return groups
 
 
-def fold_groups(copies: Copies) -> Ints | None:
-    """A group for every row, or None if plain folds will do.
+def fold_groups(groups: Ints) -> Ints | None:
+    """The `copy_groups` with a group for every row, or None if plain folds will do.
 
     A group of over a twentieth of the rows would unbalance the folds, and is left to them.
     """
-    groups = copy_groups(copies, len(copies.items))
     sizes = np.bincount(groups + 1)[groups + 1]
     is_kept = (groups >= 0) & (sizes <= max(MAX_COPIES, len(groups) / 20))
     return first_alike(np.where(is_kept, groups, -1)) if is_kept.any() else None
