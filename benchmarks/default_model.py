@@ -27,7 +27,7 @@ from threadpoolctl import threadpool_limits
 import clwidgets as clw
 from benchmarks.measure import print_table
 from clwidgets.data.data import read_data
-from clwidgets.features.encoding import fit_features
+from clwidgets.features.fitting import fit_features
 from clwidgets.models.default_model import DefaultModel
 
 # X, one or more versions of its labels, and the true ones.

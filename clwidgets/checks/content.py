@@ -8,7 +8,8 @@ from clwidgets.core.arrays import Ints, freeze
 from clwidgets.data.images.decoding import describe_unreadable
 from clwidgets.errors import InputError, LabelWarning
 from clwidgets.features.copies.groups import copy_groups, later_copies
-from clwidgets.features.encoding import Features, fit_features, fit_without_embeddings
+from clwidgets.features.encoding import Features
+from clwidgets.features.fitting import fit_features, fit_without_embeddings
 from clwidgets.inputs.task import Task
 
 

@@ -14,7 +14,8 @@ from clwidgets.data.containers import is_sparse
 from clwidgets.data.data import Data
 from clwidgets.data.tidy import tidy_texts
 from clwidgets.errors import InputError
-from clwidgets.features.encoding import Features, fit_features
+from clwidgets.features.encoding import Features
+from clwidgets.features.fitting import fit_features
 from clwidgets.labels.classes import by_name
 from clwidgets.labels.target import Target
 

@@ -11,7 +11,7 @@ import pandas as pd
 from clwidgets.core.arrays import Floats, Ints
 from clwidgets.data.data import Data
 from clwidgets.errors import InputError
-from clwidgets.features.encoding import fit_features
+from clwidgets.features.fitting import fit_features
 from clwidgets.wording import did_you_mean
 
 COMPONENTS = ("principal component 1", "principal component 2")

@@ -13,7 +13,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 from clwidgets.data.data import read_data
 from clwidgets.features import pipelines
-from clwidgets.features.encoding import fit_features
+from clwidgets.features.fitting import fit_features
 from clwidgets.features.words import PieceCounter, lower_opening
 from tests.cases import find
 

@@ -5,7 +5,7 @@ from sklearn.metrics import average_precision_score
 
 from clwidgets import progress
 from clwidgets.data.data import read_data
-from clwidgets.features.encoding import fit_features
+from clwidgets.features.fitting import fit_features
 from clwidgets.models.default_model import DefaultModel, shortlists
 from tests.cases import find
 
