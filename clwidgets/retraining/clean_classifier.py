@@ -18,7 +18,8 @@ from clwidgets.data.alignment import shared_index
 from clwidgets.data.containers import take_rows
 from clwidgets.data.data import Data, read_data
 from clwidgets.errors import InputError, LabelWarning
-from clwidgets.features.fold_groups import group_near_copies
+from clwidgets.features.copies.finding import find_copies
+from clwidgets.features.copies.groups import copy_groups, fold_groups
 from clwidgets.inputs.task import Task, read_groups
 from clwidgets.issues.find import METHODS, report_on_labels
 from clwidgets.issues.report import Report
@@ -126,7 +127,8 @@ class CleanClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
             raise InputError(f"reweight must be True or False, not {self.reweight!r}.")
         index, labels = shared_index(X=X, y=y, groups=groups), read_labels(y)
         groups = None if groups is None else read_groups(groups)
-        groups = group_near_copies(read_data(X).features(), labels) if groups is None else groups
+        if groups is None:
+            groups = fold_groups(copy_groups(find_copies(read_data(X), labels)))
         prepared = PreparedModel(model, X, classes=own_classes(labels))
         cv = _within_reach(self.cv, labels)
         options = {"n_jobs": self.n_jobs, "random_state": self.random_state, "weights": weights}

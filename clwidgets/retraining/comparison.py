@@ -15,7 +15,8 @@ from clwidgets.core.log_loss import MOST_LOSS, log_losses
 from clwidgets.data.containers import take_rows
 from clwidgets.data.data import Data
 from clwidgets.errors import InputError
-from clwidgets.features.fold_groups import group_copies, group_near_copies
+from clwidgets.features.copies.finding import find_copies
+from clwidgets.features.copies.groups import NO_PAIRS, copy_groups, fold_groups
 from clwidgets.inputs.other_set import held_out_groups, read_held_out
 from clwidgets.inputs.task import read_groups
 from clwidgets.issues.report import Report
@@ -236,7 +237,7 @@ def _split_by_folds(
 
 def _reviewed_folds(report: Report) -> tuple[list[Fold], Ints | None]:
     features, codes = report.data.features(), report.labels.codes
-    groups = group_near_copies(features, report.labels) if report.groups is None else report.groups
+    groups = fold_groups(report.screening.copy_groups) if report.groups is None else report.groups
     strata = codes.sum(axis=1) if report.is_multilabel else codes
     n_folds = min(_N_FOLDS, len(strata if groups is None else np.unique(groups)))
     return make_folds(n_folds, features, strata, groups, _SEED), groups
@@ -247,7 +248,7 @@ def _split_by_test_set(report: Report, test: Any) -> EvaluationSplit:
         class_changes.with_label_columns(test, report), report.data, report.labels
     )
     n_reviewed = len(report.data.index)
-    groups = group_copies(data.features(), n_reviewed)
+    groups = fold_groups(copy_groups(find_copies(data, None)._replace(pairs=NO_PAIRS)))
     is_copy = np.zeros(len(truth.codes), dtype=bool)
     if groups is not None:
         is_copy = np.isin(groups[n_reviewed:], groups[:n_reviewed])

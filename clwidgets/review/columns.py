@@ -101,6 +101,3 @@ def _in_period(column: pd.Series, term: str) -> Mask:
             times = column.dt.tz_localize(None)
             return times.between(period.start_time, period.end_time).to_numpy(bool, na_value=False)
     return np.zeros(len(column), bool)
-
-
-is_text = holds_strings

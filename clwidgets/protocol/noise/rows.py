@@ -7,10 +7,11 @@ from clwidgets.core import joint
 from clwidgets.core.arrays import Ints
 from clwidgets.core.scores import worst_first
 from clwidgets.data.images.decoding import Images
+from clwidgets.data.profile import ColumnProfile, holds_strings
 from clwidgets.protocol.encoding import NAME_LENGTH, to_text
 from clwidgets.protocol.noise.messages import Explanation, JointCell, LabPage, LabRow
 from clwidgets.protocol.review.pictures import make_picture
-from clwidgets.review.columns import is_text, own_columns
+from clwidgets.review.columns import own_columns
 from clwidgets.simulation.experiment import Experiment
 from clwidgets.simulation.trial import Trial
 
@@ -21,7 +22,6 @@ _MOST_CLASSES = 4
 _MOST_PEERS = 150
 _LONGEST_TEXT = 600
 _LONGEST_FIELD = 40
-_SHORTEST_PROSE = 20
 
 
 class LabRows:
@@ -116,9 +116,8 @@ def _peers(trial: Trial, code: int) -> list[float]:
 
 
 def _prose_column(table: pd.DataFrame) -> int | None:
-    """The number of the column with the longest texts, if they are long or all there is."""
-    columns = enumerate(column for _, column in table.iloc[:200].items())
-    lengths = {number: column.str.len().mean() for number, column in columns if is_text(column)}
-    shortest = 0 if table.shape[1] == 1 else _SHORTEST_PROSE
-    long_enough = [number for number in lengths if lengths[number] >= shortest]
-    return max(long_enough, key=lengths.__getitem__, default=None)
+    """The number of the first column of running text, or of a lone column of strings."""
+    if table.shape[1] == 1:
+        return 0 if holds_strings(table.iloc[:, 0]) else None
+    columns = enumerate(ColumnProfile(column) for _, column in table.items())
+    return next((number for number, column in columns if column.is_prose), None)

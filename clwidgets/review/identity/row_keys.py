@@ -10,9 +10,9 @@ import pandas as pd
 
 from clwidgets.core.arrays import Ints, Mask
 from clwidgets.data.named_columns import NamedColumns
+from clwidgets.data.profile import holds_strings
 from clwidgets.issues.report import Report
 from clwidgets.review.classes.codec import class_hashes, label_hashes
-from clwidgets.review.columns import is_text
 from clwidgets.review.identity import exact_values, hashing
 from clwidgets.review.identity.evidence import are_distinctive, is_beyond_guessing, is_telling
 from clwidgets.review.identity.exact_values import PRECISE_VALUES, VALUES, is_precise
@@ -240,7 +240,7 @@ def _sketched(recipe: Recipe, content: Hashes) -> Any:
 
 def _without_csv_space(ids: pd.Series) -> pd.Series:
     """A CSV export puts a space before an id that a spreadsheet would run."""
-    if not is_text(ids) or not (is_spaced := ids.str.match(r" [=+\-@]", na=False)).any():
+    if not holds_strings(ids) or not (is_spaced := ids.str.match(r" [=+\-@]", na=False)).any():
         return ids
     bare = ids.mask(is_spaced, ids.str[1:])
     return bare if bare.is_unique else ids
