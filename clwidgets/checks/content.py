@@ -3,23 +3,25 @@
 import warnings
 from typing import Any
 
-from clwidgets.checks.lazy import Lazy
 from clwidgets.core.arrays import Ints, freeze
 from clwidgets.data.images.decoding import describe_unreadable
 from clwidgets.errors import InputError, LabelWarning
-from clwidgets.features.copies.groups import copy_groups, later_copies
+from clwidgets.features.copies.groups import Copies, copy_groups, later_copies
 from clwidgets.features.encoding import Features
 from clwidgets.features.fitting import fit_features, fit_without_embeddings
 from clwidgets.inputs.task import Task
+from clwidgets.lazy import Lazy
 
 
 class Content:
     """The rows of X, followed by those of `train` if there is one. All is computed on first use."""
 
-    def __init__(self, task: Task, n_rows: int, encoder: Any, features: Features | None) -> None:
-        """The first `n_rows` of the task are those of X."""
-        self.data, self.labels = task.data, task.labels
-        self._n_rows, self._encoder = n_rows, encoder
+    def __init__(
+        self, task: Task, encoder: Any, features: Features | None, copies: Copies | None
+    ) -> None:
+        """The `features` and the `copies` are those that the model's fit has left, if any."""
+        self.data, self.labels, self._task = task.data, task.labels, task
+        self._n_rows, self._encoder, self._found = len(task.judged.data.index), encoder, copies
         self._with_train: Lazy[Features] = Lazy()
         self._features: Lazy[Features] = Lazy()
         self._copies: Lazy[tuple[Ints, Ints]] = Lazy()
@@ -68,9 +70,7 @@ class Content:
 
     def _encode(self) -> Features:
         self._require_x()
-        training = self.labels.labelled.copy()
-        if training[self._n_rows :].any():
-            training[: self._n_rows] = False
+        training = self._task.shapes_encoding
         if self._encoder is None:
             return fit_without_embeddings(self.data, training)
         features = fit_features(self.data, training, self._encoder)
@@ -84,7 +84,9 @@ class Content:
         from clwidgets.features.copies.finding import find_copies
 
         self._require_x()
-        copies = find_copies(self.data, self.labels, lambda: self.features_with_train)
+        copies = self._found or find_copies(
+            self.data, self.labels, lambda: self.features_with_train
+        )
         found = copy_groups(copies, self._n_rows), later_copies(copies, self._n_rows)
         freeze(*found)
         return found

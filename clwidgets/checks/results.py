@@ -1,12 +1,12 @@
 """A report's copies, leaks and outliers, as arrays over its rows."""
 
 from clwidgets.checks.content import Content
-from clwidgets.checks.lazy import Lazy
 from clwidgets.core.arrays import Ints
 from clwidgets.core.findings import Findings
 from clwidgets.core.outliers import Outliers
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.labels.target import Target
+from clwidgets.lazy import Lazy
 
 
 class Screening:

@@ -46,27 +46,20 @@ def duplicates_table(
 ) -> pd.DataFrame:
     rows = duplicate_positions(groups, labels, quality)
     columns = {"group": groups[rows], "labels_differ": labels_differ(groups, labels)[rows]}
-    return pd.DataFrame(columns | {"given_label": _given(labels, rows)}, index[rows])
+    return pd.DataFrame(columns | {"given_label": labels.values(rows)}, index[rows])
 
 
 def leaks_table(index: pd.Index, labels: Target, copies: Ints, train: Task) -> pd.DataFrame:
     rows = np.flatnonzero(copies >= 0)
     columns = {
         "train_row": train.data.index[copies[rows]].to_flat_index().array,
-        "given_label": _given(labels, rows),
-        "train_label": _given(train.labels, copies[rows]),
+        "given_label": labels.values(rows),
+        "train_label": train.labels.values(copies[rows]),
     }
     return pd.DataFrame(columns, index[rows])
 
 
 def outliers_table(index: pd.Index, labels: Target, outliers: Outliers) -> pd.DataFrame:
     rows = outlier_positions(outliers)
-    columns = {"outlier_score": outliers.score[rows], "given_label": _given(labels, rows)}
+    columns = {"outlier_score": outliers.score[rows], "given_label": labels.values(rows)}
     return pd.DataFrame(columns, index[rows])
-
-
-def _given(labels: Target, rows: Ints) -> object:
-    values = labels.decode(labels.codes[rows])
-    if not labels.is_exclusive:
-        values[~labels.labelled[rows]] = None
-    return values

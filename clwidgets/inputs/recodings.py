@@ -105,7 +105,7 @@ def _among(data: Data, labels: Target, rows: Ints) -> list[Recoding]:
         if (implied := _implied(values, outcomes)) is not None:
             differs = implied != outcomes
             # A code that was made from the labels as they were saved has a value for each spelling.
-            is_finer = values.max() > outcomes.max() + len(labels.joins)
+            is_finer = values.max() > outcomes.max() + len(labels.format.aliases)
             is_exact = not (differs.any() or is_finer)
             found.append(Recoding(names, rows[differs], decode(implied)[differs], is_exact))
 

@@ -1,21 +1,19 @@
 """X as a test set, read together with the set that its model is fitted to."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from clwidgets.core.arrays import Ints, Mask
 from clwidgets.data import containers
 from clwidgets.data.alignment import shared_index
-from clwidgets.data.columns import assign_columns, check_features_remain, resolve
+from clwidgets.data.columns import assign_columns, resolve
 from clwidgets.data.containers import as_column
 from clwidgets.data.data import Data, read_data, rows_of
 from clwidgets.data.hugging_face import class_names
 from clwidgets.errors import InputError
 from clwidgets.inputs.other_set import is_pair, join_features, read_other_set
-from clwidgets.inputs.recodings import Recoding
 from clwidgets.inputs.task import (
     Task,
     check_presence,
@@ -23,52 +21,13 @@ from clwidgets.inputs.task import (
     read_groups,
 )
 from clwidgets.labels.formats import own_copy, read_target
-from clwidgets.labels.target import Target
 from clwidgets.wording import listed
 
 
-@dataclass(frozen=True, eq=False)
-class Split:
-    both: Task
-    """The features and labels of the test rows, followed by those of the training rows."""
-    test: Data
-    train: Data
-    test_y: Any
-    train_y: Any
-    test_groups: Ints | None
-    near_recodings: tuple[Recoding, ...] = ()
-    """Among the training rows."""
-
-    @property
-    def is_test(self) -> Mask:
-        return np.arange(len(self.both.data.index)) < len(self.test.index)
-
-    def sides(self, labels: Target) -> tuple[Task, Task]:
-        """The test set and the training set, under a reading of the labels of `both`."""
-        warnings, is_test = self.both.warnings, self.is_test
-        test_labels = labels.take(is_test, self.test_y)
-        train_labels = labels.take(~is_test, self.train_y)
-        return (
-            Task(self.test, test_labels, None, self.test_groups, False, warnings),
-            Task(self.train, train_labels, None, None, False, (), self.near_recodings),
-        )
-
-    def hiding_as(self, train: Data, warnings: tuple[str, ...] = ()) -> "Split":
-        """With the columns that this reading of the training rows hides kept from both sets."""
-        test, joined = self.test, self.both.data
-        for name, reason in train.hidden.items():
-            test = test.hiding([name], reason)
-        if test.hidden != self.test.hidden:
-            check_features_remain(test)
-            joined = join_features(test, train, "train")
-        both = replace(self.both, data=joined, warnings=(*self.both.warnings, *warnings))
-        return replace(self, both=both, test=test, train=train, near_recodings=())
-
-
-def read_split(X: Any, y: Any, train: Any, classes: Any, groups: Any, features: Any) -> Split:
+def read_split(X: Any, y: Any, train: Any, classes: Any, groups: Any, features: Any) -> Task:
     """X says which columns are features. The training rows say which of them to hide.
 
-    The labels are read as one column, so both sets have the same classes, spellings and marks.
+    The labels are read as one column, so both sets have the same classes and spellings.
     """
     if X is None:
         raise InputError("train= is for judging the rows of X, and there is no X. Pass it too.")
@@ -96,10 +55,12 @@ def read_split(X: Any, y: Any, train: Any, classes: Any, groups: Any, features: 
         settled = {name: getattr(test, name) for name in ("feature_columns", "are_features_named")}
         other = replace(other, **settled)
     repeats = [name for name in repeats if name in test.feature_columns]
-    other, warnings, near = choose_features(other, labels.take(is_train, train_y), repeats)
-    both = Task(joined, labels, None, None, False, (*labels.format.reading.warnings, *warnings))
-    split = Split(both, test, other, y, train_y, None if groups is None else read_groups(groups))
-    return replace(split.hiding_as(other), near_recodings=near)
+    theirs, ours = labels.take(is_train, train_y), labels.take(~is_train, y)
+    other, warnings, near = choose_features(other, theirs, repeats)
+    groups = None if groups is None else read_groups(groups)
+    judged = Task(test, ours, None, groups, False, labels.format.reading.warnings)
+    training = Task(other, theirs, None, None, False, tuple(warnings), near)
+    return Task(joined, labels, None, None, False, (), (), (judged, training)).hiding_as(training)
 
 
 def _lacks_labels(test: Data, train: Any, y: Any) -> bool:

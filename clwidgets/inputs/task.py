@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from clwidgets.core.arrays import Ints
+from clwidgets.core.arrays import Ints, Mask
 from clwidgets.data.alignment import shared_index
 from clwidgets.data.columns import (
     assign_columns,
@@ -20,6 +20,7 @@ from clwidgets.data.data import Data, read_data, rows_of
 from clwidgets.data.hugging_face import class_names
 from clwidgets.data.photographs import choose_photographs
 from clwidgets.errors import InputError
+from clwidgets.inputs.other_set import join_features
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.predictions.reading import read_probabilities, read_table
 from clwidgets.inputs.recodings import Recoding, find_recodings
@@ -30,6 +31,8 @@ from clwidgets.wording import listed
 
 @dataclass(frozen=True, eq=False)
 class Task:
+    """Rows and their labels. With `train=`, they are those of X followed by those of train."""
+
     data: Data
     labels: Target
     probabilities: Probabilities | None
@@ -39,6 +42,42 @@ class Task:
     warnings: tuple[str, ...]
     near_recodings: tuple[Recoding, ...] = ()
     """Features that recode most of the labels, for a model to judge."""
+    sides: "tuple[Task, Task] | None" = None
+    """With `train=`, X and train, each in the form that it came in."""
+
+    @property
+    def judged(self) -> "Task":
+        return self.sides[0] if self.sides else self
+
+    @property
+    def training(self) -> "Task":
+        return self.sides[1] if self.sides else self
+
+    @property
+    def is_judged(self) -> Mask:
+        return np.arange(len(self.data.index)) < len(self.judged.data.index)
+
+    @property
+    def shapes_encoding(self) -> Mask:
+        """The rows whose scales, categories and words are learnt: those that a model trains on.
+
+        Where most rows have no label, the job is to label them, and their words count too.
+        """
+        labelled = self.labels.labelled
+        trained = labelled & ~self.is_judged if self.sides else labelled
+        return trained | (~labelled & (labelled.mean() < 0.5)) if trained.any() else labelled
+
+    def hiding_as(self, training: "Task") -> "Task":
+        """With this reading of the rows to train on. What it hides is kept from X as well."""
+        if not self.sides:
+            return training
+        test, joined = self.judged.data, self.data
+        for name, reason in training.data.hidden.items():
+            test = test.hiding([name], reason)
+        if test.hidden != self.judged.data.hidden:
+            check_features_remain(test)
+            joined = join_features(test, training.data, "train")
+        return replace(self, data=joined, sides=(replace(self.judged, data=test), training))
 
 
 def read_task(

@@ -18,6 +18,7 @@ from clwidgets.features.encoding import read_encoder
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.split import read_split
 from clwidgets.inputs.task import Task, check_seed, read_task
+from clwidgets.issues.analysis import Analysis
 from clwidgets.issues.column_order import check_column_order, check_tag_order
 from clwidgets.issues.labels.diagnostics import diagnose, diagnose_test_set, warn_of_quantity
 from clwidgets.issues.labels.flagging import PAPER_METHODS, compute_findings, with_flags
@@ -29,7 +30,6 @@ from clwidgets.issues.tags.scoring import MultilabelScorer, read_scorer
 from clwidgets.labels.target import Target
 from clwidgets.models.already_fitted import frozen_probabilities, gives_frozen_probabilities
 from clwidgets.models.class_balance import at_label_shares
-from clwidgets.models.from_train import for_test_rows, predict_from_train
 from clwidgets.models.near_recodings import hide_earlier_labels
 from clwidgets.models.predicting import Predictions, predict
 from clwidgets.progress import progress_bar
@@ -125,49 +125,38 @@ def find_issues(
     """
     _refuse_keywords(unknown)
     read = partial(read_task, X, y, classes=classes, groups=groups, features=features)
-    split = None if train is None else read_split(X, y, train, classes, groups, features)
-    task = split.sides(split.both.labels)[0] if split and y_proba is None else read(y_proba=y_proba)
+    task = (
+        read(y_proba=y_proba)
+        if train is None
+        else read_split(X, y, train, classes, groups, features)
+    )
     if y_proba is None and encoder is None and gives_frozen_probabilities(estimator):
-        task, estimator = read(y_proba=frozen_probabilities(estimator, task)), None
-    conclude = choose_conclusion(task.labels, method, score, aggregator)
+        y_proba, estimator = frozen_probabilities(estimator, task.judged), None
+    if y_proba is not None and task.probabilities is None:
+        given = read(y_proba=y_proba)
+        task = replace(task, sides=(given, task.training)) if task.sides else given
+    conclude = choose_conclusion(task.judged.labels, method, score, aggregator)
     check_seed(random_state)
-    encoder = read_encoder(encoder, task.data)
-    options: dict[str, Any] = {
-        "encoder": encoder,
-        "cv": cv,
-        "n_jobs": n_jobs,
-        "random_state": random_state,
-    }
-    if split and task.probabilities is None:
-        judged = hide_earlier_labels(
-            split.sides(split.both.labels)[1], estimator, encoder, random_state
-        )
-        split = split.hiding_as(judged.data, judged.warnings)
-        task = split.sides(split.both.labels)[0]
-        with progress_bar("Fitting") as progress:
-            predictions = predict_from_train(
-                split, split.both, estimator, checks_train=False, progress=progress, **options
-            )
-        predictions = for_test_rows(predictions, split, split.both.labels)
-    else:
-        task = hide_earlier_labels(task, estimator, encoder, random_state)
-        predictions = _predictions(task, estimator, **options)
-    report = conclude(task, replace(predictions, encoder=encoder))
-    if split:
-        content = Content(split.both, len(task.data.index), encoder, predictions.features)
-        report = replace(report, train=split.sides(split.both.labels)[1], _content=content)
+    encoder = read_encoder(encoder, task.judged.data)
+    if task.judged.probabilities is None or not task.sides:
+        task = task.hiding_as(hide_earlier_labels(task.training, estimator, encoder, random_state))
+    options = {"encoder": encoder, "cv": cv, "n_jobs": n_jobs, "random_state": random_state}
+    report = conclude(task, replace(_predictions(task, estimator, **options), encoder=encoder))
     for message in report.warnings:
         warnings.warn(message, LabelWarning, stacklevel=2)
     return report
 
 
 def _predictions(task: Task, estimator: Any, **options: Any) -> Predictions:
-    if task.probabilities is None:
-        with progress_bar("Cross-validating") as progress:
-            return predict(task, estimator, progress=progress, **options)
+    judged = task.judged
+    if judged.probabilities is None:
+        with progress_bar("Fitting" if task.sides else "Cross-validating") as progress:
+            found = predict(task, estimator, progress=progress, **options)
+        of_train = task.training.warnings if task.sides else ()
+        return replace(found, warnings=of_train + found.warnings)
     unused = () if estimator is None else ("estimator= was not used, since y_proba was given.",)
-    probabilities, rescaled = at_label_shares(task.probabilities, task.labels)
-    return Predictions(probabilities, task.groups, warnings=unused + rescaled)
+    probabilities, rescaled = at_label_shares(judged.probabilities, judged.labels)
+    return Predictions(probabilities, judged.groups, warnings=unused + rescaled)
 
 
 def choose_conclusion(
@@ -188,11 +177,11 @@ def choose_conclusion(
 
 
 def report_on_labels(task: Task, predictions: Predictions, method: str, score: str) -> Report:
-    labels, probabilities = task.labels, predictions.probabilities
+    labels, probabilities = task.judged.labels, predictions.probabilities
     flagging = method if method in PAPER_METHODS else "confident_joint"
     pooled = compute_findings(*_with_training_rows(labels, predictions), flagging, score)
     findings = pooled.first_rows(labels.codes, labels.labelled)
-    if task.is_order_assumed:
+    if task.judged.is_order_assumed:
         check_column_order(probabilities, labels, findings)
     report = _new_report(Report, task, predictions, findings, method=method, score=score)
     if method not in PAPER_METHODS:
@@ -207,20 +196,21 @@ def report_on_labels(task: Task, predictions: Predictions, method: str, score: s
 def _report_on_tags(
     method: str, scorer: MultilabelScorer, task: Task, predictions: Predictions
 ) -> Report:
-    probabilities, tags, checkable = _with_training_rows(task.labels, predictions)
+    judged = task.judged
+    probabilities, tags, checkable = _with_training_rows(judged.labels, predictions)
     checkable = tags.labelled if checkable is None else checkable
     histogram = tag_histogram(probabilities, tags.codes, checkable)
-    if task.is_order_assumed and not tags.format.has_columns:
+    if judged.is_order_assumed and not tags.format.has_columns:
         check_tag_order(probabilities, tags, histogram)
     pooled = compute_tag_findings(
         probabilities, tags, scorer, histogram, checkable, predictions.too_small
     )
-    findings = pooled.first_rows(task.labels.codes, task.labels.labelled)
+    findings = pooled.first_rows(judged.labels.codes, judged.labels.labelled)
     settings = {"method": method, "score": scorer.base_scorer.value, "scorer": scorer}
     report = _new_report(MultilabelReport, task, predictions, findings, **settings)
     if method == "posterior":
-        findings = with_flagged_rows(findings, report.error_model.flags(), task.labels)
-    found = [] if task.probabilities is None else warn_of_softmax(probabilities)
+        findings = with_flagged_rows(findings, report.error_model.flags(), judged.labels)
+    found = [] if judged.probabilities is None else warn_of_softmax(probabilities)
     return report.revised(findings, found + diagnose_tags(pooled, tags, histogram))
 
 
@@ -243,18 +233,21 @@ def _with_training_rows(
 def _new_report(
     kind: type[Report], task: Task, predictions: Predictions, findings: Findings, **settings: Any
 ) -> Report:
+    judged = task.judged
+    content = Content(task, predictions.encoder, predictions.features, predictions.copies)
     return kind(
-        task.data,
-        task.labels,
+        judged.data,
+        judged.labels,
         predictions.probabilities,
         findings,
         groups=predictions.groups,
         encoder=predictions.encoder,
         training_rows=predictions.training_rows,
-        _content=Content(task, len(task.data.index), predictions.encoder, predictions.features),
+        train=task.sides and task.training,
+        analysis=Analysis(content),
         _features=predictions.features,
-        _has_model=task.probabilities is None,
-        _warnings=(*task.warnings, *predictions.warnings),
+        _has_model=judged.probabilities is None,
+        _warnings=(*judged.warnings, *predictions.warnings),
         **settings,
     )
 

@@ -18,7 +18,7 @@ class Remapper:
     """Makes reports on the current classes from the `original`. Only a merge flags rows afresh."""
 
     def __init__(self, original: Report) -> None:
-        self.original = self._merged = self._widened = self._latest = original
+        self.original = self._merged = self._widened = original
         self._table: Ints = np.arange(len(original.classes))
 
     def report(self, class_map: ClassMap, labels: Target) -> Report:
@@ -34,14 +34,7 @@ class Remapper:
             self._widened = _widened(self._merged, labels)
         train = original.train
         train = train and replace(train, labels=train.labels.remapped(class_map))
-        report = replace(
-            self._widened, labels=labels, train=train, _warnings=self._warnings(labels)
-        )
-        _carry_over(self._widened, report, "error_model")
-        for other in (original, self._latest):
-            _carry_over(other, report, "neighbours")
-        self._latest = report
-        return report
+        return replace(self._widened, labels=labels, train=train, _warnings=self._warnings(labels))
 
     def _warnings(self, labels: Target) -> tuple[str, ...]:
         """Those that name classes are drawn up again, unless they rest on what the folds showed."""
@@ -52,12 +45,6 @@ class Remapper:
         known = replace(labels, classes=labels.classes[: len(merged.classes)])
         kept = (warning for warning in original.warnings if warning not in stale)
         return *kept, *merged.warn_of_classes(known)
-
-
-def _carry_over(old: Report, new: Report, name: str) -> None:
-    """A cached property, if it has been worked out."""
-    if name in vars(old):
-        vars(new)[name] = vars(old)[name]
 
 
 def _merged(report: Report, class_map: ClassMap, table: Ints) -> Report:
@@ -77,9 +64,8 @@ def _merged(report: Report, class_map: ClassMap, table: Ints) -> Report:
         Predictions(probabilities, report.groups, was_predicted, unchecked, training_rows=rows),
     )
     merged = replace(report, labels=labels, probabilities=probabilities, training_rows=rows)
-    merged = replace(merged, findings=fresh.findings)
-    _carry_over(fresh, merged, "error_model")
-    return merged
+    analysis = report.analysis.after_merge(fresh.analysis)
+    return replace(merged, findings=fresh.findings, analysis=analysis)
 
 
 def _widened(report: Report, labels: Target) -> Report:
@@ -89,7 +75,6 @@ def _widened(report: Report, labels: Target) -> Report:
         return report
     probabilities = report.probabilities.summed(np.arange(n_known), n_classes)
     findings = report.findings.padded(n_classes - n_known)
-    widened = replace(report, labels=labels, probabilities=probabilities, findings=findings)
-    # One that was fitted beside the empty classes would give other scores.
-    vars(widened)["error_model"] = report.error_model
-    return widened
+    # It is fitted now, since one that was fitted beside the empty classes would give other scores.
+    _ = report.error_model
+    return replace(report, labels=labels, probabilities=probabilities, findings=findings)

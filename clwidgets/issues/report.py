@@ -10,7 +10,6 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.checks import Screening, tables
-from clwidgets.checks.content import Content
 from clwidgets.core import joint
 from clwidgets.core.arrays import Ints, Mask
 from clwidgets.core.findings import Findings
@@ -21,9 +20,11 @@ from clwidgets.features.description import describe_columns, summarise_columns
 from clwidgets.features.encoding import Features
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.task import Task
+from clwidgets.issues.analysis import Analysis
 from clwidgets.issues.evaluation import Evaluation, against_truth, score_flags
 from clwidgets.issues.labels.diagnostics import diagnose
 from clwidgets.labels.target import Codes, Target
+from clwidgets.lazy import Lazy
 from clwidgets.models.predicting import TrainingRows
 from clwidgets.wording import counted
 
@@ -63,7 +64,8 @@ class Report:
     """What `find_issues` was given as `train=`."""
     training_rows: TrainingRows | None = None
     """Those of `train` that count toward the thresholds."""
-    _content: Content = field(kw_only=True)
+    analysis: Analysis = field(kw_only=True)
+    _screening: Lazy[Screening] = field(default_factory=Lazy, init=False)
     _features: Features | None = None
     _has_model: bool = False
     _warnings: tuple[str, ...] = ()
@@ -205,19 +207,18 @@ class Report:
         A pretrained model is then loaded only if `encoder=` asked for one. Otherwise photographs
         add nothing to the matrix.
         """
-        return self._content.features
+        return self.analysis.content.features
 
     @property
     def is_encoded(self) -> bool:
         """Whether `encoded` is at hand."""
-        return self._content.is_encoded
+        return self.analysis.content.is_encoded
 
-    @cached_property
+    @property
     def screening(self) -> Screening:
         """The arrays behind `duplicates`, `leaks` and `outliers`."""
-        screening = Screening(self._content, self.labels, self.probabilities, self.findings)
-        # Threads that ask at once must get the same one.
-        return vars(self).setdefault("screening", screening)
+        parts = self.analysis.content, self.labels, self.probabilities, self.findings
+        return self._screening.get(lambda: Screening(*parts))
 
     @property
     def duplicates(self) -> pd.DataFrame:
@@ -252,17 +253,18 @@ class Report:
 
         return class_overlap(self.labels, self.findings)
 
-    @cached_property
+    @property
     def neighbours(self) -> "Neighbours":
         from clwidgets.features.distances.neighbours import Neighbours
 
-        return Neighbours(self.encoded)
+        return self.analysis.neighbours.get(lambda: Neighbours(self.encoded))
 
-    @cached_property
+    @property
     def error_model(self) -> "ErrorModel":
         from clwidgets.issues.error_fitting import fit_error_model
 
-        return fit_error_model(self.probabilities, self.labels.codes, self.findings)
+        parts = self.probabilities, self.labels.codes, self.findings
+        return self.analysis.error_model.get(lambda: fit_error_model(*parts))
 
     @property
     def error_probability(self) -> pd.Series:
@@ -306,10 +308,7 @@ class Report:
 
     def revised(self, findings: Findings, warnings: list[str]) -> Self:
         """This report with other flags and more warnings. The error model depends on neither."""
-        report = replace(self, findings=findings, _warnings=(*self._warnings, *warnings))
-        if "error_model" in vars(self):
-            vars(report)["error_model"] = self.error_model
-        return report
+        return replace(self, findings=findings, _warnings=(*self._warnings, *warnings))
 
     def __repr__(self) -> str:
         lines = [self.headline, *summarise_columns(self.features)]
@@ -329,7 +328,7 @@ class Report:
         return report_html(self)
 
     def _warn_if_only_exact(self) -> None:
-        if self._content.lacks_embeddings:
+        if self.analysis.content.lacks_embeddings:
             warnings.warn(tables.ONLY_EXACT_COPIES, LabelWarning, stacklevel=3)
 
     def _estimate(self, function: Callable[[Ints], Any]) -> Any:

@@ -168,11 +168,6 @@ class Target(ABC):
         return self.format.name
 
     @property
-    def joins(self) -> dict[Any, Any]:
-        """The format's `aliases`, under the name by which the search for recodings counts them."""
-        return self.format.aliases
-
-    @property
     def counts(self) -> dict[Any, int]:
         """The rows of each class that has any."""
         sizes = zip(self.classes, self.sizes(self.codes).tolist(), strict=True)
@@ -195,6 +190,10 @@ class Target(ABC):
             return np.zeros(len(before), dtype=bool)
         had, has = (self.masks(codes, self.placeholders) for codes in (before, after))
         return np.asarray((has & ~had).any(axis=1))
+
+    def is_outside(self, unchecked: Ints) -> Mask:
+        """Whether each row can be judged without these classes. A row of tags has others."""
+        return ~(self.has_any(unchecked) & self.is_exclusive)
 
     def code_of(self, value: Any) -> int:
         return code_of(value, self._codes_by_class, self.noun, self.format.stored_names)

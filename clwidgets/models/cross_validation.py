@@ -1,6 +1,7 @@
 """Out-of-sample probabilities: each row is predicted by a model that never saw it."""
 
 from collections.abc import Callable, Sequence
+from numbers import Integral
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,15 +43,19 @@ def cross_validate(
     """Predict every row. Rows coded -1 and classes too small to check are not trained on.
 
     A row that several folds predict gets their mean. `classes` are the labels that the estimator
-    sees for the codes, and `weights` (N,) are split by fold.
+    sees for the codes, and `weights` (N,) are split by fold. There are fewer folds than `cv` where
+    that is what it takes to check two classes.
     """
+    sizes = class_sizes(codes, n_classes)
+    if isinstance(cv, Integral) and 2 <= (second_largest := np.sort(sizes)[-2]) < int(cv):
+        cv = second_largest
     folds = make_folds(cv, features, codes, groups, random_state, codes >= 0)
-    sizes, needed = class_sizes(codes, n_classes), rows_needed(folds, len(codes))
+    needed = rows_needed(folds, len(codes))
     if np.count_nonzero(sizes >= needed) < 2:
         raise InputError(
             f"Cross-validation needs two classes with at least {needed} rows each, but the largest "
             f"have {', '.join(map(str, np.sort(sizes)[::-1][:3]))}. Check that the label is not an "
-            "id or a continuous target; otherwise add rows or lower cv."
+            "id or a continuous target, or else label more rows."
         )
     usable = (codes >= 0) & (sizes >= needed)[codes]
     folds = [(train[usable[train]], test) for train, test in folds]

@@ -1,6 +1,8 @@
 """Probabilities for a task that came without them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +12,7 @@ from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.data.images.decoding import describe_unreadable
 from clwidgets.data.tidy import blank_rows
 from clwidgets.errors import InputError
-from clwidgets.features.copies.groups import copy_groups, fold_groups
+from clwidgets.features.copies.groups import Copies, copy_groups, fold_groups
 from clwidgets.features.encoding import Features
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.recodings import find_predictors
@@ -24,6 +26,7 @@ from clwidgets.models.estimators import (
     explaining_failure,
     prepare_model,
 )
+from clwidgets.models.given_split import check_split, predict_held_out, warn_of_split
 from clwidgets.models.tag_cross_validation import cross_validate_tags
 from clwidgets.wording import counted, listed
 
@@ -46,57 +49,68 @@ class Predictions:
     warnings: tuple[str, ...] = ()
     features: Features | None = None
     """What the model read, unless it was the user's and took X as it is."""
+    copies: Copies | None = None
+    """What the search for the folds' groups found, if there was one."""
     encoder: Any = None
     training_rows: TrainingRows | None = None
     """None unless the model was fitted to `train`. Then there may be none of them."""
 
 
 def predict(
-    task: Task, estimator: Any, *, encoder: Any = None, random_state: int | None, **options: Any
+    task: Task, estimator: Any, *, encoder: Any, cv: Any, random_state: int | None, **options: Any
 ) -> Predictions:
-    """Cross-validate the estimator or the default model, with the options of `cross_validate`."""
+    """For the rows to judge, with the options of `cross_validate`. A given split is one fold."""
     is_embedded = encoder is not None or task.data.photographs
-    if options.get("progress") and isinstance(options.get("cv"), int) and not is_embedded:
+    if task.sides:
+        check_split(task, cv)
+    elif options["progress"] and isinstance(cv, int) and not is_embedded:
         # Encoding the features can take as long as the folds do. Embedding has a bar of its own.
-        options["progress"](0, options["cv"])
-    labels, is_blank = task.labels, blank_rows(task.data.features())
-    model, groups = prepare_task(task, estimator, labels.labelled, encoder, random_state)
-    with explaining_failure(estimator):
-        predictions = cross_predict(model, labels, groups, random_state=random_state, **options)
-    unreadable = model.features.unreadable if model.features else {}
-    warnings = describe_unreadable(task.data.index, unreadable, "left unflagged and unscored")
-    expected = usable_rows(model, labels)
-    warnings += warn_of_predictors(task, model)
-    if not isinstance(labels, Tags):
-        expected = expected & ~np.isin(labels.codes, predictions.too_small)
-    checkable = np.where(is_blank, False, np.asarray(predictions.checkable))
-    warnings += warn_of_unchecked(task.data.index, expected, checkable, is_blank)
-    warnings += [*warn_of_refitting(estimator), *predictions.warnings]
-    return replace(predictions, checkable=checkable, warnings=tuple(warnings))
-
-
-def prepare_task(
-    task: Task, estimator: Any, training: Mask, encoder: Any, random_state: int | None
-) -> tuple[PreparedModel, Ints | None]:
-    """The model, whose encoding is learnt from the `training` rows, and its folds' groups."""
-    if blank_rows(task.data.features()).all():
-        raise InputError("Every feature of X is empty, so a model has nothing to learn from.")
-    model = prepare_model(estimator, task.data, task.labels, random_state, training, encoder)
-    groups = groups_for_folds(task, model)
+        options["progress"](0, cv)
+    labels, is_judged, is_blank = task.labels, task.is_judged, blank_rows(task.data.features())
+    if is_blank.all():
+        raise InputError("Every feature is empty, so a model has nothing to learn from.")
+    model = prepare_model(estimator, task.data, labels, random_state, task.shapes_encoding, encoder)
+    groups, copies = groups_for_folds(task, model)
     if estimator is None and groups is not None:
         from clwidgets.models.default_model import GroupedRows
 
         model = model._replace(X=GroupedRows(model.X, groups))
-    return model, groups
+    options["random_state"] = random_state
+    fit: Callable[..., OutOfSample] = partial(out_of_sample, model, labels, **options)
+    usable = usable_rows(model, labels)
+    with explaining_failure(estimator):
+        values, checkable, too_small = (
+            predict_held_out(task, fit, usable, cv, groups)
+            if task.sides
+            else fit(usable, cv=cv, groups=groups)
+        )
+    checkable = checkable & ~is_blank
+    probabilities, rescaled = at_label_shares(Probabilities(values), labels, checkable)
+    masks = (
+        mask[is_judged] for mask in (usable & labels.is_outside(too_small), checkable, is_blank)
+    )
+    warnings = (
+        *(warn_of_split(task, groups, too_small) if task.sides else ()),
+        *_warn_of_unreadable(task, model),
+        *warn_of_predictors(task, model),
+        *(_warn_of_unchecked(task.judged.data.index, *masks) if usable[is_judged].any() else ()),
+        *warn_of_refitting(estimator),
+        *rescaled,
+    )
+    found = Predictions(
+        probabilities, groups, checkable, too_small, warnings, model.features, copies
+    )
+    return _for_judged_rows(found, task) if task.sides else found
 
 
-def groups_for_folds(task: Task, model: PreparedModel) -> Ints | None:
+def groups_for_folds(task: Task, model: PreparedModel) -> tuple[Ints | None, Copies | None]:
     """The user's, or else the copies. A model that has seen a row's copy repeats its label."""
     from clwidgets.features.copies.finding import find_copies
 
     if task.groups is not None:
-        return task.groups
-    return fold_groups(copy_groups(find_copies(task.data, task.labels, lambda: model.features)))
+        return task.groups, None
+    copies = find_copies(task.data, task.labels, lambda: model.features)
+    return fold_groups(copy_groups(copies)), copies
 
 
 def cross_predict(
@@ -132,7 +146,28 @@ def usable_rows(model: PreparedModel, labels: Target) -> Mask:
     return usable
 
 
-def warn_of_unchecked(
+def _for_judged_rows(predictions: Predictions, task: Task) -> Predictions:
+    """Of those for both sets. The `features` and the `copies` stay those of both."""
+    is_judged, checkable = task.is_judged, np.asarray(predictions.checkable)
+    rows, probabilities = np.flatnonzero(checkable & ~is_judged), predictions.probabilities
+    return replace(
+        predictions,
+        probabilities=replace(probabilities, source=probabilities.source[is_judged]),
+        groups=task.judged.groups,
+        checkable=checkable[is_judged],
+        training_rows=TrainingRows(probabilities.take(rows), task.labels.codes[rows]),
+    )
+
+
+def _warn_of_unreadable(task: Task, model: PreparedModel) -> list[str]:
+    unreadable, index = model.features.unreadable if model.features else {}, task.judged.data.index
+    judged = {row: why for row, why in unreadable.items() if row < len(index)}
+    others = {row - len(index): why for row, why in unreadable.items() if row >= len(index)}
+    warnings = describe_unreadable(index, judged, "left unflagged and unscored")
+    return warnings + describe_unreadable(task.training.data.index, others, "left out of train")
+
+
+def _warn_of_unchecked(
     index: pd.Index, expected: Mask, checkable: Mask, is_blank: Mask
 ) -> list[str]:
     if not checkable.any():

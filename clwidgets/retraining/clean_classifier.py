@@ -24,7 +24,6 @@ from clwidgets.inputs.task import Task, read_groups
 from clwidgets.issues.find import METHODS, report_on_labels
 from clwidgets.issues.report import Report
 from clwidgets.labels.formats import read_labels
-from clwidgets.labels.target import Target
 from clwidgets.models.already_fitted import warn_of_retraining
 from clwidgets.models.estimators import PreparedModel, explaining_failure, own_classes, seeded
 from clwidgets.models.fitting import fit_classifier
@@ -130,10 +129,9 @@ class CleanClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         if groups is None:
             groups = fold_groups(copy_groups(find_copies(read_data(X), labels)))
         prepared = PreparedModel(model, X, classes=own_classes(labels))
-        cv = _within_reach(self.cv, labels)
         options = {"n_jobs": self.n_jobs, "random_state": self.random_state, "weights": weights}
         with explaining_failure(model):
-            predictions = cross_predict(prepared, labels, groups, cv=cv, **options)
+            predictions = cross_predict(prepared, labels, groups, cv=self.cv, **options)
         task = Task(Data(index), labels, None, groups, False, labels.format.reading.warnings)
         return report_on_labels(task, predictions, self.method, "normalized_margin")
 
@@ -182,12 +180,6 @@ def _as_target(y: Any) -> Any:
     if present.nunique() == 1:
         raise InputError("y holds one class, and at least two are needed. Check the label column.")
     return y
-
-
-def _within_reach(cv: Any, labels: Target) -> Any:
-    """Fewer folds where that takes it to check two classes, as in a search's smallest splits."""
-    second_largest = np.sort(labels.sizes(labels.codes))[-2]
-    return min(cv, max(2, int(second_largest))) if isinstance(cv, int) else cv
 
 
 def _as_weights(sample_weight: Any, X: Any, y: Any) -> Floats:

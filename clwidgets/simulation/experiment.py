@@ -59,7 +59,7 @@ class Experiment:
         self.model, self.features, self._classes = prepared.estimator, prepared.X, prepared.classes
         unweighted = weights_warning(self.model) if self.reweight else []
         warnings = (*task.warnings, *unweighted, *warn_of_retraining(self.estimator))
-        self.task = replace(task, groups=groups_for_folds(task, prepared), warnings=warnings)
+        self.task = replace(task, groups=groups_for_folds(task, prepared)[0], warnings=warnings)
 
     @cached_property
     def split(self) -> Fold:

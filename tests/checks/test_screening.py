@@ -22,13 +22,13 @@ from tests.photographs import make_photos
 DIGITS = load_digits(return_X_y=True)
 
 
-def blobs_report():
+def blobs_report(**options):
     """Rows 0 and 1 are copies with one label, and rows 2 and 3 with two."""
     X, y = make_blobs(200, 4, centers=3, random_state=0)
     X[1], y[1], X[3], y[3] = X[0], y[0], X[2], (y[2] + 1) % 3
     X[9] = 50
     table = pd.DataFrame(X, [f"r{n}" for n in range(200)]).add_prefix("x").assign(y=y)
-    return find(table, "y", estimator=LogisticRegression())
+    return find(table, "y", estimator=LogisticRegression(), **options)
 
 
 def test_the_tables_are_on_the_users_index():
@@ -67,7 +67,8 @@ def test_other_labels_keep_the_copies_and_change_what_differs():
 
 
 def test_a_search_runs_once_and_holds_up_no_other(monkeypatch):
-    report, started, may_end, calls = blobs_report(), Event(), Event(), []
+    report = blobs_report(groups=range(200))  # so that the folds need no search
+    started, may_end, calls = Event(), Event(), []
 
     def slow(*arguments, search=finding.find_copies):
         calls.append(started.set())

@@ -135,7 +135,7 @@ def test_the_list_is_the_one_that_the_folds_used(monkeypatch):
     X = CASE.X.copy()
     X[7], X[9] = X[3], X[4] + 1e-4
     report = fit(X, CASE.y)
-    monkeypatch.setattr(finding, "_search", None)
+    monkeypatch.setattr(finding, "find_copies", None)
     assert sorted(report.duplicates.index) == [3, 4, 7, 9]
     assert report.groups[[7, 9]].tolist() == report.groups[[3, 4]].tolist()
     assert len(set(report.groups)) == 298
@@ -143,7 +143,7 @@ def test_the_list_is_the_one_that_the_folds_used(monkeypatch):
 
 def test_so_are_the_leaks(monkeypatch):
     report = fit(CASE.X[198:], CASE.y[198:], train=(CASE.X[:200], CASE.y[:200]))
-    monkeypatch.setattr(finding, "_search", None)
+    monkeypatch.setattr(finding, "find_copies", None)
     assert report.leaks.train_row.to_dict() == {0: 198, 1: 199}
 
 

@@ -244,6 +244,16 @@ class TestRowsWithNoLabel:
         points = generator.normal(size=(900, 6)) + 3.5 * np.eye(3, 6)[true]
         return pd.DataFrame(points).add_prefix("x"), pd.Series(CLASSES[true])
 
+    def test_three_labels_a_class_grow_into_a_labelled_table_of_known_accuracy(self, blobs):
+        X, truth = blobs
+        review = clw.Review(find(X.assign(pet=truth[:9]), "pet"))
+        assert review.queue(10, order="informative")["given_label"].isna().sum() >= 8
+        look(review, truth, 40)
+        proposal = checked(review, truth)
+        changed = review.apply(proposal)
+        assert review.labels.notna().all() and n_wrong(review, truth) < 30
+        assert f"Labelled {len(changed)} rows, about " in repr(proposal)
+
     def test_with_a_training_set_x_needs_no_labels_at_all(self, blobs):
         X, truth = blobs
         review = clw.Review(find(X[30:], "pet", train=X[:30].assign(pet=truth)))

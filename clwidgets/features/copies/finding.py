@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -30,22 +29,14 @@ from clwidgets.labels.target import Target
 # Beside a measurement, a text of fewer characters that recurs may be a product's name.
 SHORT_TEXT = 40
 
-_FOUND: WeakKeyDictionary[Data, Copies] = WeakKeyDictionary()
-
 
 def find_copies(
     data: Data, labels: Target | None, encoded: Callable[[], Features | None] = lambda: None
 ) -> Copies:
-    """The search runs once for each `data`. Only images have to be `encoded` for it."""
-    if data not in _FOUND:
-        codes = np.full(len(data.index), -1)
-        if labels:
-            codes[labels.labelled] = labels.numbered(np.flatnonzero(labels.labelled))
-        _FOUND[data] = _search(data, codes, encoded)
-    return _FOUND[data]
-
-
-def _search(data: Data, codes: Ints, encoded: Callable[[], Features | None]) -> Copies:
+    """Only images have to be `encoded` for the search."""
+    codes = np.full(len(data.index), -1)
+    if labels:
+        codes[labels.labelled] = labels.numbered(np.flatnonzero(labels.labelled))
     if data.photographs:
         return _among_photographs(list(data.photographs.values()), encoded(), codes)
     if data.frame is not None:

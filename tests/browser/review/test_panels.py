@@ -141,7 +141,7 @@ def test_a_new_class_takes_a_whole_list(show_review, laptop):
 def test_keys_wait_while_a_list_is_searched_for(show_review, laptop):
     screen = show_review("review = review_of(*make_copies())")
     first = screen.names()[0]
-    laptop.execute("search = review.report._content._copies._lock; search.acquire()")
+    laptop.execute("search = review.report.analysis.content._copies._lock; search.acquire()")
     screen.button("Lists").click()
     screen.widget.get_by_role("list", name="Lists").get_by_role("button", name="Copies").click()
     screen.expect_text("Looking for “Copies”")
