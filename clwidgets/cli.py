@@ -11,9 +11,9 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from clwidgets import __version__
-from clwidgets.app.options import DEFAULT_PORT, Options
+from clwidgets.app.options import DEFAULT_PORT, SPELLINGS, Options
 from clwidgets.app.signals import on_stop
-from clwidgets.errors import InputError
+from clwidgets.errors import InputError, reword
 
 _DESCRIPTION = """\
 Find the rows whose labels are suspect, and review them in the browser. Each
@@ -44,12 +44,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail(_NO_EXTRA)
 
     from clwidgets.app.command import run
-    from clwidgets.app.wording import in_options
 
     try:
         run(options)
     except InputError as error:
-        return _fail(in_options(str(error)))
+        return _fail(reword(error.message, SPELLINGS))
     return 0
 
 

@@ -9,12 +9,11 @@ from functools import partial
 from tqdm import tqdm
 
 from clwidgets.app.analysis import analyse
-from clwidgets.app.options import Options
+from clwidgets.app.options import SPELLINGS, Options
 from clwidgets.app.server import choose_port, serve
 from clwidgets.app.service import open_review
 from clwidgets.app.tabs import Tabs
-from clwidgets.app.wording import in_options, rename_keywords
-from clwidgets.errors import LabelWarning
+from clwidgets.errors import LabelWarning, reword
 from clwidgets.features.description import summarise_columns
 from clwidgets.review.review import Review
 
@@ -42,8 +41,8 @@ def run(options: Options) -> None:
 
 def _introduce(review: Review) -> None:
     report, n_decided = review.report, len(review.decisions)
-    _say(report.headline, *map(rename_keywords, summarise_columns(report.features)))
-    _say(*(f"Warning: {in_options(text)}" for text in [*report.warnings, *review.warnings]))
+    _say(report.headline, *summarise_columns(report.features))
+    _say(*(f"Warning: {reword(text, SPELLINGS)}" for text in [*report.warnings, *review.warnings]))
     # This works out what the queue needs, once for all reviewers.
     review.queue(0)
     _say(f"Decisions are saved in {review.path}" + f" ({n_decided:,} so far)" * bool(n_decided))

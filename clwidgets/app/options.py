@@ -6,6 +6,15 @@ from pathlib import Path
 # The same port each time, since a browser remembers the reviewer's name by address.
 DEFAULT_PORT = 8877
 
+SPELLINGS = {
+    "id": "--id",
+    "features": "--features",
+    "classes": "--classes",
+    "encoder": "--encoder",
+    "path": "--review-file",
+}
+"""Python's options that the command has too."""
+
 
 @dataclass(frozen=True)
 class Options:

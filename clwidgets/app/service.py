@@ -5,9 +5,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal, TypedDict
 
-from clwidgets.app.options import Options
-from clwidgets.app.wording import in_options
-from clwidgets.errors import InputError
+from clwidgets.app.options import SPELLINGS, Options
+from clwidgets.errors import InputError, reword
 from clwidgets.issues.report import Report
 from clwidgets.protocol.review.service import ReviewService
 from clwidgets.protocol.service import Emit, request
@@ -46,12 +45,7 @@ class AppService(ReviewService):
         # Every request that writes to the review file has a uid.
         if "uid" in params and self._session.store.author.name == _UNNAMED:
             raise InputError("Give your name first: it is saved with each decision.")
-        try:
-            result = super()._call(method, params)
-        except InputError as error:
-            raise InputError(in_options(str(error))) from error
-        if isinstance(result, dict) and (status := result.get("status")):
-            status["warnings"] = [in_options(warning) for warning in status["warnings"]]
-            if cause := status["unmatched"]["cause"]:
-                status["unmatched"]["cause"] = in_options(cause)
-        return result
+        return super()._call(method, params)
+
+    def _word(self, message: str) -> str:
+        return super()._word(reword(message, SPELLINGS))

@@ -81,8 +81,9 @@ def _telling_part(data: Data, features: Features) -> Any:
     matrix, n_dense = features.matrix, features.n_dense
     if data.photographs and features.embedded == ():
         raise InputError(
-            "Outliers among photographs are found by their embeddings. Pass "
-            'encoder="pretrained" to find_issues.'
+            "Outliers among photographs are found by their embeddings.",
+            'Pass "pretrained" as',
+            "encoder",
         )
     if not sparse.issparse(matrix):
         return matrix[:, : features.n_embedded or None]

@@ -85,8 +85,10 @@ def hide_label(data: Data, columns: list[Any]) -> tuple[Data, list[str]]:
         return data, []
     if data.are_features_named:
         raise InputError(
-            f"features= names {listed(columns)}, which is the label, so a model would repeat "
-            "every wrong label. Take it out of features=."
+            f"The features include {listed(columns)}, which is the label, so a model would repeat "
+            "every wrong label.",
+            "Take it out of",
+            "features",
         )
     warning = (
         f"The column {listed(columns)} repeats or recodes the label, and would give the label "
@@ -100,7 +102,7 @@ def check_features_remain(data: Data) -> None:
     if is_array_hidden or (data.frame is not None and not data.feature_columns):
         unseen = "".join(f" Not {n!r}: {why}." for n, why in islice(data.hidden.items(), 3))
         raise InputError(
-            f"X has no column for a model to learn from, apart from the label.{unseen}"
+            f"The data has no column for a model to learn from, apart from the label.{unseen}"
         )
 
 

@@ -92,12 +92,13 @@ def _read_ids(data: Data, id: Any) -> pd.Series:
     ids = read_per_row(data, id, "id")
     if ids.isna().any():
         rows = data.index[ids.isna().to_numpy()]
-        raise InputError(f"id= is missing in row {listed(rows)}. Give every row an id.")
+        raise InputError(f"The id is missing in row {listed(rows)}.", "Give every row an id.")
     # As text, since an id may be a list.
     if (is_repeat := (ids.map(repr) if ids.dtype == object else ids).duplicated()).any():
         raise InputError(
-            f"id= must be unique, but {listed(ids[is_repeat.to_numpy()].tolist())} is repeated. "
-            "Choose a column that names each row once."
+            f"An id must be unique, but {listed(ids[is_repeat.to_numpy()].tolist())} is repeated.",
+            "Choose a column that names each row once as",
+            "id",
         )
     return ids
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from clwidgets.data.data import Data
 from clwidgets.data.images.detection import any_exists
+from clwidgets.errors import Message
 from clwidgets.wording import listed
 
 
@@ -17,9 +18,10 @@ def choose_photographs(data: Data, in_doubt: list[Any]) -> tuple[Data, list[str]
         best = max(photographs.values(), key=lambda images: any_exists(images.items, images.folder))
         rest = [name for name in data.feature_columns if name not in (best.column, *in_doubt)]
         return data.hiding(rest, "it adds nothing to the photographs"), []
-    warning = (
-        f"The column {listed(photographs)} holds images, which the model was not shown, since X "
-        "has other columns. To choose the columns, pass features=. A file's name is never read, "
-        "as it can give the label away."
+    warning = Message(
+        f"The column {listed(photographs)} holds images, which the model was not shown, since "
+        "there are other columns. A file's name is never read, as it can give the label away.",
+        "To choose the columns, pass",
+        "features",
     )
-    return data.hiding(photographs, "images are read only if named in features="), [warning]
+    return data.hiding(photographs, "images are read only if named as features"), [warning]

@@ -62,7 +62,7 @@ def _describe_table(data: Data, features: Features | None, has_model: bool) -> I
         elif not has_model:
             yield _NO_MODEL
         else:
-            reason = data.hidden.get(column.name, "not named in features=")
+            reason = data.hidden.get(column.name, "not named as a feature")
             yield readings.get(column) or Reading(False, "not read", reason)
 
 
@@ -74,7 +74,7 @@ def _encoded_columns(features: Features) -> Iterator[Reading]:
         elif column in informative:
             yield Reading(True, column.kind, column.note)
         elif column.is_id:
-            yield Reading(False, "id", "it only names its row; to use it, name it in features=")
+            yield Reading(False, "id", "it only names its row; to use it, name it as a feature")
         else:
             yield Reading(False, "empty", "it has no values")
 

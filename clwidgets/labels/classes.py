@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from clwidgets.errors import InputError
+from clwidgets.errors import InputError, Message
 from clwidgets.labels import spellings
 from clwidgets.wording import counted, did_you_mean, joined, listed, plain
 
@@ -141,20 +141,24 @@ def check_class_count(n_classes: int) -> None:
         )
 
 
-def check_enough(classes: Sequence[Any], fewest: int, *reasons: str) -> None:
+def check_enough(classes: Sequence[Any], fewest: int, *reasons: Message) -> None:
     if len(classes) < fewest:
         found = f"every label is {listed(classes)}" if classes else "no row has a label"
         needed = "two classes are" if fewest == 2 else "one tag is"
-        advice = " ".join(reasons) or "Check the label column."
-        raise InputError(f"At least {needed} needed, but {found}. {advice}")
+        cause = f"At least {needed} needed, but {found}."
+        if not reasons:
+            raise InputError(cause, "Check the label column.")
+        cause = " ".join([cause, *(reason.cause for reason in reasons)])
+        raise InputError(cause, reasons[0].remedy, reasons[0].option)
 
 
 def check_among(values: Iterable[Any], classes: Sequence[Any]) -> None:
     known = set(classes)
     if strangers := [value for value in values if value not in known]:
         raise InputError(
-            f"The label {listed(strangers)} is not among the classes ({listed(classes, 8)}). "
-            "Add it to classes=, or correct it."
+            f"The label {listed(strangers)} is not among the classes ({listed(classes, 8)}).",
+            "Correct it, or add it to",
+            "classes",
         )
 
 
@@ -195,19 +199,23 @@ def match_headers(headers: Sequence[Any], classes: Sequence[Any]) -> dict[int, A
     return {column: value for column, value in found.items() if value is not None}
 
 
-def describe_no_label(values: Collection[Any], counts: Mapping[Any, int]) -> tuple[str, ...]:
-    message = (
+def describe_no_label(values: Collection[Any], counts: Mapping[Any, int]) -> tuple[Message, ...]:
+    message = Message(
         f"Read as no label, and left unscored: {_with_rows(values, counts)}. Your data is "
-        "unchanged. If that is a class, list it with the others in classes=."
+        "unchanged.",
+        "If that is a class, list it with the others in",
+        "classes",
     )
     return (message,) if values else ()
 
 
-def describe_placeholders(values: Collection[Any], counts: Mapping[Any, int]) -> tuple[str, ...]:
-    message = (
-        f"Never suggested for another row, as it may mean no label: {_with_rows(values, counts)}. "
-        "If it is a class like any other, list it with the others in classes=. If it means no "
-        "label, list only the others."
+def describe_placeholders(
+    values: Collection[Any], counts: Mapping[Any, int]
+) -> tuple[Message, ...]:
+    message = Message(
+        f"Never suggested for another row, as it may mean no label: {_with_rows(values, counts)}.",
+        "List the classes, with it if it is one and without it if not, in",
+        "classes",
     )
     return (message,) if values else ()
 
@@ -290,17 +298,19 @@ def _check_values(values: Sequence[Any], *, are_declared: bool) -> None:
     if fractions and not are_declared:
         raise InputError(
             f"The labels look continuous ({listed(fractions, 3)}), and only classes can be "
-            "checked. Bin them with pd.cut or, if they are classes, list them in classes=."
+            "checked.",
+            "Group them into ranges or, if they are classes, list them in",
+            "classes",
         )
     texts = [value for value in values if isinstance(value, str) and as_number(value) is not None]
     if numbers and texts:
         raise InputError(
             f"The labels mix numbers ({listed(numbers, 3)}) and numbers as text "
-            f"({listed(texts, 3)}). Give them one type, for example with pd.to_numeric."
+            f"({listed(texts, 3)}). Give them one type."
         )
 
 
-def _describe_aliases(aliases: Mapping[Any, Any], counts: Mapping[Any, int]) -> tuple[str, ...]:
+def _describe_aliases(aliases: Mapping[Any, Any], counts: Mapping[Any, int]) -> tuple[Message, ...]:
     no_label = [value for value, to in aliases.items() if to is None]
     spelt = {value: to for value, to in aliases.items() if to is not None}
     return describe_no_label(no_label, counts) + spellings.describe_respelt(spelt, counts)

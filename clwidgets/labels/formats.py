@@ -17,7 +17,7 @@ from clwidgets.core.arrays import CODE, Ints, Mask
 from clwidgets.data import containers
 from clwidgets.data.containers import as_column, categories_of, has_several_columns
 from clwidgets.data.hugging_face import class_names, is_hugging_face
-from clwidgets.errors import InputError
+from clwidgets.errors import InputError, Message
 from clwidgets.labels import classes as rules
 from clwidgets.labels.class_map import ClassMap, sum_columns
 from clwidgets.labels.classes import MAX_CLASSES, Reading, check_class_count, is_missing
@@ -245,7 +245,7 @@ class JoinedTags(_Cells):
             refuse_two_separators(notation, tags.classes)
         untagged = rules.describe_no_label(list(filter(rules.means_no_label, doubtful)), counts)
         reading = tags.format.reading
-        warnings = joined._describe(counts, len(cells.codes)), *untagged, *reading.warnings
+        warnings = *joined._describe(counts, len(cells.codes)), *untagged, *reading.warnings
         read = replace(tags.format, reading=replace(reading, warnings=warnings), face_value=cells)
         return replace(tags, format=read)
 
@@ -295,19 +295,15 @@ class JoinedTags(_Cells):
         by_tags = {frozenset(self.notation.split(cell)): str(cell) for cell in cells}
         return by_tags if len(by_tags) == len(cells) else {}
 
-    def _describe(self, counts: dict[str, int], n_rows: int) -> str:
+    def _describe(self, counts: dict[str, int], n_rows: int) -> tuple[Message, ...]:
         split, separator = self.notation.split, self.notation.separator
         example = max(islice(counts, 20), key=lambda cell: len(split(cell)) > 1)
-        message = (
-            f"Each label was read as a list of tags: {example!r} as {split(example)}. "
-            "If each is the name of one class, list them in classes=."
-        )
+        cause = f"Each label was read as a list of tags: {example!r} as {split(example)}."
+        as_tags = Message(cause, "If each is the name of one class, list them in", "classes")
         if self.notation.brackets or sum(counts.values()) == n_rows:
-            return message
-        return (
-            f"{message} A blank cell was read as no label. If it means no tags, pass "
-            f"y.fillna('').str.split({separator!r}, regex=False)."
-        )
+            return (as_tags,)
+        remedy = f"If it means no tags, pass y.fillna('').str.split({separator!r}, regex=False) as"
+        return as_tags, Message("A blank cell was read as no label.", remedy, "y")
 
 
 class Matrix(LabelFormat):
@@ -515,7 +511,7 @@ def _read_indicators(matrix: Any) -> tuple[Mask, Mask]:
     tags = values == 1
     if np.count_nonzero(tags) != np.count_nonzero(values):
         raise InputError(
-            f"y has several columns, so it is read as a matrix of tags, but it holds "
+            f"The labels are several columns, so they are read as tags, but they hold "
             f"{listed(pd.unique(values[~tags & (values != 0)]), 3)} where only 0 and 1 can be. "
             "For one label a row pass one column, such as the commonest of annotators' votes; for "
             "tags, 0/1 columns or lists of names."

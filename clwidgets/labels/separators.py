@@ -72,7 +72,9 @@ def refuse_two_separators(first: Notation, tags: Collection[Any]) -> None:
         pattern = "|".join(re.escape(each.separator) for each in (first, second))
         raise InputError(
             f"The labels are tags, joined by both {first.separator!r} and {second.separator!r}. "
-            f"Pass y.str.split({pattern!r}, regex=True), or list the tags in classes=."
+            "Only one separator can be read.",
+            f"Pass y.str.split({pattern!r}, regex=True) as",
+            "y",
         )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from itertools import pairwise
 from typing import Any, TypeAlias
 
+from clwidgets.errors import Message
 from clwidgets.wording import counted, joined, listed
 
 _Key: TypeAlias = Callable[[str], str]
@@ -64,25 +65,27 @@ def spellings_among(labels: Iterable[Any], classes: Collection[Any]) -> dict[Any
     return {label: found[0] for label, found in fitting.items() if len(found) == 1}
 
 
-def describe_respelt(aliases: Mapping[Any, Any], counts: Mapping[Any, int]) -> tuple[str, ...]:
+def describe_respelt(aliases: Mapping[Any, Any], counts: Mapping[Any, int]) -> tuple[Message, ...]:
     each = (
         f"{value!r} as {to!r} ({counted(counts[value], 'row')})" for value, to in aliases.items()
     )
-    message = (
+    message = Message(
         f"Labels that differ only in {_differences(aliases.items())} were read as one: "
-        f"{joined(each, len(aliases))}. Your data is unchanged. To keep them apart, list them in "
-        "classes=."
+        f"{joined(each, len(aliases))}. Your data is unchanged.",
+        "To keep them apart, list them in",
+        "classes",
     )
     return (message,) if aliases else ()
 
 
-def describe_apart(counts: Mapping[Any, int]) -> tuple[str, ...]:
+def describe_apart(counts: Mapping[Any, int]) -> tuple[Message, ...]:
     families = _families(counts)
     each = "; ".join(listed(family) for family in families[:5])
     more = f" (and {len(families) - 5} more sets)" if len(families) > 5 else ""
-    message = (
-        f"These labels differ only in {_differences(families)}, and were kept apart: {each}{more}. "
-        "If they mean the same, name each class once in classes=, and its other spellings join it."
+    message = Message(
+        f"These labels differ only in {_differences(families)}, and were kept apart: {each}{more}.",
+        "If they mean the same, list each class in just one spelling in",
+        "classes",
     )
     return (message,) if families else ()
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from clwidgets.core.arrays import Mask
-from clwidgets.errors import InputError
+from clwidgets.errors import InputError, Message
 from clwidgets.wording import counted
 
 # Among tags a repeat is an accident. Votes have one in over this share of the rows with several.
@@ -39,8 +39,11 @@ def warn_of_votes(tags: Mask, labelled: Mask) -> tuple[str, ...]:
         or np.corrcoef(sample.T).min() < LEAST_CORRELATION
     ):
         return ()
-    return (
+    warning = Message(
         f"The labels were read as {counted(tags.shape[1], 'tag')} a row, but those mostly agree, "
         "as annotators' votes do. If they are votes, give each row one label, such as its "
-        "commonest vote. If they are tags, name them in classes=.",
+        "commonest vote.",
+        "If they are tags, name them in",
+        "classes",
     )
+    return (warning,)

@@ -57,8 +57,10 @@ def _assign_folds(n_folds: int, strata: Ints, groups: Ints | None, seed: int) ->
     n_groups = len(strata) if groups is None else len(np.unique(groups))
     if not 2 <= n_folds <= n_groups:
         raise InputError(
-            f"cv={n_folds} cannot split {counted(n_groups, 'row' if groups is None else 'group')}. "
-            "It takes at least 2 folds, and something to put in each."
+            f"{counted(n_groups, 'row' if groups is None else 'group')} cannot be split into "
+            f"{counted(n_folds, 'fold')}. It takes at least 2, and something to put in each.",
+            "Add rows, or change",
+            "cv",
         )
     from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 

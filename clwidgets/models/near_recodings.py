@@ -13,7 +13,7 @@ import numpy as np
 
 from clwidgets.core.arrays import Floats, Ints
 from clwidgets.data.columns import check_features_remain
-from clwidgets.errors import InputError
+from clwidgets.errors import InputError, Message
 from clwidgets.inputs.recodings import Recoding
 from clwidgets.inputs.task import Task, warn_of_recodings
 from clwidgets.labels.target import Target
@@ -60,9 +60,13 @@ def _warn_of_hidden(names: list[Any]) -> list[str]:
     if not names:
         return []
     return [
-        f"The column {listed(dict.fromkeys(names))} seems to recode the labels as they were before "
-        "some were corrected. It would give the label away, so the model was not shown it. If it "
-        "owes nothing to the labels, name it in features=."
+        Message(
+            f"The column {listed(dict.fromkeys(names))} seems to recode the labels as they were "
+            "before some were corrected. It would give the label away, so the model was not shown "
+            "it.",
+            "If it owes nothing to the labels, name it in",
+            "features",
+        )
     ]
 
 

@@ -11,7 +11,7 @@ import pandas as pd
 from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.data.images.decoding import describe_unreadable
 from clwidgets.data.tidy import blank_rows
-from clwidgets.errors import InputError
+from clwidgets.errors import InputError, Message
 from clwidgets.features.copies.groups import Copies, copy_groups, fold_groups
 from clwidgets.features.encoding import Features
 from clwidgets.inputs.predictions.probabilities import Probabilities
@@ -173,17 +173,21 @@ def _warn_of_unchecked(
     if not checkable.any():
         raise InputError(
             "No row was predicted by a model that had seen its class. Each class must be in "
-            "several groups and folds: check groups=, and shuffle in cv= if the rows are sorted."
+            "several groups and folds.",
+            "Check groups=, and if the rows are sorted, shuffle them in",
+            "cv",
         )
-    reasons = {
-        "every feature is empty": expected & is_blank,
-        "no fold both held the row out and trained on its class; check cv= and groups=": (
-            expected & ~is_blank & ~checkable
-        ),
-    }
+    unseen = "no fold both held the row out and trained on its class"
+    reasons = [
+        (expected & is_blank, "every feature is empty", ()),
+        (expected & ~is_blank & ~checkable, unseen, ("Check groups= and", "cv")),
+    ]
     return [
-        f"{counted(rows.sum(), 'row')} ({listed(index[rows])}) could not be checked, and "
-        f"{'is' if rows.sum() == 1 else 'are'} left unflagged and unscored: {reason}."
-        for reason, rows in reasons.items()
+        Message(
+            f"{counted(rows.sum(), 'row')} ({listed(index[rows])}) could not be checked, and "
+            f"{'is' if rows.sum() == 1 else 'are'} left unflagged and unscored: {reason}.",
+            *advice,
+        )
+        for rows, reason, advice in reasons
         if rows.any()
     ]

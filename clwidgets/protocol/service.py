@@ -68,7 +68,7 @@ class Service:
                 raise InputError(f"There is no request {method!r}. Reload the page.")
             return {"result": to_json(self._call(method, read_fields(params, handler)))}
         except InputError as error:
-            return {"error": to_text(error)}
+            return {"error": self._word(error.message)}
         except KeyboardInterrupt:
             return {"error": "The kernel was interrupted. Try again."}
         except Exception as error:
@@ -78,3 +78,7 @@ class Service:
 
     def _call(self, method: str, params: dict[str, Any]) -> object:
         return getattr(self, method)(**params)
+
+    def _word(self, message: str) -> str:
+        """An error or a warning, for this page."""
+        return to_text(message)

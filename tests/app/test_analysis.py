@@ -1,3 +1,4 @@
+import pickle
 import re
 
 import pytest
@@ -5,7 +6,8 @@ from PIL import Image
 
 from clwidgets import InputError
 from clwidgets.app import analysis
-from clwidgets.app.wording import in_options
+from clwidgets.app.options import SPELLINGS
+from clwidgets.errors import reword
 from tests.app.commands import make_tickets, options_for
 
 
@@ -21,9 +23,9 @@ def file(tmp_path):
         ([], None, "Pass --label with the column to check. 'tickets.csv' has 'number', 'text'"),
         ([], "teams", "no column 'teams', named in --label. Did you mean 'team'?"),
         (["--features", "text,itms"], "team", "named in --features. Did you mean 'items'?"),
-        (["--id", "account"], "team", "--id must be unique"),
-        (["--id", "items"], "team", "--id is missing in row 0"),
-        (["--review-file", "tickets.csv"], "team", "Choose another --review-file"),
+        (["--id", "account"], "team", "names each row once as --id."),
+        (["--id", "items"], "team", "id is missing in row 0"),
+        (["--review-file", "tickets.csv"], "team", "Choose another file with --review-file"),
         (["--review-file", "absent/a.db"], "team", "does not exist. Pass --review-file"),
     ],
 )
@@ -31,7 +33,7 @@ def test_bad_options_are_refused_before_any_model(file, monkeypatch, arguments, 
     monkeypatch.delattr(analysis, "find_issues")
     with pytest.raises(InputError) as error:
         analysis.analyse(options_for(file, *arguments, label=label))
-    assert message in in_options(str(error.value))
+    assert message in reword(error.value.message, SPELLINGS)
 
 
 @pytest.mark.parametrize("labels", [["a", "b", "a"], list("abcdefgh"), [0.1, 0.2, 0.3] * 3])
@@ -39,7 +41,7 @@ def test_labels_that_cannot_be_checked_are_refused_with_no_word_of_python(file, 
     make_tickets(len(labels)).assign(team=labels).to_csv(file, index=False)
     with pytest.raises(InputError) as error:
         analysis.analyse(options_for(file))
-    assert not re.search(r"=|\bcv\b|\bpd\.", in_options(str(error.value)))
+    assert not re.search(r"=|\bcv\b|\bpd\.", reword(error.value.message, SPELLINGS))
 
 
 def test_case_and_spaces_in_a_columns_name_do_not_count(file):
@@ -61,23 +63,14 @@ def test_images_are_found_from_the_tables_folder(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("message", "expected"),
+    ("fields", "in_python", "in_the_command"),
     [
-        (
-            "X has no column 'X. id= y'. Pass features=.",
-            "The data has no column 'X. id= y'. Pass --features.",
-        ),
-        (
-            "encoder='a' isn't a model's name. Or pass y_proba.",
-            "--encoder 'a' isn't a model's name.",
-        ),
-        (
-            "/data/X is corrupt. Choose another path=",
-            "/data/X is corrupt. Choose another --review-file",
-        ),
-        ("Read as tags. If not, pass y.fillna('').str.split('|').", "Read as tags."),
-        ("", ""),
+        (("No 'id='.", "Name it in", "id"), " Name it in id=.", " Name it in --id."),
+        (("No 'id='.", "Or pass", "y_proba"), " Or pass y_proba=.", ""),
+        (("No 'id='.", "Add rows."), " Add rows.", " Add rows."),
     ],
 )
-def test_messages_name_options_and_keep_the_users_text(message, expected):
-    assert in_options(message) == expected
+def test_each_interface_words_the_remedy_and_keeps_the_cause(fields, in_python, in_the_command):
+    error = pickle.loads(pickle.dumps(InputError(*fields)))
+    assert str(error) == fields[0] + in_python
+    assert reword(error.message, SPELLINGS) == fields[0] + in_the_command

@@ -119,7 +119,7 @@ def test_bad_input_gets_one_line(folder):
     with started(folder, *QUICK, "team") as command:
         _, errors = command.process.communicate()
     assert command.process.returncode == 1
-    assert errors.startswith("clwidgets: --features names 'team', which is the label")
+    assert errors.startswith("clwidgets: The features include 'team', which is the label")
     assert errors.count("\n") == 1
 
 

@@ -98,7 +98,7 @@ def test_photographs_need_an_encoder_for_more_than_exact_copies():
     report = find(photos, "label", y_proba=(photos.label == "stripes") * 0.8 + 0.1)
     with pytest.warns(clw.LabelWarning, match='Only exact copies.*encoder="pretrained"'):
         assert report.duplicates.index.tolist() == [1, 2]
-    with pytest.raises(clw.InputError, match='encoder="pretrained"'):
+    with pytest.raises(clw.InputError, match='"pretrained" as encoder='):
         _ = report.outliers
 
 

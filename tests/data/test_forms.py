@@ -130,7 +130,7 @@ def test_an_edit_to_an_array_too_large_to_copy_is_noticed(monkeypatch):
         (table(), None, {}, "no labels"),
         (table()[:0], "pet", {}, "no rows"),
         (table()[["pet"]], "pet", {}, "no column for a model"),
-        (table()[["pet"]].assign(a=None), "pet", {}, "Every feature of X is empty"),
+        (table()[["pet"]].assign(a=None), "pet", {}, "Every feature is empty"),
         (table()[["a", "pet", "pet"]], "pet", {}, "several columns called 'pet'"),
         (table().assign(id=range(300)), "id", {}, "not an id"),
         (CASE.X, "pet", {}, "not a DataFrame"),

@@ -154,7 +154,7 @@ def test_paths_keep_to_the_folder_in_which_they_were_given(photos, monkeypatch):
 
 @pytest.mark.parametrize("options", [{}, {"estimator": LogisticRegression()}])
 def test_without_the_extra_the_error_has_the_install_line(photos, no_extra, options):
-    with pytest.raises(clw.InputError, match=r'pip install "clwidgets\[encoders\]"'):
+    with pytest.raises(clw.InputError, match=r'pip install "\.\[encoders\]"'):
         clw.find_issues(photos, "label", **options)
 
 

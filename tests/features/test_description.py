@@ -53,7 +53,7 @@ def test_the_summaries_name_columns_and_show_no_cell(report):
 def test_an_estimator_gets_the_named_columns_as_given():
     table = fit(TABLE.assign(a=CASE.X[:, 0]), "pet", features=["a", "id"]).features
     assert table.loc[table["used"], "read_as"].to_dict() == {"id": "as given", "a": "as given"}
-    assert table.loc["sex", "note"] == "not named in features="
+    assert table.loc["sex", "note"] == "not named as a feature"
 
 
 def test_a_few_test_rows_are_described_as_they_were_read_with_the_training_rows():

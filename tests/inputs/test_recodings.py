@@ -55,7 +55,7 @@ def test_a_recoding_is_hidden_unless_it_is_named(columns, plain_flags):
 
 
 def test_the_label_cannot_be_named():
-    with pytest.raises(clw.InputError, match=r"names 'pet'.*Take it out"):
+    with pytest.raises(clw.InputError, match=r"include 'pet'.*Take it out"):
         fit(TABLE, "pet", features=list(TABLE))
 
 

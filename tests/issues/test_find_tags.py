@@ -213,7 +213,7 @@ def test_the_gradient_of_the_noise_curve():
 @pytest.mark.parametrize(
     ("y", "options", "message"),
     [
-        (CASE.y * 2, {}, "holds 2 where only 0 and 1"),
+        (CASE.y * 2, {}, "hold 2 where only 0 and 1"),
         (np.where(CASE.y, 1, np.nan), {}, r"fillna\(0\)"),
         (["a", *lists(CASE.y)[1:]], {}, "single value"),
         ([*lists(CASE.y)[1:], "a"], {}, "mix lists of tags with single values"),

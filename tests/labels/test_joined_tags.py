@@ -120,7 +120,7 @@ def test_two_separators_are_refused_with_the_line_that_splits_both():
     y = pd.Series([[";", ", "][row % 2].join(tags) for row, tags in enumerate(lists_of())])
     with pytest.raises(clw.InputError, match="tags, joined by both") as raised:
         target_of(y)
-    line = str(raised.value).partition("Pass ")[2].partition(", or list")[0]
+    line = str(raised.value).partition("Pass ")[2].partition(" as y=")[0]
     assert eval(line).tolist() == lists_of()
 
 

@@ -134,12 +134,12 @@ def test_with_no_seed_the_folds_differ_and_global_state_is_still_left_alone(cv):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"cv": 1}, "at least 2 folds"),
+        ({"cv": 1}, "at least 2"),
         ({"cv": 0.2}, "number of folds or a scikit-learn splitter"),
         ({"cv": [(ALL, ALL[:10])]}, "10 rows that it also predicts"),
         ({"cv": ALL % 5}, "PredefinedSplit"),
         ({"cv": splitters.GroupKFold()}, "groups"),
-        ({"groups": ALL % 2}, "cannot split 2 groups"),
+        ({"groups": ALL % 2}, "2 groups cannot be split"),
         ({"estimator": LinearRegression()}, "neither predict_proba"),
         ({"estimator": LogisticRegression}, "must be a scikit-learn classifier"),
         ({"estimator": LogisticRegression(C=-1)}, "LogisticRegression could not be fitted"),

@@ -181,6 +181,7 @@ def test_a_large_whole_number_stays_exact_beside_a_fraction():
     assert page.opened["page"]["rows"][0]["cells"][1] == "9007199254740993"
 
 
+@pytest.mark.slow
 def test_huge_rows_come_in_messages_under_a_megabyte():
     pets, p = make_pets()
     wide = pd.DataFrame(np.full((90, 1500), "長" * 100, dtype=object))

@@ -39,7 +39,7 @@ def read_images(folder: str | os.PathLike[str]) -> pd.DataFrame:
         raise InputError(
             f"{root.absolute()} has {counted(len(files), 'image')} and no folder of images. Put "
             f"each class in a folder of its own, as in {root / 'cat' / '1.jpg'}, or pass "
-            "find_issues your own table of paths and labels."
+            "your own table of paths and labels."
         )
     if {name.casefold() for name in classes} <= _SPLITS:
         warnings.warn(

@@ -63,9 +63,10 @@ class Checkpoint:
 def require_extra() -> None:
     if not all(map(find_spec, _MODULES)):
         raise InputError(
-            "Photographs and encoder= need a pretrained model, and its libraries are not "
-            'installed. Run pip install "clwidgets[encoders]", or in a clone pip install '
-            '".[encoders]". Or pass y_proba from a model of your own.'
+            "Photographs and encoders need a pretrained model, and its libraries are not "
+            'installed. To get clwidgets[encoders], run pip install ".[encoders]" in your clone.',
+            "Or pass probabilities from a model of your own as",
+            "y_proba",
         )
 
 
@@ -92,8 +93,8 @@ def _downloaded(name: str) -> Checkpoint | None:
         config = try_to_load_from_cache(name, "config.json")
     except ValueError:
         raise InputError(
-            f"encoder={name!r} is neither a folder (from {Path.cwd()}) nor the name of a Hugging "
-            f"Face model, such as {DEFAULTS['image']!r}."
+            f"The encoder {name!r} is neither a folder (from {Path.cwd()}) nor the name of a "
+            f"Hugging Face model, such as {DEFAULTS['image']!r}."
         ) from None
     checkpoint = Checkpoint(name, Path(config).parent) if isinstance(config, str) else None
     return checkpoint if checkpoint and checkpoint.has_weights and checkpoint.kinds else None
@@ -114,8 +115,9 @@ def _download(name: str) -> Checkpoint:
             folder = snapshot_download(name, allow_patterns=patterns)
     except Exception as error:  # The client passes on the errors of its own dependencies.
         raise InputError(
-            f"The model {name!r} is not on this machine, and could not be downloaded. Check the "
-            f"name, which is 'pretrained' or like {DEFAULTS['image']!r}, and the network. With no "
-            f"network, copy the model here and pass its folder as encoder=.\n{error}"
+            f"The model {name!r} is not on this machine, and could not be downloaded ({error}).",
+            f"Check the name, which is 'pretrained' or like {DEFAULTS['image']!r}, and the "
+            "network. With no network, copy the model here and pass its folder as",
+            "encoder",
         ) from error
     return Checkpoint(name, Path(folder))

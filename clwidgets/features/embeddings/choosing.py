@@ -25,12 +25,12 @@ def columns_to_embed(data: Data, encoder: Any) -> dict[Any, Kind]:
     if isinstance(data.array, np.ndarray) and data.array.ndim > 2:
         columns = {"X": "image"}
     if not columns:
-        advice = (
-            f"To learn from the column {listed(data.images)}, name it in features=."
-            if data.images
-            else "Leave it out, or reshape flat images to (rows, height, width[, channels])."
-        )
-        raise InputError(f"encoder= is for texts or images, and the model is given none. {advice}")
+        cause = "An encoder is for texts or images, and the model is given none."
+        if data.images:
+            remedy = f"To learn from the column {listed(data.images)}, name it in"
+            raise InputError(cause, remedy, "features")
+        remedy = "Reshape flat images to (rows, height, width[, channels]), or leave out"
+        raise InputError(cause, remedy, "encoder")
     require_extra()
     return columns
 
@@ -46,8 +46,9 @@ def choose_embedders(columns: dict[Any, Kind], encoder: Any) -> dict[Any, Embedd
         if not names:
             kind = next(iter(columns.values()))
             raise InputError(
-                f"The model {checkpoint.name!r} reads {checkpoint.kinds[0]}s, but X holds {kind}s. "
-                f'Pass encoder="pretrained", or another model for {kind}s.'
+                f"The model {checkpoint.name!r} reads {checkpoint.kinds[0]}s, not {kind}s.",
+                f'Pass "pretrained", or another model for {kind}s, as',
+                "encoder",
             )
         chosen = {name: PretrainedEmbedder(checkpoint) for name in names}
     else:

@@ -105,11 +105,11 @@ def refuse_if_none_opens(items: Items) -> None:
     if any(digest and row not in items.problems for row, digest in enumerate(items.digests)):
         return
     if not isinstance(items, Photographs) or not items.problems:
-        raise InputError(f"Every {items.kind} in X is missing, so there is nothing to encode.")
+        raise InputError(f"Every {items.kind} is missing, so there is nothing to encode.")
     reason = items.problems[min(items.problems)]
     if reason.startswith("No such file"):
         reason += (
             f"\nRelative paths start from the working folder, {items.images.folder}. Change to the "
             "right one, or put it before each path."
         )
-    raise InputError(f"None of the images in X could be read. {reason}")
+    raise InputError(f"None of the images could be read. {reason}")

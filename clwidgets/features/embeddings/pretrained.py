@@ -69,8 +69,8 @@ class PretrainedEmbedder:
             vectors = np.nan_to_num(network(batch), posinf=0, neginf=0)
         except Exception as error:  # A model made for another job can raise anything.
             raise InputError(
-                f"The model {self.checkpoint.name!r} could not encode X. Choose one that is made "
-                f"for embeddings.\n{error}"
+                f"The model {self.checkpoint.name!r} could not encode the data. Choose one that "
+                f"is made for embeddings.\n{error}"
             ) from error
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-12)
 

@@ -8,6 +8,7 @@ from clwidgets.core.arrays import Ints
 from clwidgets.core.findings import Findings
 from clwidgets.core.joint import class_sizes
 from clwidgets.core.uncertainty import sample_rows
+from clwidgets.errors import Message
 from clwidgets.issues.labels.flagging import ROWS_TO_JUDGE_A_CLASS, ROWS_TO_JUDGE_A_MODEL
 from clwidgets.labels.classes import as_number
 from clwidgets.labels.target import Target
@@ -84,10 +85,14 @@ def warn_of_quantity(findings: Findings, labels: Target) -> list[str]:
     if n_misses < FEW_SUSPECTS or (3 * n_misses < 2 * len(rows) and 3 * n_next < n_misses):
         return []
     return [
-        f"The labels are {len(values):,} numbers from {values.min():,.0f} to {values.max():,.0f}, "
-        "each read as a class, but the model misses them as it would a count or a measurement. "
-        "The flags mean nothing for such a quantity: group it into a few ranges. If the numbers "
-        "are classes, list them in classes=."
+        Message(
+            f"The labels are {len(values):,} numbers from {values.min():,.0f} to "
+            f"{values.max():,.0f}, each read as a class, but the model misses them as it would a "
+            "count or a measurement. The flags mean nothing for such a quantity: group it into a "
+            "few ranges.",
+            "If the numbers are classes, list them in",
+            "classes",
+        )
     ]
 
 

@@ -207,7 +207,7 @@ class BrowsingService(Service):
             cursor = offset if is_in_place else self._first_waiting()
         held = self._positions(seen["positions"] if is_current else [])
         snapshot: Snapshot = {
-            "status": status.status(session),
+            "status": status.status(session, self._word),
             "listing": status.listing(session),
             "showsRows": self.shows_rows,
             "verdicts": shown.rows.verdicts(held),

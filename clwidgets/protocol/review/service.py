@@ -198,7 +198,7 @@ class ReviewService(BrowsingService):
         """With no `rows`, all that wait, so long as they are the `size` that the page counted."""
         store = self._session.store
         is_new = uid not in store.log.numbers
-        if is_new and rows is None and size != unmatched.summary(store)["waiting"]:
+        if is_new and rows is None and size != unmatched.summary(store, self._word)["waiting"]:
             raise InputError("The waiting decisions have changed. Look at them again.")
         store.adopt(None if rows is None else self._positions(rows), uid)
         return self._snapshot(seen)

@@ -1,5 +1,6 @@
 """What the review's header shows."""
 
+from collections.abc import Callable
 from typing import cast
 
 import numpy as np
@@ -29,7 +30,7 @@ def totals(session: ReviewSession) -> Totals:
     }
 
 
-def status(session: ReviewSession) -> Status:
+def status(session: ReviewSession, word: Callable[[str], str]) -> Status:
     """Sent with every decision, so nothing here may read all the rows' probabilities."""
     store = session.store
     was_error = store.state.was_error[session.queue.reviewed_singly()]
@@ -40,12 +41,12 @@ def status(session: ReviewSession) -> Status:
         "file": to_text(store.path.name),
         "folder": to_text(str(store.path.parent)),
         "decided": int(np.count_nonzero(store.state.is_decided & ~store.state.is_applied)),
-        "unmatched": unmatched.summary(store),
+        "unmatched": unmatched.summary(store, word),
         "reviewer": to_text(store.author.name),
         "caveat": caveat(store.path),
         "conflicts": len(store.state.conflicts),
         "next": {"undo": store.author.next_to("undo"), "redo": store.author.next_to("redo")},
-        "warnings": [to_text(text) for text in _warnings(session)],
+        "warnings": [word(text) for text in _warnings(session)],
         "falseAlarms": session.queue.false_alarms,
         "recent": was_error[-_RECENT:].tolist(),
         "curve": np.column_stack([reviewed, found[reviewed]]).tolist(),

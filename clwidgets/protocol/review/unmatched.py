@@ -1,5 +1,6 @@
 """Saved decisions that are not in force, as the page receives them."""
 
+from collections.abc import Callable
 from itertools import islice
 from typing import Any
 
@@ -15,13 +16,13 @@ from clwidgets.review.storage.records import DECISIONS
 _MOST_CANDIDATES = 50
 
 
-def summary(store: DecisionStore) -> Unmatched:
+def summary(store: DecisionStore, word: Callable[[str], str]) -> Unmatched:
     parts = [part for part in store.unmatched if len(part.entries)]
     return {
         "total": sum(len(part.entries) for part in parts),
         "waiting": sum(int((part.candidates >= 0).sum()) for part in parts),
         "files": [to_text(part.path.name) for part in parts],
-        "cause": to_text(parts[0].cause) if parts else "",
+        "cause": word(parts[0].cause) if parts else "",
     }
 
 

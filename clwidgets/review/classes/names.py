@@ -56,7 +56,7 @@ def as_type_of(name: Any, classes: Sequence[Any]) -> Any:
     kind = "whole numbers" if are_whole else f"of type {type(classes[0]).__name__}"
     raise InputError(
         f"The labels are {kind} ({listed(classes, 3)}), so they cannot hold {name!r}. "
-        f"{'Use a number, or give' if are_numbers else 'Give'} find_issues the labels as text."
+        f"{'Use a number, or make' if are_numbers else 'Make'} the labels text in your data."
     )
 
 
@@ -70,8 +70,9 @@ def check_is_new(name: Any, labels: Target, renamed: int | None = None) -> None:
             raise InputError(f"There is already a {labels.noun} {other!r}{likeness}. {advice}")
     if labels.format.aliases.get(name, name) is None:
         raise InputError(
-            f"In this data {name!r} was read as no label. Choose another name, or list it in "
-            "classes= in find_issues."
+            f"In this data {name!r} was read as no label.",
+            "Choose another name, or list it with the others in",
+            "classes",
         )
 
 
@@ -115,6 +116,6 @@ def check_round_trip(labels: Target, name: Any) -> None:
         cause = str(error).partition("\n")[0]
     if cause is not None:
         raise InputError(
-            f"The labels' type cannot hold this change to {name!r} ({cause}). Give find_issues "
-            "the labels in a wider type, or by name."
+            f"The labels' type cannot hold this change to {name!r} ({cause}).",
+            "Give the labels a wider type in your data, or use their names.",
         )

@@ -223,7 +223,9 @@ class DecisionStore:
         elif other.actions:
             raise InputError(
                 f"{path.name} is a review of other data: none of its rows is here. Nothing was "
-                "merged. If its rows are named by an id, open this review with the same id=."
+                "merged.",
+                "If its rows are named by an id, open this review with the same",
+                "id",
             )
 
     def note_at(self, position: int) -> str:

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from clwidgets.core.arrays import Mask
+from clwidgets.errors import Message
 from clwidgets.review.identity.linkage import Linkage
 from clwidgets.review.identity.matching import FOUND, Verdict, VersionMatch
 from clwidgets.review.identity.row_keys import Table
@@ -34,32 +35,40 @@ class Unmatched:
         self.candidates = np.where(linkage.is_found, -1, linkage.rows)[lost]
         self.reasons = [_REASONS.get(v, "the row is not in this data") for v in verdicts]
         matches = sorted(linkage.matches, key=lambda match: not match.is_alike)
-        cause = self.cause = _describe_change(matches[0], table) if matches else ""
+        cause = self.cause = _describe_change(matches[0], table) if matches else Message("")
         n_waiting = np.count_nonzero(self.candidates >= 0)
-        advice = f", where {n_waiting:,} wait for review.adopt()" if n_waiting else ""
+        waiting = f", and {n_waiting:,} can be adopted for a likely row" if n_waiting else ""
         self.warning = None
         if np.isin(verdicts, _IN_DOUBT + [Verdict.ABSENT] * bool(cause)).any():
-            self.warning = (
-                f"{counted(len(lost), 'decision')} in {path.name} could not be applied. "
-                f"{cause}See review.unmatched{advice}."
+            self.warning = Message(
+                f"{counted(len(lost), 'decision')} in {path.name} could not be applied. The review "
+                f"keeps such decisions as unmatched{waiting}. {cause.cause}".strip(),
+                cause.remedy,
+                cause.option,
             )
 
 
-def _describe_change(match: VersionMatch, table: Table) -> str:
+def _describe_change(match: VersionMatch, table: Table) -> Message:
     recipe, keys = match.version.recipe, table.keys_like(match.version)
     if (name := match.version.label_name) != table.label_name and match.is_same:
-        return f"They are about the column {name!r}. If it is this one, pass that file as path=. "
+        cause = f"They are about the column {name!r}."
+        return Message(cause, "If it is this one, pass that file as", "path")
     if match.is_identical or match.follows_edits:
-        return ""
+        return Message("")
     if recipe.id_name is not None and keys.ids is None:
-        return f"Pass the same id= again: {recipe.id_name or 'an array'!r}. "
+        cause = f"The rows were named by {recipe.id_name or 'an array'!r}."
+        return Message(cause, "Pass that again as", "id")
     if not len(match.version.sketch):
-        return "With no X, only the labels and probabilities could show that it is the same data. "
+        return Message(
+            "With no X, only the labels and probabilities could show it is the same data."
+        )
     gone = [name for name in recipe.columns if name not in keys.sources]
     # Where rows have come or gone too, every column's checksum differs.
     is_as_long = len(match.version.sketch) == table.n_rows
     changed = [n for n in recipe.columns if is_as_long and n not in (*match.steady, *gone)]
-    causes = [f"The column {listed(gone)} is gone. "] * bool(gone)
-    causes += [f"The column {listed(changed)} has changed. "] * bool(changed)
-    advice = "With id=, decisions can follow rows through edits. " * (recipe.id_name is None)
-    return "".join(causes) + advice if causes or not match.is_same else ""
+    causes = [f"The column {listed(gone)} is gone."] * bool(gone)
+    causes += [f"The column {listed(changed)} has changed."] * bool(changed)
+    cause = " ".join(causes) or ("" if match.is_same else "The data has changed.")
+    if cause and recipe.id_name is None:
+        return Message(cause, "Decisions can follow rows through edits if you name them with", "id")
+    return Message(cause)

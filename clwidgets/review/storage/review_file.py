@@ -59,20 +59,22 @@ SELECT EXISTS (SELECT 1 FROM pragma_foreign_key_check)
     OR EXISTS (SELECT 1 FROM entries WHERE NOT (json_valid(given) AND json_valid(label)))
 """
 
-_CANNOT_WRITE = "cannot be opened or written. Check that its folder exists and is not read-only"
-_CORRUPT = "is corrupt. Restore it from a backup, or choose another path="
-_CAUSES = {
-    "FULL": "cannot grow, because the disk is full. Free some space and try again",
-    "IOERR": "could not be read or written. The disk may be full or disconnected",
+# Each is a cause, a remedy and perhaps the option that completes it.
+_ELSEWHERE = "Choose another file with", "path"
+_CANNOT_WRITE = "cannot be opened or written", "Check that its folder exists and is not read-only."
+_CORRUPT = "is corrupt", "Restore it from a backup, or choose another file with", "path"
+_REFUSALS = {
+    "FULL": ("cannot grow, because the disk is full", "Free some space and try again."),
+    "IOERR": ("could not be read or written", "The disk may be full or disconnected."),
     "READONLY": _CANNOT_WRITE,
     "CANTOPEN": _CANNOT_WRITE,
     "PERM": _CANNOT_WRITE,
-    "BUSY": "is locked by another program. Close that program and try again",
-    "NOTADB": "is not a review file, or is corrupt. Choose another path=",
+    "BUSY": ("is locked by another program", "Close that program and try again."),
+    "NOTADB": ("is not a review file, or is corrupt", *_ELSEWHERE),
     "CORRUPT": _CORRUPT,
 }
-_UNKNOWN = "could not be used. Try again, or copy it to a local disk and pass that path="
-_REPLACED = "has been replaced since it was opened. Open the review again"
+_UNKNOWN = "could not be used", "Try again, or copy it to a local disk and pass that as", "path"
+_REPLACED = "has been replaced since it was opened", "Open the review again."
 
 
 class Transaction:
@@ -83,18 +85,16 @@ class Transaction:
         if application == APPLICATION_ID and self.format > FORMAT:
             raise _refusal(
                 path,
-                f"has a newer format (version {self.format}; this release reads {FORMAT}). "
-                "Upgrade clwidgets to open it",
+                f"has a newer format (version {self.format}; this release reads {FORMAT})",
+                "Upgrade clwidgets to open it.",
             )
         self.is_blank = application != APPLICATION_ID
         if self.is_blank and holds_something(path):
-            raise _refusal(
-                path, "is another program's database, not a review file. Choose another path="
-            )
+            raise _refusal(path, "is another program's database, not a review file", *_ELSEWHERE)
 
     def check_integrity(self) -> None:
         if self._one("PRAGMA quick_check(1)") != "ok" or self._one(_HAS_LOOSE_ENDS):
-            raise _refusal(self._path, _CORRUPT)
+            raise _refusal(self._path, *_CORRUPT)
 
     def read(self, known: Log) -> Records:
         """What the file holds beyond the `known` log."""
@@ -102,10 +102,10 @@ class Transaction:
         if self.format == 1:
             last = self._one("SELECT uid FROM actions ORDER BY number DESC LIMIT 1")
             if start and last not in known.numbers:
-                raise _refusal(self._path, _REPLACED)
+                raise _refusal(self._path, *_REPLACED)
             return Records() if start else format_1.read(self._connection)
         if known.last_uid != self._one("SELECT uid FROM actions WHERE number = ?", start - 1):
-            raise _refusal(self._path, _REPLACED)
+            raise _refusal(self._path, *_REPLACED)
         query = f"{self._select('actions')} WHERE number >= ? ORDER BY number"
         actions = [Action(*row[1:]) for row in self._all(query, start)]
         if not actions:
@@ -215,8 +215,9 @@ def _connect(path: Path) -> Iterator[sqlite3.Connection]:
             yield connection
     except sqlite3.Error as error:
         code = getattr(error, "sqlite_errorname", "_").split("_")[1]
-        raise _refusal(path, f"{_CAUSES.get(code, _UNKNOWN)} ({error})") from error
+        cause, *advice = _REFUSALS.get(code, _UNKNOWN)
+        raise _refusal(path, f"{cause} ({error})", *advice) from error
 
 
-def _refusal(path: Path, cause: str) -> ReviewFileError:
-    return ReviewFileError(f"The file {path} {cause}. It was left as it was.")
+def _refusal(path: Path, cause: str, *advice: str) -> ReviewFileError:
+    return ReviewFileError(f"The file {path} {cause}. It was left as it was.", *advice)

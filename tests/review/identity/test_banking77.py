@@ -3,10 +3,12 @@
 import io
 
 import pandas as pd
+import pytest
 
 import clwidgets as clw
 
 
+@pytest.mark.slow
 def test_two_rounds_change_the_decided_rows_and_no_other(shared_data):
     df = pd.read_csv(shared_data / "banking77_train.csv")
     expected, first_labels = df.copy(), {}
