@@ -193,7 +193,7 @@ def proposing_times() -> Iterator[list[str]]:
 
 
 def draw_chart(results: dict[str, dict[Any, Any]], path: Path) -> None:
-    figure = Figure(figsize=(10, 2.5), dpi=160, layout="constrained")
+    figure = Figure(figsize=(10, 2.6), dpi=160, layout="constrained")
     for axes, name in zip(figure.subplots(1, len(TITLES), sharey=True), TITLES, strict=True):
         figures = results[name]
         peer = min(figures[way, USUAL_LOOKS] for way in ("ranking", "flags"))
@@ -206,7 +206,7 @@ def draw_chart(results: dict[str, dict[Any, Any]], path: Path) -> None:
         axes.bar_label(bars, fmt="{:,.0f}", padding=4)
         axes.set(xlim=(0, figures["errors"]), ylim=(2.6, -0.6))
         axes.set_xlabel(f"Errors removed, of {figures['errors']:,}")
-        axes.set_title(TITLES[name], fontsize=10)
+        axes.set_title(TITLES[name].replace(", ", ",\n"), fontsize=10)
         axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
         axes.tick_params(left=False)
         axes.spines[["top", "right"]].set_visible(False)

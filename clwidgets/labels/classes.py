@@ -15,11 +15,11 @@ from clwidgets.wording import counted, did_you_mean, joined, listed, plain
 
 MAX_CLASSES = 10_000
 _NO_LABEL = re.compile(
-    r"[-–—−?._]+|#?n[./]?a|<na>|na[nt]|\\n|null|undefined|\(blank\)|(un|not[ _])labell?ed"
+    r"[-–—−?._]+|#?n[./]a|#na|<na>|na[nt]|\\n|null|undefined|\(blank\)|(un|not[ _])labell?ed"
     r"|no[ _]label"
 )
 _PLACEHOLDER = re.compile(
-    r"nil|none|unk(nown)?|missing|blank|empty|tb[acd]|to ?do|pending|un(assigned|specified)"
+    r"na|nil|none|unk(nown)?|missing|blank|empty|tb[acd]|to ?do|pending|un(assigned|specified)"
     r"|not[ _](available|applicable|set)|(grand |sub)?total:?"
 )
 _PLUS, _DASH = re.compile(r"\++"), re.compile(r"[-–—−]+")

@@ -237,7 +237,7 @@ def test_a_spot_check_judges_the_label_that_a_row_has_now(show_review, laptop):
         "review.record(pets['pet'].drop(cats)); review.relabel(cats, 'dog')\n"
         "sample = review.spot_check(4).index.tolist()"
     )
-    expect(screen.rows.locator("td:nth-child(3)")).to_have_text(["dog"] * 4)
+    expect(screen.rows.locator("td:nth-child(4)")).to_have_text(["dog"] * 4)
     screen.actions.get_by_role("button", name="Keep dog").click()
     screen.press("u", "l", *"cat", "Enter")
     for place, outcome in enumerate(["kept dog", "unsure", "changed to cat"]):

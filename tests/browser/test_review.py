@@ -258,7 +258,8 @@ review = clw.Review(clw.find_issues(y=[f"kind {c:03}" for c in given], y_proba=p
 def test_a_thousand_classes_stay_clickable(show_review, laptop, serious_findings):
     screen, keyboard = show_review(THOUSAND), laptop.page.keyboard
     name = "given kind 030, likely kind 700: 4 rows"
-    expect(screen.widget.get_by_role("listitem").first.get_by_label(name)).to_be_visible()
+    pairs = screen.widget.get_by_role("list", name="Most confused pairs")
+    expect(pairs.get_by_role("listitem").first.get_by_label(name)).to_be_visible()
     screen.widget.get_by_role("combobox", name="Find a class").fill("555")
     screen.press("Enter")
     screen.matrix.get_by_role("gridcell", name="given kind 555, likely kind 555: 8 rows").click()

@@ -84,7 +84,7 @@ def test_every_class_can_be_reached_and_finding_one_lists_all_its_rows(show_revi
 def test_many_fields_show_together(show_review):
     wide = "pets.join(pd.DataFrame(np.arange(3000).reshape(300, 10)).add_prefix('Measurement '))"
     screen = to_top(show_review(f"review = review_of({wide}, p)"))
-    expect(screen.detail.get_by_role("definition")).to_have_count(14)
+    expect(screen.detail.get_by_role("definition")).to_have_count(13)
     for value in screen.detail.get_by_role("definition").all():
         expect(value).to_be_in_viewport(ratio=0.9)
 
@@ -112,7 +112,7 @@ def test_the_columns_say_how_the_model_read_them(show_review):
     columns = screen.widget.get_by_role("list", name="Columns")
     expect(columns.get_by_role("button", name="weight")).to_contain_text("number")
     columns.get_by_role("button", name="age not used").click()
-    screen.expect_text("Not used: not named in features=")
+    screen.expect_text("Not used: not named as a feature")
 
 
 def test_similar_rows_show_their_decisions_and_are_fixed_in_one_go(show_review, laptop):

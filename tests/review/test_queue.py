@@ -297,3 +297,13 @@ def test_the_features_are_prepared_once_for_a_report(review, monkeypatch):
     other = clw.Review(review.report)
     other.add_class("fish")
     assert other.queue(1).index.equals(first)
+
+
+@pytest.mark.parametrize("batch", [3, 10])
+def test_kept_suspects_do_not_send_the_surest_rows_to_the_head(batch):
+    review = review_of(*make_uncertain())
+    rank = review.report.error_probability.rank(ascending=False, pct=True)
+    for _ in range(30 // batch):
+        rows = review.queue(batch)
+        assert rank[rows.index].max() < 0.2
+        review.record(rows["given_label"])

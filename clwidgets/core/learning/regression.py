@@ -79,6 +79,11 @@ def fit_regression(cases: Cases, made: Floats, n_values: int) -> Regression:
     rows too well, and levels fitted beside them would sink and hide errors. So the levels, and the
     trust in the weights, are fitted to what the weights say of rows that were held out.
     """
+    bare = cases._replace(features=np.zeros((len(made), 1), np.float32))
+    if not made.any():
+        # Kept labels alone do not show what an error looks like.
+        levels = Problem(bare, made).solve(n_values)[0]
+        return replace(levels, weights=levels.weights.repeat(cases.features.shape[1], axis=0))
     whole = Problem(cases, made).solve(n_values)[0]
     if len(made) < N_FOLDS:
         return whole
@@ -86,7 +91,6 @@ def fit_regression(cases: Cases, made: Floats, n_values: int) -> Regression:
     for fold in range(N_FOLDS):
         part = Problem(cases.at(folds != fold), made[folds != fold]).solve(n_values)[0]
         gains[folds == fold] = part.gain(cases.at(folds == fold))
-    bare = cases._replace(features=np.zeros((len(made), 1), np.float32))
     levels, trust = Problem(bare, made, gains).solve(n_values)
     return replace(levels, weights=trust * whole.weights)
 

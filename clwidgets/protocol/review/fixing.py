@@ -24,7 +24,6 @@ def fixing(session: ReviewSession) -> Fixing:
         "isTested": is_tested,
         "changes": len(rows),
         "expected": round(expected),
-        "sampleSize": SAMPLE_SIZE,
         "proposal": _progress(session, draw) if draw else None,
     }
 

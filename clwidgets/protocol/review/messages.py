@@ -93,6 +93,8 @@ class Setup(TypedDict):
     """The same for two reports whose codes stand for the same classes."""
     totals: Totals
     pageSize: int
+    changesToCheck: int
+    """The size of a proposal's sample."""
     columns: list[Column]
     fields: list[str]
     hasPictures: bool
@@ -392,7 +394,6 @@ class Fixing(TypedDict):
     """Those that the model would propose now."""
     expected: int
     """The errors that it hopes they would remove."""
-    sampleSize: int
     proposal: Proposal | None
     """The last one, until it is over and the reviewing has gone on."""
 

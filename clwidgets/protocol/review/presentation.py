@@ -19,6 +19,7 @@ from clwidgets.protocol.review.panels.joint import WHOLE_UP_TO, JointPieces, tag
 from clwidgets.protocol.review.panels.lists import ScreenedLists
 from clwidgets.protocol.review.pictures import Pictures
 from clwidgets.protocol.review.rows import Rows
+from clwidgets.review.proposals import SAMPLE_SIZE
 from clwidgets.review.review import Review
 
 _ROWS_TO_ENCODE_UNASKED = 20_000
@@ -65,6 +66,7 @@ class Presentation:
             "classesKey": self.classes_key,
             "totals": status.totals(self._session),
             "pageSize": self.rows.page_size,
+            "changesToCheck": SAMPLE_SIZE,
             "columns": self.rows.columns(),
             "fields": self.details.field_names(),
             "login": self._session.login,

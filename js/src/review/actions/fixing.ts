@@ -32,7 +32,8 @@ function teach(session: Session, name: string): Action {
 }
 
 function whileReviewing(session: Session, fixing: Fixing): NextStep {
-  const { isTested, changes, expected, sampleSize } = fixing;
+  const { isTested, changes, expected } = fixing;
+  const sampleSize = session.setup.changesToCheck;
   if (!isTested)
     return { step: 0, text: "Decide rows one by one. The model learns to fix the rest from them." };
   if (changes <= sampleSize)

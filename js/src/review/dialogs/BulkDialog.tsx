@@ -38,7 +38,7 @@ export function BulkDialog({ session, close, target, decision, label, ...props }
     close();
   };
   // Nobody has seen these rows, and the suggestions may do more harm than good.
-  const size = session.errorsLeft.value?.fixing.sampleSize ?? Number.POSITIVE_INFINITY;
+  const size = setup.changesToCheck;
   const unseen =
     "offer" in target && target.count > size && choices.includes("accept") && target.offer;
   const isSpare = "spare" in target && target.spare;
