@@ -228,8 +228,8 @@ def test_a_kernel_that_a_model_names_is_not_fetched():
 @pytest.mark.parametrize(
     ("X", "encoder", "message"),
     [
-        (WORDS, DEFAULTS["image"], "reads images, but X holds texts"),
-        ([draw("disc", 0)] * 2, ENGLISH, "reads texts, but X holds images"),
+        (WORDS, DEFAULTS["image"], "reads images, not texts"),
+        ([draw("disc", 0)] * 2, ENGLISH, "reads texts, not images"),
         (WORDS, "./models/mine", "neither a folder"),
         (WORDS, ".", "not a whole model"),
     ],
