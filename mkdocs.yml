@@ -18,6 +18,7 @@ nav:
       - guide/classes.md
       - guide/copies.md
       - guide/sources.md
+      - guide/votes.md
       - guide/images.md
       - guide/tags.md
       - guide/own-model.md

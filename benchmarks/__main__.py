@@ -10,6 +10,7 @@ import sys
 ON_PUBLIC_DATA = (
     "fixing",
     "real_errors",
+    "votes",
     "uncertainty",
     "screening",
     "accuracy",

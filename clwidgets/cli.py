@@ -81,6 +81,14 @@ def _add_analysis(group: argparse._ArgumentGroup) -> None:
         "--label", metavar="COLUMN", help="the column of labels; a folder of images needs none"
     )
     group.add_argument(
+        "--votes",
+        nargs="+",
+        action="extend",
+        metavar="COLUMN",
+        help="the columns with several annotators' votes, or one file of votes. With no --label, "
+        "their consensus is checked",
+    )
+    group.add_argument(
         "--id",
         metavar="COLUMN",
         help="a column that names each row once, so that decisions follow rows that are edited",

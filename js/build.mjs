@@ -29,6 +29,9 @@ await build({
   tsconfigRaw: {
     compilerOptions: { jsx: "react", jsxFactory: "h", jsxFragmentFactory: "Fragment" },
   },
+  // The commonest names that are ours alone: neither the kernel nor the browser ever sees them.
+  mangleProps:
+    /^(session|openDialog|isCheckingChanges|isReady|isSample|isInformative|isStandalone|canDecide|showsGallery|showsCopies|pageStart|verdictAt|errorsLeft|snapshot|outbox|bridge|awaited|picked|exceptions|otherwise|onClose|onChoose|onSelect)$/,
   inject: ["src/jsx.ts"],
   banner: { js: "/* Includes Preact and Preact Signals: see THIRD_PARTY_LICENSES.txt. */" },
   plugins: [stylesAsText],

@@ -10,6 +10,7 @@ SPELLINGS = {
     "id": "--id",
     "features": "--features",
     "classes": "--classes",
+    "votes": "--votes",
     "encoder": "--encoder",
     "path": "--review-file",
 }
@@ -22,6 +23,7 @@ class Options:
 
     file: Path
     label: str | None
+    votes: list[str] | None
     id: str | None
     features: list[str] | None
     classes: list[str] | None

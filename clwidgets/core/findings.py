@@ -90,6 +90,10 @@ class Findings:
         return count_pairs(codes, likely, len(self.sizes)), class_sizes(codes, len(self.sizes))
 
 
+class ConsensusFindings(Findings):
+    """From votes: the probabilities are those of the true class, and not of a noisy label."""
+
+
 @dataclass(frozen=True, eq=False)
 class TagFindings(Findings):
     """`likely` and `suggested` are (N, K), `thresholds` and `sizes` (K, 2), `counts` (K, 2, 2)."""

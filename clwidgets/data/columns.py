@@ -67,7 +67,7 @@ def assign_columns(
     names = None if features is None else _feature_names(data, features)
     if (frame := data.frame) is None or data.is_texts:
         return data, []
-    repeats = [name for name in _repeats_of(frame, y) if name not in label_columns]
+    repeats = [n for n in _repeats_of(frame, y) if n not in (*label_columns, *data.vote_columns)]
     is_bare = getattr(y, "name", None) is None and getattr(y, "ndim", 1) == 1
     if is_bare and len(repeats) == 1 and not label_columns:
         label_columns = repeats
@@ -76,6 +76,7 @@ def assign_columns(
         return replace(data, label_columns=label_columns), [n for n in names if n in label_columns]
     chosen = [name for name in frame.columns if name not in label_columns]
     data = replace(data, label_columns=label_columns, feature_columns=chosen)
+    data = data.hiding(data.vote_columns, "it holds votes")
     return data.hiding(group_columns, "it holds the groups"), repeats
 
 

@@ -31,6 +31,7 @@ class Data:
     label_columns: list[Any] = field(default_factory=list)
     feature_columns: list[Any] = field(default_factory=list)
     group_columns: list[Any] = field(default_factory=list, kw_only=True)
+    vote_columns: list[Any] = field(default_factory=list, kw_only=True)
     is_texts: bool = False
     """Whether X came as a list or series of texts, file names or PIL images, not as a table."""
     folder: Path = field(default_factory=Path.cwd)
@@ -87,6 +88,13 @@ class Data:
         filled = [each for each in self.feature_profiles if each.kind != "empty"]
         return [each for each in filled if self.are_features_named or not each.is_id] or filled
 
+    @property
+    def has_features(self) -> bool:
+        """Whether a model would have more than ids to learn from."""
+        if self.frame is None:
+            return self._array is not None
+        return any(self.are_features_named or not each.is_id for each in self.informative)
+
     @cached_property
     def images(self) -> dict[Any, Images]:
         """The columns that hold images or the names of their files."""
@@ -129,6 +137,8 @@ def select_columns(frame: pd.DataFrame, names: Sequence[Any]) -> pd.DataFrame:
 
 def rows_of(data: Data) -> Any:
     """What stands for X where arguments are aligned: it has an index only if X had one."""
+    if data.original is None:  # The items of a long table of votes.
+        return data.index.to_series()
     has_index = isinstance(data.original, pd.Series | pd.DataFrame)
     return data.original if has_index else range(len(data.index))
 

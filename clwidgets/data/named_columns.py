@@ -23,6 +23,9 @@ class NamedColumns:
         repeats = zip(names, names.groupby(names).cumcount() + 1, strict=True)
         self._numbers = {f"{a} ({n})" if n > 1 else a: i for i, (a, n) in enumerate(repeats)}
         features, labels = set(data.feature_columns), set(data.label_columns)
+        # More votes may arrive, so they name a row only where nothing else does.
+        if id is not None or data.has_features:
+            labels |= set(data.vote_columns)
         self.features = [a for a, i in self._numbers.items() if headers[i] in features]
         self.besides_label = [a for a, i in self._numbers.items() if headers[i] not in labels]
         if data.array is not None:
@@ -86,6 +89,18 @@ class NamedColumns:
         except (ValueError, OSError):  # They differ in size, or one is damaged.
             return None
         return pixels if pixels.ndim > 2 else None
+
+
+def item_ids(data: Data) -> pd.Series | None:
+    """What votes name the rows by, where no features do. Plain row numbers name nothing."""
+    if data.has_features:
+        return None
+    for profile in data.feature_profiles:
+        if profile.is_id and profile.column.is_unique and profile.column.notna().all():
+            return profile.column
+    index = data.index
+    is_named = index.name is not None or not index.equals(pd.RangeIndex(len(index)))
+    return index.to_series() if is_named and index.is_unique and index.nlevels == 1 else None
 
 
 def _read_ids(data: Data, id: Any) -> pd.Series:

@@ -6,6 +6,7 @@ from clwidgets.datasets.tickets import (
     make_routed_tickets,
     make_support_tickets,
     make_tagged_tickets,
+    make_voted_tickets,
 )
 
 __all__ = [
@@ -14,4 +15,5 @@ __all__ = [
     "make_routed_tickets",
     "make_support_tickets",
     "make_tagged_tickets",
+    "make_voted_tickets",
 ]

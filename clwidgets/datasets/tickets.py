@@ -148,6 +148,44 @@ def make_tagged_tickets(
     return _tickets(true, generator).assign(tags=given), pd.Series(true, name="tags")
 
 
+def make_voted_tickets(
+    n_rows: int = 600, *, random_state: int | None = 0
+) -> tuple[pd.DataFrame, pd.DataFrame, pd.Series]:
+    """Simulate tickets on which three of eight annotators have each voted.
+
+    They answer at random 5 to 40% of the time, and the last also takes most returns for delivery.
+    One ticket in four is hard: its text names a second topic, which draws votes.
+
+    Returns
+    -------
+    tickets : DataFrame
+        With the columns `ticket` and `text`.
+    votes : DataFrame
+        With the columns `item`, `annotator` and `label`.
+    true_team : Series
+
+    Examples
+    --------
+    >>> tickets, votes, true_team = make_voted_tickets()
+    >>> len(votes)
+    1800
+    """
+    generator = np.random.default_rng(random_state)
+    true, other = _TEAMS[generator.integers(len(_TEAMS), size=(2, n_rows))]
+    other = np.where(generator.random(n_rows) < 0.25, other, true)
+    topics = [list(dict.fromkeys(map(str, pair))) for pair in zip(true, other, strict=True)]
+    items = np.arange(n_rows).repeat(3)
+    voters = generator.random((n_rows, 8)).argsort(axis=1)[:, :3].ravel()
+    labels = np.where(generator.random(len(items)) < 0.3, other[items], true[items])
+    slips = generator.random(len(items)) < np.linspace(0.05, 0.4, 8)[voters]
+    labels[slips] = generator.choice(_TEAMS, slips.sum())
+    labels[(voters == 7) & (labels == "returns") & (generator.random(len(items)) < 0.8)] = (
+        "delivery"
+    )
+    votes = {"item": items, "annotator": [f"annotator {n + 1}" for n in voters], "label": labels}
+    return _tickets(topics, generator), pd.DataFrame(votes), pd.Series(true, name="team")
+
+
 def make_messy_tickets(
     n_rows: int = 1200, *, random_state: int | None = 0
 ) -> tuple[pd.DataFrame, pd.Series]:

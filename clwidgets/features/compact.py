@@ -11,6 +11,7 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
 from clwidgets.core.arrays import Floats
+from clwidgets.core.consensus import Ballots
 from clwidgets.features.encoding import Features
 from clwidgets.inputs.predictions.probabilities import Probabilities
 
@@ -52,6 +53,13 @@ def compact_probabilities(probabilities: Probabilities) -> Floats:
     _, lengths, axes = randomized_svd(sample - mean, PROBABILITY_COMPONENTS, random_state=0)
     axes = (axes.T / (np.linalg.norm(lengths) / len(rows) ** 0.5 + 0.01)).astype(np.float32)
     return probabilities.map(lambda block: (np.sqrt(block.clip(0)) - mean).astype("f") @ axes)
+
+
+def compact_votes(ballots: Ballots, width: int) -> Floats:
+    """(N, up to `width`) Who voted for what, for the commonest such pairs."""
+    incidence = ballots.pairs[2]
+    columns = incidence[:, np.argsort(-incidence.sum(axis=0), kind="stable")[:width]].toarray()
+    return (columns - columns.mean(axis=0)) * np.float32(len(ballots.rows) / ballots.n_rows) ** -0.5
 
 
 def _dense(matrix: Any, n_dense: int, sample: Any, width: int) -> Floats:

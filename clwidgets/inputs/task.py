@@ -24,6 +24,7 @@ from clwidgets.inputs.other_set import join_features
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.predictions.reading import read_probabilities, read_table
 from clwidgets.inputs.recodings import Recoding, find_recodings
+from clwidgets.inputs.votes import Votes
 from clwidgets.labels.formats import read_target
 from clwidgets.labels.target import Target
 from clwidgets.wording import listed
@@ -44,6 +45,7 @@ class Task:
     """Features that recode most of the labels, for a model to judge."""
     sides: "tuple[Task, Task] | None" = None
     """With `train=`, X and train, each in the form that it came in."""
+    votes: Votes | None = None
 
     @property
     def judged(self) -> "Task":
@@ -92,6 +94,17 @@ def read_task(
     """Check the arguments of `find_issues` that hold data."""
     check_presence(X, y, y_proba)
     data = None if X is None else read_data(X)
+    task = describe_task(
+        data, y, y_proba=y_proba, classes=classes, groups=groups, features=features
+    )
+    if y_proba is None:
+        check_features_remain(task.data)
+    return task
+
+
+def describe_task(
+    data: Data | None, y: Any, *, y_proba: Any, classes: Any, groups: Any, features: Any
+) -> Task:
     y, label_columns = resolve(data, y, "y")
     groups, group_columns = resolve(data, groups, "groups")
     table = None if y_proba is None else read_table(y_proba).with_class_names(class_names(y))
@@ -103,7 +116,6 @@ def read_task(
     data, warnings, near = choose_features(data, labels, repeats)
     reading = labels.format.reading
     if table is None:
-        check_features_remain(data)
         return Task(data, labels, None, groups, False, (*reading.warnings, *warnings), near)
     probabilities = read_probabilities(table, labels, index)
     is_order_assumed = classes is None and table.order_by_name(labels.classes) is None

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from clwidgets.core.arrays import Floats, Ints, Mask
-from clwidgets.core.findings import Findings, TagFindings
+from clwidgets.core.findings import ConsensusFindings, Findings, TagFindings
 from clwidgets.core.posterior.error_model import ErrorModel, combine
 from clwidgets.core.posterior.rows import RowPosterior, as_shares, fit_posterior, item_odds, leading
 from clwidgets.core.tags import noise as tag_noise
@@ -28,6 +28,8 @@ def fit_error_model(probabilities: Probabilities, codes: Codes, findings: Findin
         may_flag = open_pairs(findings.is_checked, findings.placeholders)
         chances = tag_noise.wrong_chances(counts) * may_flag[:, :, None]
         judge = partial(_judge_tags, chances=chances, may_flag=may_flag)
+    elif isinstance(findings, ConsensusFindings):
+        judge = _judge_consensus
     else:
         # With no row scored there is nothing to report, and any labels will do for the fit.
         labels = codes if is_scored.any() else findings.suggested
@@ -56,6 +58,12 @@ def _judge_without(
     doubts = rows.item_odds * left, rows.disagrees & (left > 0.5)
     shares /= np.maximum(left, shares.sum(axis=1) + 1e-6)[:, None]
     return RowPosterior(rows.noise * left, confidence, *doubts, rows.rivals, shares)
+
+
+def _judge_consensus(block: Floats, codes: Ints) -> RowPosterior:
+    others, own = block.copy(), block[np.arange(len(codes)), codes]
+    others[np.arange(len(codes)), codes] = 0
+    return RowPosterior(1 - own, own, np.zeros_like(own), own < 0.5, *leading(as_shares(others)))
 
 
 def _judge_tags(block: Floats, tags: Mask, chances: Floats, may_flag: Mask) -> RowPosterior:

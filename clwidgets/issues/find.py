@@ -27,6 +27,7 @@ from clwidgets.issues.tags.diagnostics import diagnose_tags, warn_of_softmax
 from clwidgets.issues.tags.flagging import compute_tag_findings, tag_histogram, with_flagged_rows
 from clwidgets.issues.tags.report import MultilabelReport
 from clwidgets.issues.tags.scoring import MultilabelScorer, read_scorer
+from clwidgets.issues.voting import judge_by_votes, read_voted_task, weigh_votes
 from clwidgets.labels.target import Target
 from clwidgets.models.already_fitted import frozen_probabilities, gives_frozen_probabilities
 from clwidgets.models.class_balance import at_label_shares
@@ -46,6 +47,7 @@ def find_issues(
     y: Any = None,
     *,
     y_proba: Any = None,
+    votes: Any = None,
     train: Any = None,
     classes: Any = None,
     estimator: Any = None,
@@ -75,6 +77,11 @@ def find_issues(
     y_proba : array, DataFrame, memory map or Dask array of shape (N, K), optional
         Out-of-sample probabilities; for two classes, also (N,). With these, nothing is fitted.
         Columns are matched to classes by name, or else follow `classes`, or else sorted order.
+    votes : list of column names, or DataFrame, optional
+        Several annotators' votes: columns of X; a table with a column for each annotator; or a
+        long table of `item`, `annotator` and `label`, where an item is one of X's index labels.
+        With no `y`, their consensus is the given label. With one, they are evidence about it.
+        X may be left out.
     train : DataFrame with the label column, or a pair (X, y), optional
         A training set, for which X is the test set. The model is fitted there, unless `y_proba` is
         given, and `report.leaks` lists the rows of X that have a copy there. X may have no labels.
@@ -96,7 +103,8 @@ def find_issues(
         The columns that the model sees; `report.features` tells how. All columns stay on display.
     method : str
         Which rows are suspected: "confident_joint", "posterior", "noise", "prune_by_class",
-        "prune_by_noise_rate", "both" or "predicted_neq_given". Tags take the first two.
+        "prune_by_noise_rate", "both" or "predicted_neq_given". Tags take the first two,
+        and votes have a rule of their own.
     score : str
         How rows are ranked: "normalized_margin", "self_confidence" or
         "confidence_weighted_entropy". Tags also take a `clw.multilabel.MultilabelScorer`.
@@ -125,6 +133,10 @@ def find_issues(
     """
     _refuse_keywords(unknown)
     read = partial(read_task, X, y, classes=classes, groups=groups, features=features)
+    if votes is not None:
+        if train is not None:
+            raise InputError("Votes cannot be combined with a training set.", "Leave out", "train")
+        read = partial(read_voted_task, X, y, votes, classes, groups=groups, features=features)
     task = (
         read(y_proba=y_proba)
         if train is None
@@ -141,7 +153,12 @@ def find_issues(
     if task.judged.probabilities is None or not task.sides:
         task = task.hiding_as(hide_earlier_labels(task.training, estimator, encoder, random_state))
     options = {"encoder": encoder, "cv": cv, "n_jobs": n_jobs, "random_state": random_state}
-    report = conclude(task, replace(_predictions(task, estimator, **options), encoder=encoder))
+
+    def predict_for(task: Task) -> Predictions:
+        return _predictions(task, estimator, **options)
+
+    task, predictions = weigh_votes(task, predict_for) if task.votes else (task, predict_for(task))
+    report = conclude(task, replace(predictions, encoder=encoder))
     for message in report.warnings:
         warnings.warn(message, LabelWarning, stacklevel=2)
     return report
@@ -181,6 +198,9 @@ def report_on_labels(task: Task, predictions: Predictions, method: str, score: s
     flagging = method if method in PAPER_METHODS else "confident_joint"
     pooled = compute_findings(*_with_training_rows(labels, predictions), flagging, score)
     findings = pooled.first_rows(labels.codes, labels.labelled)
+    if task.votes:
+        findings = judge_by_votes(findings, probabilities, labels, task.votes)
+        return _new_report(Report, task, predictions, findings, method=method, score=score)
     if task.judged.is_order_assumed:
         check_column_order(probabilities, labels, findings)
     report = _new_report(Report, task, predictions, findings, method=method, score=score)
@@ -244,10 +264,11 @@ def _new_report(
         encoder=predictions.encoder,
         training_rows=predictions.training_rows,
         train=task.sides and task.training,
+        votes=task.votes,
         analysis=Analysis(content),
         _features=predictions.features,
-        _has_model=judged.probabilities is None,
-        _warnings=(*judged.warnings, *predictions.warnings),
+        _has_model=judged.probabilities is None and (judged.data.has_features or not task.votes),
+        _warnings=(*judged.warnings, *predictions.unchecked_warnings, *predictions.warnings),
         **settings,
     )
 

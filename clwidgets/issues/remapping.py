@@ -59,13 +59,16 @@ def _merged(report: Report, class_map: ClassMap, table: Ints) -> Report:
         codes = labels.recode(rows.codes, table, n_classes)
         rows = TrainingRows(summed.take(range(len(codes))), codes)
     unchecked = np.setdiff1d(table, np.delete(table, report.findings.unchecked))
+    votes = report.votes and replace(
+        report.votes, ballots=report.votes.ballots.recoded(table, n_classes)
+    )
     fresh = choose_conclusion(labels, report.method, report.scoring)(
-        Task(report.data, labels, None, report.groups, False, ()),
+        Task(report.data, labels, None, report.groups, False, (), votes=votes),
         Predictions(probabilities, report.groups, was_predicted, unchecked, training_rows=rows),
     )
     merged = replace(report, labels=labels, probabilities=probabilities, training_rows=rows)
     analysis = report.analysis.after_merge(fresh.analysis)
-    return replace(merged, findings=fresh.findings, analysis=analysis)
+    return replace(merged, findings=fresh.findings, votes=votes, analysis=analysis)
 
 
 def _widened(report: Report, labels: Target) -> Report:

@@ -11,7 +11,8 @@ import pandas as pd
 
 from clwidgets.checks import Screening, tables
 from clwidgets.core import joint
-from clwidgets.core.arrays import Ints, Mask
+from clwidgets.core.arrays import Floats, Ints, Mask
+from clwidgets.core.consensus import krippendorff_alpha
 from clwidgets.core.findings import Findings
 from clwidgets.core.scores import worst_first
 from clwidgets.data.data import Data
@@ -20,6 +21,8 @@ from clwidgets.features.description import describe_columns, summarise_columns
 from clwidgets.features.encoding import Features
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.task import Task
+from clwidgets.inputs.votes import Votes
+from clwidgets.issues import annotators
 from clwidgets.issues.analysis import Analysis
 from clwidgets.issues.evaluation import Evaluation, against_truth, score_flags
 from clwidgets.issues.labels.diagnostics import diagnose
@@ -64,6 +67,7 @@ class Report:
     """What `find_issues` was given as `train=`."""
     training_rows: TrainingRows | None = None
     """Those of `train` that count toward the thresholds."""
+    votes: Votes | None = None
     analysis: Analysis = field(kw_only=True)
     _screening: Lazy[Screening] = field(default_factory=Lazy, init=False)
     _features: Features | None = None
@@ -103,7 +107,10 @@ class Report:
             f"{np.count_nonzero(self.findings.is_issue):,} suspected",
             *([f"{n_unlabelled:,} with no label"] if n_unlabelled else []),
         ]
-        if not np.isnan(self.agreement):
+        if self.votes:
+            n_votes, names = len(self.votes.ballots.rows), self.votes.names
+            parts.append(f"{counted(n_votes, 'vote')} from {counted(len(names), 'annotator')}")
+        elif not np.isnan(self.agreement):
             parts.append(f"the model agrees with {self.agreement:.1%} of {self._agreed_on}")
         return " · ".join(parts)
 
@@ -210,6 +217,11 @@ class Report:
         return self.analysis.content.features
 
     @property
+    def can_encode(self) -> bool:
+        """Whether there is an X, with more in it than votes and ids."""
+        return self.data.has_features if self.votes else self.data.original is not None
+
+    @property
     def is_encoded(self) -> bool:
         """Whether `encoded` is at hand."""
         return self.analysis.content.is_encoded
@@ -272,6 +284,45 @@ class Report:
         values = self.error_model.probability
         return pd.Series(values, self.data.index, name="error_probability", copy=True)
 
+    @property
+    def consensus(self) -> pd.DataFrame:
+        """With `votes=`, each row's likeliest `label`, its `probability`, and the row's `votes`.
+
+        The features have a say, and `y` has none. A row with no vote has no label.
+        """
+        codes, chances = self._consensus
+        columns = {"label": self.labels.decode(codes), "probability": chances}
+        return pd.DataFrame(
+            columns | {"votes": self.cast_votes().ballots.by_row}, self.data.index, copy=True
+        )
+
+    @property
+    def consensus_codes(self) -> Ints:
+        return self._consensus[0]
+
+    @property
+    def annotators(self) -> pd.DataFrame:
+        """With `votes=`, each annotator's `votes`, estimated `accuracy`, and its `low` and `high`.
+
+        An annotator with few votes is taken to be much like the others, within a wide interval.
+        """
+        votes, wrong = self.cast_votes(), self.error_model.probability
+        return annotators.annotators_table(votes, self.probabilities, self.labels.codes, wrong)
+
+    @cached_property
+    def krippendorff_alpha(self) -> float:
+        """With `votes=`, how well the annotators agree: 1 is fully, and 0 only as chance would."""
+        return krippendorff_alpha(self.cast_votes().ballots)
+
+    def cast_votes(self) -> Votes:
+        if self.votes is None:
+            raise InputError("This report has no annotators.", "Pass find_issues their", "votes")
+        return self.votes
+
+    @cached_property
+    def _consensus(self) -> tuple[Ints, Floats]:
+        return annotators.consensus(self.cast_votes(), self.probabilities, self.labels)
+
     def evaluate(self, y_true: Any) -> Evaluation:
         """Compare the suspected rows with true labels that you know.
 
@@ -304,7 +355,7 @@ class Report:
 
     def warn_of_classes(self, labels: Target) -> list[str]:
         """The warnings about the findings that name classes, with the names that these have."""
-        return diagnose(self.findings, labels, self.findings.unchecked)
+        return [] if self.votes else diagnose(self.findings, labels, self.findings.unchecked)
 
     def revised(self, findings: Findings, warnings: list[str]) -> Self:
         """This report with other flags and more warnings. The error model depends on neither."""

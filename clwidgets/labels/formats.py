@@ -513,8 +513,9 @@ def _read_indicators(matrix: Any) -> tuple[Mask, Mask]:
         raise InputError(
             f"The labels are several columns, so they are read as tags, but they hold "
             f"{listed(pd.unique(values[~tags & (values != 0)]), 3)} where only 0 and 1 can be. "
-            "For one label a row pass one column, such as the commonest of annotators' votes; for "
-            "tags, 0/1 columns or lists of names."
+            "Tags are 0/1 columns or lists of names.",
+            "If these are annotators' votes, pass them as",
+            "votes",
         )
     if gaps is not None and len(partial := np.flatnonzero(gaps.any(axis=1) & labelled)):
         raise InputError(

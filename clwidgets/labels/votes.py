@@ -24,8 +24,10 @@ def refuse_votes(lists: list[list[Any]], tags: Mask) -> None:
     if len(repeating) > max(few, REPEATING_SHARE * np.count_nonzero(lengths > 1)):
         raise InputError(
             f"The labels look like annotators' votes, and not like tags: a value is repeated in "
-            f"{counted(len(repeating), 'row')}, as in {lists[repeating[0]]}. Give each row one "
-            "label, such as its commonest vote. If they are tags, name each only once in a row."
+            f"{counted(len(repeating), 'row')}, as in {lists[repeating[0]]}. If they are tags, "
+            "name each only once in a row.",
+            "If they are votes, give each annotator a column, and name those in",
+            "votes",
         )
 
 
@@ -41,9 +43,8 @@ def warn_of_votes(tags: Mask, labelled: Mask) -> tuple[str, ...]:
         return ()
     warning = Message(
         f"The labels were read as {counted(tags.shape[1], 'tag')} a row, but those mostly agree, "
-        "as annotators' votes do. If they are votes, give each row one label, such as its "
-        "commonest vote.",
-        "If they are tags, name them in",
-        "classes",
+        "as annotators' votes do. If they are tags, list their names as the classes.",
+        "If they are votes, pass them as",
+        "votes",
     )
     return (warning,)

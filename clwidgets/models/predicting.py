@@ -54,6 +54,8 @@ class Predictions:
     encoder: Any = None
     training_rows: TrainingRows | None = None
     """None unless the model was fitted to `train`. Then there may be none of them."""
+    unchecked_warnings: tuple[str, ...] = ()
+    """Of the rows that it left unscored."""
 
 
 def predict(
@@ -91,14 +93,23 @@ def predict(
     )
     warnings = (
         *(warn_of_split(task, groups, too_small) if task.sides else ()),
-        *_warn_of_unreadable(task, model),
         *warn_of_predictors(task, model),
-        *(_warn_of_unchecked(task.judged.data.index, *masks) if usable[is_judged].any() else ()),
         *warn_of_refitting(estimator),
         *rescaled,
     )
+    unchecked = (
+        *_warn_of_unreadable(task, model),
+        *(_warn_of_unchecked(task.judged.data.index, *masks) if usable[is_judged].any() else ()),
+    )
     found = Predictions(
-        probabilities, groups, checkable, too_small, warnings, model.features, copies
+        probabilities,
+        groups,
+        checkable,
+        too_small,
+        warnings,
+        model.features,
+        copies,
+        unchecked_warnings=unchecked,
     )
     return _for_judged_rows(found, task) if task.sides else found
 

@@ -152,12 +152,18 @@ class Learner:
     @cached_property
     def features(self) -> Floats:
         """From the probabilities, and from X where it can be read. Slow on first use."""
-        from clwidgets.features.compact import compact_features, compact_probabilities
+        from clwidgets.features.compact import (
+            compact_features,
+            compact_probabilities,
+            compact_votes,
+        )
 
         n_rows, n_classes = self._report.probabilities.shape
         width = int(np.clip(min(MAX_VALUES // n_rows, MAX_WEIGHTS // n_classes), *WIDTHS))
         parts = [PROBABILITY_SCALE * compact_probabilities(self._report.probabilities)]
-        if self._report.data.original is not None:
+        if votes := self._report.votes:
+            parts.append(compact_votes(votes.ballots, width))
+        if self._report.can_encode:
             by_width = _COMPACT.setdefault(encoded := self._report.encoded, {})
             if width not in by_width:
                 by_width[width] = compact_features(encoded, width)

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from clwidgets.core.joint import count_pairs
 from clwidgets.data.images.argument import images_to_show
 from clwidgets.errors import InputError, LabelWarning, ReviewFileError
 from clwidgets.exchange.corrected import corrected_data, corrected_labels
@@ -17,6 +18,7 @@ from clwidgets.inputs.task import check_seed
 from clwidgets.issues.report import Report
 from clwidgets.labels.trusted import read_trusted
 from clwidgets.review import tables
+from clwidgets.review.annotators import find_annotator, learnt_annotators, votes_of
 from clwidgets.review.errors_left import Remaining
 from clwidgets.review.fixing import Proposal, changes_table, describe
 from clwidgets.review.lists.breakdown import breakdown_table
@@ -208,7 +210,9 @@ class Review:
         with self.session.working() as session:
             return self._rows(session.listing.selection, session.listing.opinions.probability)
 
-    def select(self, given: Any = None, likely: Any = None, *, tag: Any = None) -> None:
+    def select(
+        self, given: Any = None, likely: Any = None, *, tag: Any = None, annotator: Any = None
+    ) -> None:
         """List the rows of one cell of the confident joint. With no argument, go back to the queue.
 
         Parameters
@@ -218,9 +222,12 @@ class Review:
         tag : tag, optional
             For multi-label data, the tag whose suspected rows to list. With `given=False` those
             that probably miss it, and with `given=True` those where it is probably extra.
+        annotator : name, optional
+            With votes, list the rows on which this annotator voted for `given`, and whose decided
+            label, or else consensus, is `likely`.
         """
         with self.session.working() as session:
-            session.listing.select_classes(given, likely, tag)
+            session.listing.select_classes(given, likely, tag, annotator)
 
     def filter(
         self,
@@ -320,6 +327,22 @@ class Review:
         """
         with self.session.working() as session:
             return breakdown_table(session.report, session.store.state, by, bins)
+
+    @property
+    def annotators(self) -> pd.DataFrame:
+        """As `Report.annotators`, after all that the decisions have taught."""
+        with self.session.working() as session:
+            return learnt_annotators(session.report, session.store.state, session.queue.ranking())
+
+    def annotator_confusion(self, annotator: Any) -> pd.DataFrame:
+        """One annotator's votes, counted by their class and by the decided label or consensus."""
+        with self.session.working() as session:
+            report = session.report
+            _, votes, truth = votes_of(
+                report, session.store.state, find_annotator(report, annotator)
+            )
+            axes = (pd.Index(report.classes, name=name) for name in ("vote", "likely"))
+            return pd.DataFrame(count_pairs(votes, truth, len(report.classes)), *axes)
 
     # What to look at next, and when to stop
 

@@ -17,5 +17,6 @@ def text_columns(data: Data, images: Images | None) -> list[int]:
     return [
         number
         for number, name in enumerate(table.columns)
-        if name != holds_pictures or isinstance(table.iloc[0, number], str)
+        if name not in data.vote_columns
+        and (name != holds_pictures or isinstance(table.iloc[0, number], str))
     ]

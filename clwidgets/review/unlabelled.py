@@ -52,6 +52,6 @@ def _fit(report: Report, checked: Ints, answers: Codes, features: Floats) -> Few
     rows = np.append(checked, np.random.default_rng(0).permutation(given))[:MAX_KNOWN_ROWS]
     codes = labels.codes[rows]
     codes[: len(checked)] = answers[:MAX_KNOWN_ROWS]
-    views = [features] if report.data.original is None else [report.encoded.matrix, features]
+    views = [report.encoded.matrix, features] if report.can_encode else [features]
     chances = np.nan_to_num(report.probabilities.take(rows))
     return FewLabels(views, rows, labels.masks(codes), chances, report.is_multilabel)

@@ -71,6 +71,11 @@ def sources(screen):
     screen.widget.get_by_role("list", name="Values of desk").get_by_role("button").first.click()
 
 
+def votes(screen):
+    screen.button("Annotators").click()
+    screen.expect_text("annotator 8")
+
+
 def images(screen):
     screen.start().press("g")
     screen.tiles.first.wait_for()

@@ -4,9 +4,10 @@ import re
 import pytest
 from PIL import Image
 
-from clwidgets import InputError
+from clwidgets import InputError, find_issues
 from clwidgets.app import analysis
 from clwidgets.app.options import SPELLINGS
+from clwidgets.datasets import make_voted_tickets
 from clwidgets.errors import reword
 from tests.app.commands import make_tickets, options_for
 
@@ -74,3 +75,29 @@ def test_each_interface_words_the_remedy_and_keeps_the_cause(fields, in_python, 
     error = pickle.loads(pickle.dumps(InputError(*fields)))
     assert str(error) == fields[0] + in_python
     assert reword(error.message, SPELLINGS) == fields[0] + in_the_command
+
+
+@pytest.mark.parametrize("form", ["columns", "long", "long by id", "wide by id"])
+def test_votes_come_as_columns_or_in_a_second_file(tmp_path, form):
+    tickets, long, _ = make_voted_tickets(200)
+    wide = long.pivot(index="item", columns="annotator", values="label")
+    file, second = tmp_path / "tickets.csv", tmp_path / "votes.csv"
+    table, votes, arguments = {
+        "columns": (tickets.join(wide), long, ["--votes", ",".join(wide)]),
+        "long": (tickets.assign(item=range(200)), long, ["--votes", second]),
+        "long by id": (
+            tickets,
+            long.assign(item=tickets["ticket"][long["item"]].to_numpy()),
+            ["--votes", second, "--id", "ticket"],
+        ),
+        "wide by id": (
+            tickets,
+            tickets[["ticket"]].join(wide),
+            ["--votes", second, "--id", "ticket"],
+        ),
+    }[form]
+    table.to_csv(file, index=False)
+    votes[::-1].to_csv(second, index=False)
+    report, _ = analysis.analyse(options_for(file, *map(str, arguments), label=None))
+    expected = find_issues(tickets, votes=long).consensus["label"]
+    assert report.consensus["label"].tolist() == expected.tolist()

@@ -15,7 +15,7 @@ FORMS = [list, tuple, np.array, "|".join, ", ".join, json.dumps, lambda row: ";"
 
 @pytest.mark.parametrize(("form", "n_annotators"), [(list, 2), *((form, 3) for form in FORMS)])
 def test_votes_are_refused(form, n_annotators):
-    with pytest.raises(clw.InputError, match=r"annotators' votes.*commonest vote"):
+    with pytest.raises(clw.InputError, match=r"annotators' votes.*in votes="):
         fit(CASE.X, [form(row) for row in NAMES[VOTES[:, :n_annotators]].tolist()])
 
 
@@ -28,7 +28,7 @@ def test_so_are_numbered_ones_and_a_matrix_of_them():
 
 def test_votes_for_0_or_1_are_asked_about():
     votes = (VOTES == 0).astype(int)
-    assert warning_with(fit(CASE.X, votes.tolist()), "annotators' votes", "classes=")
+    assert warning_with(fit(CASE.X, votes.tolist()), "annotators' votes", "votes=")
     assert "votes" not in str(fit(CASE.X, votes, classes=list("abc")).warnings)
     assert fit(tagged_case().X, tagged_case().y).warnings == []
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from clwidgets.core.arrays import Ints
 from clwidgets.errors import InputError
+from clwidgets.protocol.messages import Joint
 from clwidgets.protocol.review import messages, status
 from clwidgets.protocol.review.messages import (
     PictureSize,
@@ -14,6 +15,7 @@ from clwidgets.protocol.review.messages import (
     Seen,
     Snapshot,
 )
+from clwidgets.protocol.review.panels import annotators
 from clwidgets.protocol.review.panels.joint import tag_counts
 from clwidgets.protocol.review.presentation import Presentation
 from clwidgets.protocol.service import Emit, Service, request
@@ -118,6 +120,17 @@ class BrowsingService(Service):
         return {"classesKey": key, "sizes": figures.sizes(), "overlaps": figures.overlaps}
 
     @request
+    def annotators(
+        self, sort: messages.AnnotatorSort, descending: bool, term: str
+    ) -> list[messages.Annotator]:
+        return annotators.table(self._session, sort, descending, term.strip())
+
+    @request
+    def confusion(self, annotator: int) -> Joint:
+        check_range("annotator", [annotator], len(self._session.report.cast_votes().names))
+        return annotators.confusion(self._session, annotator)
+
+    @request
     def errors_left(self) -> messages.ErrorsLeft:
         return status.errors_left(self._session)
 
@@ -137,7 +150,7 @@ class BrowsingService(Service):
         self._session.listing.select(scope, **cell)
         if scope == "queue":
             self._session.listing.change(sort=self._session.listing.queue_sort, descending=True)
-        starts_at_top = scope in ("cell", "pair", "tag")
+        starts_at_top = scope in ("cell", "pair", "tag", "votes")
         return self._snapshot(seen, None if starts_at_top else self._first_waiting())
 
     @request

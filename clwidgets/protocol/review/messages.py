@@ -11,10 +11,11 @@ Label: TypeAlias = list[int]
 Decision: TypeAlias = records.Decision
 DecisionFilter: TypeAlias = Decision | Literal["undecided", "decided", "conflict"]
 Step: TypeAlias = Literal["undo", "redo"]
-Scope: TypeAlias = Literal[listing.NamedScope, "cell", "pair", "tag", "chosen", "similar"]
+Scope: TypeAlias = Literal[listing.NamedScope, "cell", "pair", "tag", "votes", "chosen", "similar"]
 ScreenedList: TypeAlias = screened.ScreenedList
 NamedSort: TypeAlias = listing.NamedSort
 Sort: TypeAlias = NamedSort | int | None
+AnnotatorSort: TypeAlias = Literal["name", "votes", "accuracy"]
 Confusion: TypeAlias = tuple[int, int, int]
 """A given class, a likely class, and the number of rows."""
 Overlap: TypeAlias = tuple[int, int, int, float]
@@ -40,6 +41,7 @@ class Cell(TypedDict, total=False):
     given: int | None
     likely: int | None
     tag: int | None
+    annotator: int | None
 
 
 class Query(Cell, total=False):
@@ -84,6 +86,23 @@ class Tags(TypedDict):
     aggregators: list[str]
 
 
+class Votes(TypedDict):
+    total: int
+    annotators: int
+    alpha: float | None
+    """Krippendorff's."""
+
+
+class Annotator(TypedDict):
+    number: int
+    name: str
+    votes: int
+    accuracy: float | None
+    """None where there are too few votes to say."""
+    low: float
+    high: float
+
+
 class Setup(TypedDict):
     """What changes only with the report."""
 
@@ -105,6 +124,7 @@ class Setup(TypedDict):
     pairs: NotRequired[list[Confusion]]
     isJointWhole: NotRequired[bool]
     tags: NotRequired[Tags]
+    votes: NotRequired[Votes]
 
 
 class Picture(TypedDict, total=False):
@@ -245,6 +265,8 @@ class Detail(TypedDict):
     unscored: str | None
     """Why the model could not judge the label."""
     evidence: list[Evidence]
+    votes: list[tuple[int, int, str]]
+    """Each class that has any, the most first: its number of votes, and who cast them."""
     examples: list[Examples]
     copies: Copies | None
     """In the lists of copies and of leaks."""
@@ -353,6 +375,7 @@ class Listing(TypedDict):
     """The number of each column that is filtered by value, and its values in words."""
     like: str | None
     """The name of the row that the others resemble."""
+    annotator: str | None
     total: int
     waiting: int
     isBehind: bool

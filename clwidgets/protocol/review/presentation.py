@@ -13,6 +13,7 @@ from clwidgets.protocol.review import status
 from clwidgets.protocol.review.detail.details import Details
 from clwidgets.protocol.review.detail.similar import SimilarRows
 from clwidgets.protocol.review.messages import Setup
+from clwidgets.protocol.review.panels import annotators
 from clwidgets.protocol.review.panels.classes import ClassFigures
 from clwidgets.protocol.review.panels.columns import ColumnSlices
 from clwidgets.protocol.review.panels.joint import WHOLE_UP_TO, JointPieces, tag_counts
@@ -72,8 +73,10 @@ class Presentation:
             "login": self._session.login,
             "hasPictures": self.rows.has_pictures,
             "hasTrain": report.train is not None,
-            "similarRows": "none" if report.data.original is None else similar_rows,
+            "similarRows": similar_rows if report.can_encode else "none",
         }
+        if report.votes:
+            setup["votes"] = annotators.totals(report)
         if report.is_multilabel:
             setup["tags"] = {
                 "sizes": report.findings.sizes[:, 1].tolist(),

@@ -65,11 +65,15 @@ def _warnings(session: ReviewSession) -> list[str]:
 def listing(session: ReviewSession) -> Listing:
     positions, query = session.listing.positions, dict(vars(session.listing.query))
     where, like = query.pop("where"), query.pop("like")
+    voter = query["annotator"]
     return {
         "version": session.listing.version,
         "query": cast(Query, query),
         "where": [(column, values_in_words(values)) for column, values in where],
         "like": None if like is None else to_text(session.report.data.index[like], NAME_LENGTH),
+        "annotator": None
+        if voter is None
+        else to_text(session.report.cast_votes().names[voter], NAME_LENGTH),
         "total": len(positions),
         "waiting": int(np.count_nonzero(session.listing.is_waiting(positions))),
         "isBehind": session.listing.is_behind,

@@ -45,6 +45,12 @@ def is_telling(sequence: Any, n_mismatches: int = 0) -> bool:
     return size - 3 * n_mismatches >= 20 + len(sequence) / 100
 
 
+def is_beyond_chance(labels: Any, n_mismatches: int) -> bool:
+    """Whether these agree with other labels far more often than unrelated ones would."""
+    shares = pd.Series(labels).value_counts(normalize=True)
+    return bool(n_mismatches < 2 / 3 * len(labels) * (1 - (shares**2).sum()))
+
+
 def is_beyond_guessing(hashes: Any) -> bool:
     """Whether a column's values could not be put back in their rows by trying likely orders."""
     return 2 * len(pd.unique(hashes)) > max(len(hashes), 8) or is_telling(hashes)

@@ -124,6 +124,7 @@ class Linkage:
         firm, at = entries[is_firm], rows[self._of_entry[is_firm]]
         fits = [codec.respell(firm[name]) == labels[at] for name in ("given", "label")]
         is_strange = (rows >= 0) & ~np.isin(rows, at[np.any(fits, axis=0)])
+        is_strange &= not self._table.has_consensus
         self.verdicts[is_strange & (self._decisions >= 0)] = Verdict.LABEL_CHANGED
         is_void = ~codec.read(entries["label"][self.latest])[1] & (self.rows >= 0)
         is_void &= ~np.isin(self._decisions, (UNDECIDED, EXCLUDE))

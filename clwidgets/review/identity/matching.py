@@ -9,7 +9,7 @@ import pandas as pd
 
 from clwidgets.core.arrays import Ints, Mask
 from clwidgets.review.classes.current import Classes
-from clwidgets.review.identity.evidence import is_telling, keeps_counts
+from clwidgets.review.identity.evidence import is_beyond_chance, is_telling, keeps_counts
 from clwidgets.review.identity.exact_values import could_be_respelt
 from clwidgets.review.identity.row_keys import RowKeys, numbered
 from clwidgets.review.storage.records import EXCLUDE, Entries, Version
@@ -110,7 +110,10 @@ class Recognition:
             here = np.sort(rows[paired[is_compared & among]])
             texts = list(map(str, ids.iloc[here]))
             orders = here, here[np.lexsort((texts, list(map(len, texts))))]
-            return all(is_telling(table.labels[o], (differs & among).sum()) for o in orders)
+            n_moved = (differs & among).sum()
+            if table.has_consensus and is_beyond_chance(table.labels[here], n_moved):
+                n_moved = 0
+            return all(is_telling(table.labels[o], n_moved) for o in orders)
 
         if not len(paired) or differs[is_changed].sum() > 2 + is_compared[is_changed].sum() / 10:
             return False

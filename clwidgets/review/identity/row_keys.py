@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints, Mask
-from clwidgets.data.named_columns import NamedColumns
+from clwidgets.data.named_columns import NamedColumns, item_ids
 from clwidgets.data.profile import holds_strings
 from clwidgets.issues.report import Report
 from clwidgets.review.classes.codec import class_hashes, label_hashes
@@ -30,7 +30,11 @@ class Table:
     """What does not depend on a recipe."""
 
     def __init__(self, report: Report, id: Any) -> None:
+        if report.votes and id is None:
+            id = item_ids(report.data)
         index, self.columns = report.data.index, NamedColumns(report.data, id)
+        self.has_consensus = bool(report.votes and report.votes.give_labels)
+        """Whether the labels may move as more votes arrive."""
         self.n_rows, self.quality = len(index), report.findings.quality
         self.label_name = report.labels.name
         labels = report.labels.format.face_value or report.labels

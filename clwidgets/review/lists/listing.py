@@ -12,6 +12,7 @@ from clwidgets.core.findings import TagFindings
 from clwidgets.errors import InputError
 from clwidgets.issues.report import Report
 from clwidgets.labels.target import Codes
+from clwidgets.review.annotators import find_annotator, votes_of
 from clwidgets.review.columns import own_columns, sort_order
 from clwidgets.review.decisions.store import DecisionStore
 from clwidgets.review.errors_left import ErrorsLeft
@@ -40,11 +41,12 @@ _IN_OWN_ORDER = ("similar", *get_args(ScreenedList))
 class Query:
     scope: str = "queue"
     """One of `SCOPES`; "cell", with `given` or `likely`; "pair", for that cell and its mirror;
-    "tag", with `tag` and maybe `given`; "chosen"; or "similar", with the row that the others are
-    `like`."""
+    "tag", with `tag` and maybe `given`; "votes", for a cell of one `annotator`'s confusion matrix;
+    "chosen"; or "similar", with the row that the others are `like`."""
     given: int | None = None
     likely: int | None = None
     tag: int | None = None
+    annotator: int | None = None
     like: int | None = None
     label: int | None = None
     decision: str | None = None
@@ -153,10 +155,10 @@ class Listing:
         self._chosen = positions
         self.select("chosen" if like is None else "similar", like=like)
 
-    def select_classes(self, given: Any, likely: Any, tag: Any) -> None:
+    def select_classes(self, given: Any, likely: Any, tag: Any, annotator: Any) -> None:
         """As `Review.select`, in the user's own values."""
         labels = self.report.labels
-        if given is None and likely is None and tag is None:
+        if given is None and likely is None and tag is None and annotator is None:
             self.select("queue")
         elif self.report.is_multilabel != (tag is not None):
             raise InputError("Select multi-label rows by tag=, and others by given= and likely=.")
@@ -166,7 +168,9 @@ class Listing:
             self.select("tag", tag=labels.code_of(tag), given=side)
         else:
             given, likely = (None if v is None else labels.code_of(v) for v in (given, likely))
-            self.select("cell", given=given, likely=likely)
+            number = None if annotator is None else find_annotator(self.report, annotator)
+            scope = "cell" if number is None else "votes"
+            self.select(scope, given=given, likely=likely, annotator=number)
 
     def change(self, **changes: Any) -> None:
         if "sort" in changes or "descending" in changes:
@@ -310,6 +314,11 @@ class Listing:
                 return np.isin(np.arange(len(labels.codes)), self._members)
             case "pair" if query.given is not None and query.likely is not None:
                 return lies_between(self.report, query.given, query.likely)
+            case "votes" if query.annotator is not None:
+                rows, *sides = votes_of(self.report, self._store.state, query.annotator)
+                cell = zip(sides, (query.given, query.likely), strict=True)
+                fits = np.all([(codes == code) | (code is None) for codes, code in cell], axis=0)
+                return np.isin(np.arange(len(labels.codes)), rows[fits])
             case "suspected":
                 return findings.is_issue
             case "unflagged":

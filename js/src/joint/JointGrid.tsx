@@ -12,6 +12,8 @@ interface Props {
   selected: Cell | null;
   /** The pixels to fit into, if the cells are to shrink for that. */
   width?: number;
+  /** Whether it counts the votes of one annotator, and not the given labels. */
+  ofVotes?: boolean;
   onSelect(cell: Cell): void;
 }
 
@@ -38,7 +40,8 @@ function peaks(joint: Joint, measure: Measure): { diagonal: number; off: number 
   return found;
 }
 
-export function JointGrid({ classes, joint, measure, selected, width, onSelect }: Props) {
+export function JointGrid(props: Props) {
+  const { classes, joint, measure, selected, width, ofVotes, onSelect } = props;
   const [focus, setFocus] = useState<Place>([0, 0]);
   const [tip, setTip] = useState<{ place: Place; at: Point } | null>(null);
   const name = (code: number | null | undefined) => classes[code ?? -1] ?? "";
@@ -59,7 +62,8 @@ export function JointGrid({ classes, joint, measure, selected, width, onSelect }
 
   const behaviour = (place: Place) => {
     const cell = cellAt(place);
-    const explain = (event: Event) => setTip({ place, at: below(event.currentTarget as Element) });
+    const explain = (event: Event) =>
+      ofVotes || setTip({ place, at: below(event.currentTarget as Element) });
     return {
       "data-place": place.join(),
       "aria-selected": selected?.given === cell.given && selected.likely === cell.likely,
@@ -91,7 +95,7 @@ export function JointGrid({ classes, joint, measure, selected, width, onSelect }
         key={likely}
         role="gridcell"
         class={`cell ${side}`}
-        aria-label={cellName(classes, [given, likely, figures.counts])}
+        aria-label={cellName(classes, [given, likely, figures.counts], ofVotes)}
         style={{ "--level": (figures[measure] / (peak[side] || 1)) ** 0.7 }}
         {...behaviour([row, column])}
       >
@@ -116,11 +120,11 @@ export function JointGrid({ classes, joint, measure, selected, width, onSelect }
       style={{ "--cell": `${cellWidth}px`, "--name-width": `${nameWidth}px` }}
     >
       <span class="axis across">Likely true label</span>
-      <span class="axis down">Given label</span>
+      <span class="axis down">{ofVotes ? "Their vote" : "Given label"}</span>
       <div class="cells">
         <table
           role="grid"
-          aria-label="Confident joint"
+          aria-label={ofVotes ? "Confusion matrix" : "Confident joint"}
           class={isUpright ? "upright" : undefined}
           onKeyDown={onKeyDown}
           onMouseLeave={() => setTip(null)}

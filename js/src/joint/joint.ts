@@ -39,8 +39,12 @@ export function cellText(figures: Figures, measure: Measure): string {
   return measure === "percent" ? percent(figures.percent) : compact(figures[measure]);
 }
 
-export function cellName(classes: string[], [given, likely, rows]: Confusion): string {
-  return `given ${classes[given]}, likely ${classes[likely]}: ${plural(rows, "row")}`;
+export function cellName(
+  classes: string[],
+  [given, likely, rows]: Confusion,
+  ofVotes?: boolean,
+): string {
+  return `${ofVotes ? "voted" : "given"} ${classes[given]}, likely ${classes[likely]}: ${plural(rows, "row")}`;
 }
 
 export function cellMeaning(given: string, likely: string, figures: Figures): string {

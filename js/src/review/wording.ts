@@ -1,6 +1,6 @@
 /** Labels, decisions and lists in words. */
 
-import type { Decision, Label, Query, Row, Setup, Verdict } from "../protocol";
+import type { Decision, Label, Listing, Query, Row, Setup, Verdict } from "../protocol";
 import { isSame, type Outcome, outcomeOf, suggestion } from "./actions/outcome";
 
 export function labelText(setup: Setup, label: Label): string {
@@ -95,7 +95,11 @@ export const LIST_TITLES = {
   outliers: "Fit no class",
 };
 
-export function listTitle(classes: string[], query: Required<Query>, like: string | null): string {
+export function listTitle(
+  classes: string[],
+  query: Required<Query>,
+  { like, annotator }: Listing,
+): string {
   const name = (code: number | null) => classes[code ?? -1];
   switch (query.scope) {
     case "cell":
@@ -107,6 +111,8 @@ export function listTitle(classes: string[], query: Required<Query>, like: strin
     case "tag":
       if (query.given === null) return `Suspected for ${name(query.tag)}`;
       return `Probably ${query.given ? "extra" : "missing"}: ${name(query.tag)}`;
+    case "votes":
+      return `${annotator}: voted ${name(query.given) ?? "anything"}, likely ${name(query.likely) ?? "anything"}`;
     case "similar":
       return `Like row ${like}`;
     default:

@@ -9,6 +9,7 @@ from clwidgets.protocol.encoding import to_json, to_text
 from clwidgets.protocol.review.detail.copies import CopiesBeside
 from clwidgets.protocol.review.detail.rendering import LONGEST_TEXT, render_row
 from clwidgets.protocol.review.messages import Detail, DetailPage, Evidence, Example, Examples
+from clwidgets.protocol.review.panels.annotators import votes_on
 from clwidgets.protocol.review.rows import Rows
 from clwidgets.review.review import Review
 
@@ -60,6 +61,7 @@ class Details:
             "fields": self._field_values(position, _CHARACTERS_OF_FIELDS),
             "unscored": self._why_unscored(position),
             "evidence": [] if rows.is_blind else self._evidence(position, probabilities),
+            "votes": [] if rows.is_blind else votes_on(self._session.report, position),
             "examples": [self._examples_of(code, position) for code in self._compared(position)],
             "copies": self._copies.of(position),
         }
@@ -83,6 +85,8 @@ class Details:
         report = self._session.report
         # For a tag, the threshold of "present".
         thresholds = report.findings.thresholds.reshape(len(probabilities), -1)[:, -1]
+        if report.votes:  # They are judged with no threshold.
+            thresholds = np.full(len(thresholds), np.nan)
         given = report.labels.codes[position]
         suggested = self._session.listing.opinions.suggested[position]
         changed = sorted({*report.labels.members(given)} ^ {*report.labels.members(suggested)})

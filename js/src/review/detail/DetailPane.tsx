@@ -1,4 +1,4 @@
-import type { Row, Setup } from "../../protocol";
+import type { Detail, Row, Setup } from "../../protocol";
 import { Notice } from "../../ui/Notice";
 import { suggestion } from "../actions/outcome";
 import type { Session } from "../state/session";
@@ -21,6 +21,21 @@ function Labels({ setup, row }: { setup: Setup; row: Row }) {
       {suggested && <span class="muted"> · suggested </span>}
       {suggested && <span class="suggested">{labelText(setup, suggested)}</span>}
     </p>
+  );
+}
+
+function Votes({ setup, votes }: { setup: Setup; votes: Detail["votes"] }) {
+  return (
+    <ul class="votes scrolls small" aria-label="Votes" tabIndex={0}>
+      {votes.map(([code, size, names]) => (
+        <li key={code} class="clip" title={names}>
+          <b>
+            {size} for {setup.classes[code]}
+          </b>{" "}
+          <span class="muted">{names}</span>
+        </li>
+      ))}
+    </ul>
   );
 }
 
@@ -75,6 +90,7 @@ export function DetailPane({ session }: { session: Session }) {
       <div class="subject">
         <Rivals session={session} row={row} />
         <Item session={session} row={row} detail={detail} />
+        {detail?.votes[0] && <Votes setup={setup} votes={detail.votes} />}
       </div>
       <Aside session={session} row={row} detail={detail} />
       <p class="muted small reason">{detail && reason(session, row, detail)}</p>

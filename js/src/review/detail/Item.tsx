@@ -52,6 +52,7 @@ export function Item({ session, row, detail }: { session: Session; row: Row; det
   const hasPicture = Boolean(rendered?.image) || setup.hasPictures;
   const look = { alt: `Row ${row.name}`, look: "large" } as const;
   if (!hasPicture && !hasText) {
+    if (setup.votes) return null;
     const advice = "Pass X to find_issues, or images= or render= to Review, to see the row.";
     return <p class="empty">{detail && advice}</p>;
   }

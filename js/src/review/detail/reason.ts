@@ -7,7 +7,7 @@ import type { Session } from "../state/session";
 
 const LONGEST_REPEATED = 24;
 
-function asSuspect({ classes, tags }: Setup, row: Row, detail: Detail): string {
+function asSuspect({ classes, tags, votes }: Setup, row: Row, detail: Detail): string {
   const [{ opinion, given }, { evidence: bars, unscored }] = [row, detail];
   if (!opinion) return "";
   if (unscored) return unscored;
@@ -28,14 +28,18 @@ function asSuspect({ classes, tags }: Setup, row: Row, detail: Detail): string {
   const named = isLong ? "the suggestion" : `“${classes[code]}”`;
   const lead = opinion.isIssue ? "" : unflagged;
   const { errorProbability, isIssue, rank } = opinion;
+  const ranked = rank ? `Rank #${count(rank)}. ` : "";
+  const chance =
+    errorProbability === null ? ranked : `Chance of an error: ${percent(errorProbability)}. `;
+  if (votes) return chance + (isIssue ? "The votes leave this label in doubt." : lead);
   // The model's 97% would be read as the chance of an error, which nothing has shown yet.
   if (errorProbability === null) {
     const expected = tags && given.includes(code) ? "did not expect" : "expected";
     const guess = `The model ${expected} ${isLong ? "another label" : named}. `;
     const doubt = `${guess}The row may be mislabelled, or just hard to predict.`;
-    return `${rank ? `Rank #${count(rank)}. ` : ""}${isIssue ? doubt : lead}`;
+    return chance + (isIssue ? doubt : lead);
   }
-  return `Chance of an error: ${percent(errorProbability)}. ${lead}The model puts ${named} at ${percent(probability)}${against}${ending ?? ""}.`;
+  return `${chance}${lead}The model puts ${named} at ${percent(probability)}${against}${ending ?? ""}.`;
 }
 
 function asCopy({ size, labelsDiffer }: Copies): string {

@@ -33,7 +33,7 @@ function toggleFullScreen(event: MouseEvent): void {
 }
 
 export function Header({ session }: { session: Session }) {
-  const { totals, tags } = session.setup;
+  const { totals, tags, votes } = session.setup;
   const { status } = session;
   const rename = () => session.openDialog({ kind: "reviewer" });
   return (
@@ -44,7 +44,9 @@ export function Header({ session }: { session: Session }) {
           <b class="suspect">{count(totals.suspected)} suspected</b>
           <span class="muted">
             {totals.unlabelled > 0 && ` · ${count(totals.unlabelled)} with no label`}
-            {` · the model agrees with ${percent(totals.agreement)} of ${tags ? "tag sets" : "labels"}`}
+            {votes
+              ? ` · ${plural(votes.total, "vote")} from ${plural(votes.annotators, "annotator")}`
+              : ` · the model agrees with ${percent(totals.agreement)} of ${tags ? "tag sets" : "labels"}`}
           </span>
         </p>
         <span>{count(status.decided)} reviewed</span>

@@ -1,7 +1,6 @@
 import { useRef } from "preact/hooks";
 import { reveal } from "../../sight";
 import { Button } from "../../ui/Button";
-import { Icon } from "../../ui/Icon";
 import { Link } from "../../ui/Link";
 import { onFirstClick } from "../actions/deciding";
 import { nextStep } from "../actions/fixing";
@@ -22,8 +21,8 @@ export function Steps({ session }: { session: Session }) {
     <div class="steps small" role="group" aria-label="Steps" ref={view} onClickCapture={showAll}>
       <ol>
         {STEPS.map((name, place) => (
-          <li key={name} class={place < step ? "done" : ""} aria-current={place === step && "step"}>
-            <i>{place < step ? <Icon name="check" /> : place + 1}</i>
+          <li key={name} aria-current={place === step && "step"}>
+            <i>{place + 1}</i>
             <span>{name}</span>
           </li>
         ))}

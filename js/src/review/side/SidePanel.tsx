@@ -5,19 +5,26 @@ import { Segmented } from "../../ui/Segmented";
 import { MatrixPanel } from "../matrix/MatrixPanel";
 import { TagOverview } from "../matrix/TagOverview";
 import type { Session } from "../state/session";
+import { AnnotatorsPanel } from "./AnnotatorsPanel";
 import { ClassesPanel } from "./ClassesPanel";
 import { ColumnsPanel } from "./ColumnsPanel";
 import { ListsPanel } from "./ListsPanel";
 
-const PANELS = { classes: ClassesPanel, columns: ColumnsPanel, lists: ListsPanel };
+const PANELS = {
+  annotators: AnnotatorsPanel,
+  classes: ClassesPanel,
+  columns: ColumnsPanel,
+  lists: ListsPanel,
+};
 
 type Tab = "matrix" | "map" | keyof typeof PANELS;
 
 export function SidePanel({ session }: { session: Session }) {
-  const { tags, isJointWhole, columns } = session.setup;
+  const { tags, votes, isJointWhole, columns } = session.setup;
   const [chosen, choose] = useState<Tab>("matrix");
   const tabs: [Tab, string][] = [["matrix", tags ? "Suspects" : "Matrix"]];
   if (isJointWhole === false) tabs.push(["map", "Map"]);
+  if (votes) tabs.push(["annotators", "Annotators"]);
   tabs.push(["classes", tags ? "Tags" : "Classes"]);
   if (columns.length) tabs.push(["columns", "Columns"]);
   tabs.push(["lists", "Lists"]);

@@ -109,7 +109,7 @@ function Title({ session }: { session: Session }) {
   const title = (scope: List, classes = setup.classes) =>
     scope === "informative"
       ? LIST_TITLES[scope]
-      : listTitle(classes, { ...query, scope }, session.listing.like);
+      : listTitle(classes, { ...query, scope }, session.listing);
   return (
     <span class="cluster list-menu">
       <h2 class="clip">{title(shown, names)}</h2>

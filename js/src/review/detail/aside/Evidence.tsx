@@ -13,7 +13,12 @@ export function Evidence({ setup, row, bars }: { setup: Setup; row: Row; bars: O
   return (
     <div class="evidence">
       <h3>
-        Probability <span class="tick" /> threshold
+        Probability{" "}
+        {!setup.votes && (
+          <>
+            <span class="tick" /> threshold
+          </>
+        )}
       </h3>
       <div class="bars">
         {bars.map(({ code, probability, threshold }) => (
