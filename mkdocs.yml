@@ -23,6 +23,7 @@ nav:
       - guide/tags.md
       - guide/own-model.md
       - guide/command.md
+      - guide/pipeline.md
       - guide/colleagues.md
       - guide/retraining.md
       - guide/teaching.md

@@ -18,7 +18,7 @@ ON_PUBLIC_DATA = (
     "multilabel",
     "retraining",
 )
-ON_SIMULATED_DATA = ("speed", "many_classes", "widgets", "cluster", "lab")
+ON_SIMULATED_DATA = ("speed", "files", "many_classes", "widgets", "cluster", "lab")
 
 
 def main() -> None:

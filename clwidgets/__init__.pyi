@@ -1,6 +1,7 @@
 from . import datasets as datasets
 from . import multilabel as multilabel
 from . import plots as plots
+from .data.files.opening import open_data as open_data
 from .data.images.folders import read_images as read_images
 from .errors import InputError as InputError
 from .errors import LabelWarning as LabelWarning

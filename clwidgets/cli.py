@@ -6,7 +6,9 @@ import io
 import os
 import signal
 import sys
+import traceback
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -28,6 +30,15 @@ examples:
   clwidgets review export.xlsx --label team --sheet March --skip-rows 2
   clwidgets review photos"""
 
+_CHECK = """\
+Count the suspected rows, the copies whose labels differ, and any leaks from a
+training set. Rows that were settled in a review do not count. The exit status
+is 0, or 1 where a limit is passed, or 2 on bad input."""
+
+_EXPORT = """\
+Write FILE with the review's decisions: the labels corrected, and the excluded
+rows gone. With another suffix, OUT is a plain table in that format."""
+
 _NO_EXTRA = 'The command needs the extra app. In your clone, run pip install ".[app]".'
 
 
@@ -40,39 +51,62 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     if not sys.stderr.isatty():
         os.environ.setdefault("TQDM_DISABLE", "1")  # A log needs no progress bar.
+    try:
+        return _run(options)
+    except InputError as error:
+        sys.stderr.write(f"clwidgets: {reword(error.message, SPELLINGS)}\n")
+    except Exception:  # Python's own status would be 1, which from check means a failed limit.
+        traceback.print_exc()
+    return 1 if options.command == "review" else 2
+
+
+def _run(options: Options) -> int:
+    if options.command != "review":
+        from clwidgets.app import batch
+
+        return batch.check(options) if options.command == "check" else batch.export(options)
     if not find_spec("jupyter_server"):
-        return _fail(_NO_EXTRA)
+        raise InputError(_NO_EXTRA)
 
     from clwidgets.app.command import run
 
-    try:
-        run(options)
-    except InputError as error:
-        return _fail(reword(error.message, SPELLINGS))
+    run(options)
     return 0
 
 
 def read_options(arguments: Sequence[str] | None) -> Options:
     parser = argparse.ArgumentParser("clwidgets", description="Find and fix mislabelled rows.")
     parser.add_argument("--version", action="version", version=f"clwidgets {__version__}")
-    review = parser.add_subparsers(required=True).add_parser(
-        "review",
-        usage="clwidgets review FILE --label COLUMN [options]",
-        help="review the labels of a file in the browser; see clwidgets review --help",
-        description=_DESCRIPTION,
-        epilog=_EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
-    review.add_argument(
-        "file",
-        type=_path,
-        metavar="FILE",
-        help="a table (.csv, .tsv, .xlsx, .parquet or .jsonl), or a folder with a folder of images "
-        "for each class",
-    )
-    _add_analysis(review.add_argument_group("what to check"))
-    _add_reading(review.add_argument_group("how to read the file"))
-    _add_review(review.add_argument_group("the review"))
+    commands = parser.add_subparsers(dest="command", required=True)
+    for name, summary, description, add_own in (
+        ("review", "review the labels of a file in the browser", _DESCRIPTION, _add_review),
+        ("check", "count what is suspect, and fail a build past a limit", _CHECK, _add_check),
+        ("export", "write the file with a review's corrections", _EXPORT, _add_export),
+    ):
+        command = commands.add_parser(
+            name,
+            usage=f"clwidgets {name} FILE --label COLUMN [options]",
+            help=f"{summary}; see clwidgets {name} --help",
+            description=description,
+            epilog=_EXAMPLES if name == "review" else None,
+            formatter_class=argparse.RawDescriptionHelpFormatter,
+        )
+        command.add_argument(
+            "file",
+            type=_path,
+            metavar="FILE",
+            help="a table (.csv, .tsv, .xlsx, .parquet, .json or .jsonl), or a folder with a "
+            "folder of images for each class",
+        )
+        _add_analysis(command.add_argument_group("what to check"))
+        _add_reading(command.add_argument_group("how to read the file"))
+        add_own(own := command.add_argument_group(f"the {name}"))
+        own.add_argument(
+            "--review-file",
+            type=_path,
+            metavar="PATH",
+            help="where decisions are saved (default: COLUMN.review.db beside FILE)",
+        )
     return Options(**vars(parser.parse_args(arguments)))
 
 
@@ -134,12 +168,54 @@ def _add_reading(group: argparse._ArgumentGroup) -> None:
     )
 
 
+def _add_check(group: argparse._ArgumentGroup) -> None:
+    group.add_argument(
+        "--train", type=_path, metavar="FILE", help="a training set, of which FILE is the test set"
+    )
+    group.add_argument("--json", action="store_true", help="print the result as JSON")
+    group.add_argument(
+        "--fail-on",
+        type=_faults,
+        default=(),
+        metavar="leaks,conflicts",
+        help="fail on any copy in the training set, or any copies whose labels differ",
+    )
+    group.add_argument(
+        "--max-suspected",
+        type=_share,
+        metavar="SHARE",
+        help="fail if more than this share of the rows is suspected, such as 0.05",
+    )
+
+
+def _add_export(group: argparse._ArgumentGroup) -> None:
+    group.add_argument(
+        "--output",
+        type=_path,
+        required=True,
+        metavar="OUT",
+        help="the file to write, or for images a new folder",
+    )
+    group.add_argument(
+        "--record", type=_path, metavar="PATH", help="also write who decided what, as .xlsx"
+    )
+    group.add_argument(
+        "--mark-excluded",
+        action="store_true",
+        help="keep the excluded rows, and mark them in a new column",
+    )
+    group.add_argument(
+        "--links", action="store_true", help="link to the images, and do not copy them"
+    )
+
+
 def _add_review(group: argparse._ArgumentGroup) -> None:
     group.add_argument(
-        "--review-file",
-        type=_path,
-        metavar="PATH",
-        help="where decisions are saved (default: COLUMN.review.db beside FILE)",
+        "--overlap",
+        type=_share,
+        default=0,
+        metavar="SHARE",
+        help="give this share of the rows, such as 0.1, to two reviewers, to see if they agree",
     )
     group.add_argument(
         "--port",
@@ -184,6 +260,15 @@ def _port(text: str) -> int:
     return int(text)
 
 
-def _fail(message: str) -> int:
-    sys.stderr.write(f"clwidgets: {message}\n")
-    return 1
+def _share(text: str) -> float:
+    with suppress(ValueError):
+        if 0 <= (share := float(text[:-1]) / 100 if text.endswith("%") else float(text)) <= 1:
+            return share
+    raise argparse.ArgumentTypeError(f"give a share from 0 to 1, such as 0.05, not {text!r}")
+
+
+def _faults(text: str) -> tuple[str, ...]:
+    names = tuple(dict.fromkeys(name.strip() for name in text.split(",")))
+    if not set(names) <= {"leaks", "conflicts"}:
+        raise argparse.ArgumentTypeError(f"give leaks, conflicts or both, not {text!r}")
+    return names

@@ -14,11 +14,15 @@ class Message(str):
     cause: str
     remedy: str
     option: str | None
+    value: object
+    """The one to give the option, if the remedy names one."""
 
-    def __new__(cls, cause: str, remedy: str = "", option: str | None = None) -> Self:
-        advice = f"{remedy} {option}=." if option else remedy
+    def __new__(
+        cls, cause: str, remedy: str = "", option: str | None = None, value: object = None
+    ) -> Self:
+        advice = f"{remedy} {option}={'' if value is None else repr(value)}." if option else remedy
         message = super().__new__(cls, f"{cause} {advice}" if advice else cause)
-        message.cause, message.remedy, message.option = cause, remedy, option
+        message.cause, message.remedy, message.option, message.value = cause, remedy, option, value
         return message
 
 
@@ -28,14 +32,20 @@ def reword(text: str, options: Mapping[str, str]) -> str:
         return text
     if text.option not in options:
         return text.cause
-    return f"{text.cause} {text.remedy} {options[text.option]}."
+    is_bare = text.value is None or text.value is True
+    value = (
+        "" if is_bare else f" {text.value}" if isinstance(text.value, int) else f' "{text.value}"'
+    )
+    return f"{text.cause} {text.remedy} {options[text.option]}{value.replace(chr(9), 'tab')}."
 
 
 class InputError(ValueError):
     """The input cannot be used as it is. The message names the cause and the fix."""
 
-    def __init__(self, cause: str, remedy: str = "", option: str | None = None) -> None:
-        self.message = Message(cause, remedy, option)
+    def __init__(
+        self, cause: str, remedy: str = "", option: str | None = None, value: object = None
+    ) -> None:
+        self.message = Message(cause, remedy, option, value)
         super().__init__(self.message)
 
 

@@ -12,19 +12,18 @@ const stylesAsText = {
   },
 };
 
-const shared = {
+await build({
+  entryPoints: {
+    review: "src/review/index.ts",
+    noise: "src/noise/index.ts",
+    app: "src/app/index.tsx",
+  },
   outdir: "../clwidgets/static",
   bundle: true,
   minify: true,
   format: "esm",
   target: "es2022",
   charset: "utf8",
-};
-
-await build({ ...shared, entryPoints: { app: "src/app/index.ts" } });
-await build({
-  ...shared,
-  entryPoints: { review: "src/review/index.tsx", noise: "src/noise/index.ts" },
   // Calls of `h` are several kilobytes shorter than those of the automatic runtime.
   tsconfigRaw: {
     compilerOptions: { jsx: "react", jsxFactory: "h", jsxFragmentFactory: "Fragment" },

@@ -1,4 +1,4 @@
-"""All that the server answers: the page, its two scripts, and the socket for its requests."""
+"""All that the server answers: the page, its script, and the socket for its requests."""
 
 import asyncio
 import html
@@ -23,7 +23,7 @@ def routes(tabs: Tabs) -> list[Any]:
     """The last matches every path, which leaves none of Jupyter's own within reach."""
     return [
         ("/", _Page, {"title": tabs.source.name}),
-        (r"/(app|review)\.js", _Script),
+        (r"/app\.js", _Script),
         ("/socket", _Socket, {"tabs": tabs}),
         (".*", _NotFound),
     ]
@@ -65,9 +65,9 @@ class _Page(_Handler):
 
 class _Script(_Handler):
     @web.authenticated
-    def get(self, name: str) -> None:
+    def get(self) -> None:
         self.set_header("Content-Type", "text/javascript; charset=utf-8")
-        self.finish(files("clwidgets").joinpath(f"static/{name}.js").read_bytes())
+        self.finish(files("clwidgets").joinpath("static/app.js").read_bytes())
 
 
 class _NotFound(_Handler):
@@ -78,6 +78,8 @@ class _NotFound(_Handler):
 
 class _Socket(WebSocketMixin, WebSocketHandler, _Handler):
     """It carries the messages that a notebook's widget would."""
+
+    max_message_size = 100_000_000  # A worksheet may come back with its pictures.
 
     def initialize(self, tabs: Tabs) -> None:
         self._tabs, self._loop = tabs, asyncio.get_running_loop()

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 # The same port each time, since a browser remembers the reviewer's name by address.
 DEFAULT_PORT = 8877
@@ -13,6 +14,12 @@ SPELLINGS = {
     "votes": "--votes",
     "encoder": "--encoder",
     "path": "--review-file",
+    "train": "--train",
+    "sep": "--sep",
+    "encoding": "--encoding",
+    "sheet": "--sheet",
+    "skip_rows": "--skip-rows",
+    "mark_excluded": "--mark-excluded",
 }
 """Python's options that the command has too."""
 
@@ -21,6 +28,7 @@ SPELLINGS = {
 class Options:
     """Paths are absolute, and None stands for an option that was not passed."""
 
+    command: Literal["review", "check", "export"]
     file: Path
     label: str | None
     votes: list[str] | None
@@ -33,10 +41,14 @@ class Options:
     sheet: str | None
     skip_rows: int | None
     review_file: Path | None
-    port: int | None
-    no_browser: bool
-
-    @property
-    def text_encoding(self) -> str:
-        """By default UTF-8, with or without a byte-order mark."""
-        return self.encoding or "utf-8-sig"
+    port: int | None = None
+    no_browser: bool = False
+    overlap: float = 0
+    train: Path | None = None
+    json: bool = False
+    fail_on: tuple[str, ...] = ()
+    max_suspected: float | None = None
+    output: Path | None = None
+    record: Path | None = None
+    mark_excluded: bool = False
+    links: bool = False

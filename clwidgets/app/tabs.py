@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from clwidgets.app.service import AppService
+from clwidgets.app.team import Team
 from clwidgets.protocol.messages import Request
 from clwidgets.review.review import Review
 
@@ -27,6 +29,11 @@ class Tab:
     def receive(self, message: Request) -> None:
         self._thread.submit(self._answer, message)
 
+    def leave(self) -> None:
+        """After the requests that have arrived, which would take rows again."""
+        with suppress(RuntimeError):  # The server is stopping.
+            self._thread.submit(lambda: self.service.leave() if self.service else None)
+
     def close(self, *, wait: bool) -> None:
         """Requests that have arrived are still answered, since they may be decisions."""
         self._thread.shutdown(wait)
@@ -45,8 +52,8 @@ class Tab:
 
 
 class Tabs:
-    def __init__(self, new_review: Callable[[], Review], source: Path) -> None:
-        self.source, self._new_review = source, new_review
+    def __init__(self, new_review: Callable[[], Review], source: Path, team: Team) -> None:
+        self.source, self._new_review, self._team = source, new_review, team
         self._tabs: dict[str, Tab] = {}
 
     def __contains__(self, key: str) -> bool:
@@ -61,6 +68,8 @@ class Tabs:
     def disconnect(self, key: str, send: Send) -> None:
         self._tabs[key] = self._tabs.pop(key)  # The last to close comes last.
         self._tabs[key].connections.remove(send)
+        if not self._tabs[key].connections:
+            self._tabs[key].leave()
         closed = [key for key, tab in self._tabs.items() if not tab.connections]
         for oldest in closed[:-CLOSED_TABS_KEPT]:
             self._tabs.pop(oldest).close(wait=False)
@@ -72,7 +81,7 @@ class Tabs:
     def _new_service(self, send: Send) -> AppService:
         review = self._new_review()
         review.session.listeners.append(self._announce_change)
-        return AppService(review, lambda events: send({"events": events}), self.source)
+        return AppService(review, lambda events: send({"events": events}), self.source, self._team)
 
     def _announce_change(self) -> None:
         """To every tab, so that each reviewer sees which rows the others have decided."""

@@ -11,7 +11,7 @@ import pandas as pd
 from clwidgets.data import containers, hugging_face
 from clwidgets.data.alignment import shared_index
 from clwidgets.data.containers import as_column
-from clwidgets.data.csv_options import advise_on_reading
+from clwidgets.data.csv_options import advise_on_reading, refuse_misreading
 from clwidgets.data.data import Data
 from clwidgets.errors import InputError
 from clwidgets.wording import did_you_mean, listed
@@ -139,6 +139,8 @@ def _names_in(data: Data | None, value: Any, argument: str) -> list[Any]:
     frame = None if data is None or data.is_texts else data.frame
     is_tuple_name = isinstance(value, tuple) and frame is not None and frame.columns.nlevels > 1
     if isinstance(value, str | int | np.integer) or is_tuple_name:
+        if data and data.file and frame is not None and value not in frame.columns:
+            refuse_misreading(data.file, str(value))
         if frame is None:
             raise InputError(
                 f"{argument}={value!r} names a column, but X is not a DataFrame. "

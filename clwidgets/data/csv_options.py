@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from clwidgets.data.files.data_file import TOP_ROWS, DataFile
+from clwidgets.errors import InputError
 from clwidgets.wording import listed
 
-TOP_ROWS = 30
 _SEPARATORS = ";\t|,"
 
 
@@ -42,6 +43,18 @@ def advise_on_reading(frame: pd.DataFrame, name: str) -> str | None:
     return None
 
 
+def refuse_misreading(file: DataFile, name: str) -> None:
+    """Where the name of a column that the file lacks is further down, or within another."""
+    header = find_header(_top_lines(file.frame, has_header=True), name)
+    if header and header.line and "skip_rows" in file.options:
+        line = int(file.row_numbers[header.line - 1])
+        cause = f"In {file.path.name!r} the column names are on line {line}."
+        raise InputError(cause, "Pass", "skip_rows", line - 1)
+    if header and header.separator and "sep" in file.options:
+        cause = f"The cells of {file.path.name!r} have run together."
+        raise InputError(cause, "Pass", "sep", header.separator)
+
+
 def _top_lines(frame: pd.DataFrame, has_header: bool) -> Iterator[list[Any]]:
     if has_header:
         yield list(frame.columns)
@@ -56,7 +69,7 @@ def _ways_to_read(cells: list[Any], name: str) -> Iterator[tuple[str | None, str
     for encoding, text in chain.from_iterable(map(_decodings, texts)):
         for separator in (None, *_SEPARATORS):
             parts = text.split(separator) if separator else [text]
-            if name in (part.strip(' "') for part in parts):
+            if name.casefold() in (part.strip(' "').casefold() for part in parts):
                 yield encoding, separator
 
 

@@ -1,5 +1,6 @@
 """The user's X: what is shown, what a model is given, and how its rows are named."""
 
+import os
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,6 +14,8 @@ from PIL import Image
 from clwidgets.core.arrays import Ints
 from clwidgets.data import containers, hugging_face
 from clwidgets.data.alignment import find_positions
+from clwidgets.data.files.data_file import DataFile
+from clwidgets.data.files.opening import open_data
 from clwidgets.data.images.decoding import Images
 from clwidgets.data.profile import ColumnProfile, tidy_table
 from clwidgets.data.tidy import tidy_array, tidy_texts
@@ -36,6 +39,8 @@ class Data:
     """Whether X came as a list or series of texts, file names or PIL images, not as a table."""
     folder: Path = field(default_factory=Path.cwd)
     """What relative paths in X start from."""
+    file: DataFile | None = field(default=None, kw_only=True)
+    """What X was read from."""
     hidden: dict[Any, str] = field(default_factory=dict)
     """The columns kept from the model, each with the reason. In an array they are zeros."""
     are_features_named: bool = False
@@ -117,6 +122,11 @@ class Data:
         profiles = (replace(each, folder=self.folder, numbered=rows) for each in self.profiles)
         return replace(self, profiles=tuple(profiles))
 
+    @property
+    def row_names(self) -> pd.Index:
+        """What a reviewer knows the rows by: their numbers in the file, or else the index."""
+        return pd.Index(self.file.row_numbers) if self.file else self.index
+
     def positions(self, rows: Any) -> Ints:
         """The positions of rows named as with `.loc`."""
         return find_positions(self.index, rows)
@@ -143,8 +153,16 @@ def rows_of(data: Data) -> Any:
     return data.original if has_index else range(len(data.index))
 
 
+def opened(X: Any) -> Any:
+    """The file, if X is its path."""
+    return open_data(X) if isinstance(X, str | os.PathLike) else X
+
+
 def read_data(X: Any) -> Data:
     """Take a copy of X. Every column of a table counts as a feature."""
+    if isinstance(X := opened(X), DataFile):
+        frame = containers.snapshot(X.frame)
+        return replace(_read_table(frame, frame, folder=X.path.parent), file=X)
     if containers.is_dask(X):
         raise InputError(
             "X must fit in memory; only y_proba may be a Dask array. Pass X.compute(), or just "
@@ -156,11 +174,10 @@ def read_data(X: Any) -> Data:
     if containers.is_sparse(X):
         matrix = X.tocsr(copy=True)
         return Data(pd.RangeIndex(X.shape[0]), matrix.asformat(X.format), _array=matrix)
-    if isinstance(X, str | dict | set) or not hasattr(X, "__len__"):
+    if isinstance(X, dict | set) or not hasattr(X, "__len__"):
         raise InputError(
-            f"X must be a DataFrame, an array, a sparse matrix or a list of texts, but it is a "
-            f"{type(X).__name__}. Read a file with pd.read_csv, a folder of images with "
-            "clw.read_images, or a dict with pd.DataFrame."
+            f"X must be a DataFrame, an array, a sparse matrix, a list of texts or a file's path, "
+            f"but it is a {type(X).__name__}. Read a dict with pd.DataFrame."
         )
     if isinstance(X, np.ndarray) and X.dtype.names:
         raise InputError("X is a structured array. Pass pd.DataFrame(X), which keeps its fields.")
@@ -184,8 +201,10 @@ def read_data(X: Any) -> Data:
     return Data(index, original, _array=values)
 
 
-def _read_table(frame: pd.DataFrame, original: Any, is_texts: bool = False) -> Data:
-    folder, images = Path.cwd(), hugging_face.image_columns(original)
+def _read_table(
+    frame: pd.DataFrame, original: Any, is_texts: bool = False, folder: Path | None = None
+) -> Data:
+    folder, images = folder or Path.cwd(), hugging_face.image_columns(original)
     profiles = tuple(
         ColumnProfile(column, folder, "image" if name in images else "text" if is_texts else None)
         for name, column in frame.items()

@@ -48,11 +48,16 @@ def corrected_data(report: Report, state: State) -> Any:
 
 def corrected_table(report: Report, state: State) -> pd.DataFrame:
     """The corrected data as one pandas frame on the user's index, whatever form it came in."""
+    return relabelled_table(report, state)[state.kept]
+
+
+def relabelled_table(report: Report, state: State) -> pd.DataFrame:
+    """The same with the excluded rows."""
     data = report.data
     frame = own_columns(data) if data.frame is None else data.frame.set_axis(data.index)
     for name in hugging_face.image_columns(data.original):
         frame = frame.assign(**{name: [image and image["path"] for image in frame[name]]})
-    return _pandas_with_labels(frame, _rewritten(report, state), report)[state.kept]
+    return _pandas_with_labels(frame, _rewritten(report, state), report)
 
 
 def _rewritten(report: Report, state: State) -> Any:

@@ -10,38 +10,31 @@ import pandas as pd
 from PIL import Image
 
 from clwidgets.data import containers, hugging_face
+from clwidgets.data.files.formulas import LIKE_A_CALL, LIKE_A_FORMULA, guarded
 from clwidgets.data.images.decoding import in_colour
 from clwidgets.errors import InputError
 from clwidgets.exchange.corrected import corrected_data, corrected_table
 from clwidgets.exchange.workbook import without_pixels
 from clwidgets.issues.report import Report
-from clwidgets.labels.classes import as_number
 from clwidgets.review.columns import own_columns
 from clwidgets.review.session import ReviewSession
 from clwidgets.review.storage.records import storable
 from clwidgets.review.tables import with_row_names
 from clwidgets.wording import listed
 
-_LIKE_A_FORMULA = re.compile(r"[\t\r\n]*[=+\-@]")
-# Without one of these signs a formula cannot call a function, a program or another file.
-_LIKE_A_CALL = re.compile(r"[\t\r\n]*(=|[+\-@].*[(|!])", re.DOTALL)
-
 
 def csv_bytes(session: ReviewSession) -> bytes:
-    """A space keeps a text from being a formula, and does not count when rows are recognised.
-
-    Labels, ids, index labels and headers must match in other programs, so they get it only at need.
-    """
+    """Labels, ids and headers must match in other programs, so they are guarded only at need."""
     report = session.report
     table = corrected_table(report, session.store.state)
     id_name = session.store.keys.recipe.id_name
     free_text = {name for name in own_columns(report.data) if str(name) != id_name}
     table = _with_index(table, report)
     columns = [
-        _as_text(column, _LIKE_A_FORMULA if name in free_text else _LIKE_A_CALL)
+        _as_text(column, LIKE_A_FORMULA if name in free_text else LIKE_A_CALL)
         for name, column in table.items()
     ]
-    headers = [_guarded(str(name), _LIKE_A_CALL) for name in table.columns]
+    headers = [guarded(str(name), LIKE_A_CALL) for name in table.columns]
     content = BytesIO()
     # Excel needs the byte-order mark to read UTF-8, and a lone \r is quoted only with this ending.
     options = {"encoding": "utf-8-sig", "errors": "replace", "lineterminator": "\r\n"}
@@ -77,18 +70,13 @@ def _with_index(table: pd.DataFrame, report: Report) -> pd.DataFrame:
 def _as_text(column: pd.Series, unsafe: re.Pattern[str]) -> pd.Series:
     if column.dtype.kind in "biufcmM":
         return column
-    cells = [_guarded(_as_list(without_pixels(cell)), unsafe) for cell in column]
+    cells = [guarded(_as_list(without_pixels(cell)), unsafe) for cell in column]
     return pd.Series(cells, column.index, object)
 
 
 def _as_list(value: Any) -> Any:
     """NumPy would print an array with no commas, and cut a long one short."""
     return value.tolist() if isinstance(value, np.ndarray) else value
-
-
-def _guarded(value: Any, unsafe: re.Pattern[str]) -> Any:
-    text = str(value)
-    return f" {text}" if unsafe.match(text) and as_number(text) is None else value
 
 
 def _as_arrow(table: pd.DataFrame, report: Report) -> Any:

@@ -9,39 +9,100 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from clwidgets.core.arrays import Ints
+from clwidgets.data.files.data_file import DataFile
 from clwidgets.data.images.decoding import Images
 from clwidgets.errors import InputError
 from clwidgets.exchange.corrected import corrected_table
 from clwidgets.exchange.data_files import csv_bytes, parquet_bytes
+from clwidgets.exchange.image_folder import export_folder
+from clwidgets.exchange.own_file import edits_of
 from clwidgets.exchange.summary.page import page_bytes
 from clwidgets.exchange.workbook import tables_as_workbook
 from clwidgets.exchange.worksheet.merging import holds_unmerged_work, merge_worksheet
-from clwidgets.exchange.worksheet.writing import next_rows, worksheet_bytes
+from clwidgets.exchange.worksheet.writing import content_of, worksheet_bytes
+from clwidgets.progress import progress_bar
 from clwidgets.review import tables
 from clwidgets.review.session import ReviewSession
+from clwidgets.wording import counted
 
 _DATABASE, _ZIP = b"SQLite format 3\0", b"PK\3\4"
 _OTHER_SPREADSHEETS = ".csv", ".xls", ".ods", ".numbers"
 
 
-def export_results(session: ReviewSession, path: Path) -> Path:
+def export_results(
+    session: ReviewSession, path: Path, *, mark_excluded: bool = False, links: bool = False
+) -> list[str]:
+    """Returns what the user should know of the result."""
+    report, suffix = session.report, path.suffix.lower()
     formats = {
         ".xlsx": _workbook,
         ".csv": csv_bytes,
         ".parquet": parquet_bytes,
         ".html": page_bytes,
     }
-    if (make := formats.get(path.suffix.lower())) is None:
-        raise InputError(f"For export(), {path.name!r} must end in one of {', '.join(formats)}.")
-    return _save(session, path, lambda: make(session))
+    file = report.data.file
+    if file and not file.path.is_dir() and suffix == file.path.suffix.lower():
+        return _export_own(session, file, path, mark_excluded)
+    if mark_excluded:
+        raise InputError(
+            "Excluded rows can be marked only in the file that was read.",
+            "Leave out",
+            "mark_excluded",
+        )
+    if not suffix:
+        return export_folder(report, session.store.state, path, links)
+    if suffix not in formats:
+        own = [file.path.suffix] if file and file.path.is_file() else []
+        raise InputError(
+            f"{path.name!r} must end in one of {', '.join(dict.fromkeys([*own, *formats]))}."
+        )
+    _save(session, path, lambda: formats[suffix](session))
+    return []
+
+
+def export_record(session: ReviewSession, path: Path) -> Path:
+    if path.suffix.lower() != ".xlsx":
+        raise InputError(f"The record is a workbook, so {path.name!r} must end in .xlsx.")
+    _refuse_source(session, path)
+    return _save(session, path, lambda: _workbook(session))
+
+
+def _export_own(
+    session: ReviewSession, file: DataFile, path: Path, mark_excluded: bool
+) -> list[str]:
+    file.check_unchanged()
+    with progress_bar(f"Writing {path.name}", "file") as progress:
+        progress(0, 1)
+        content, n_guarded = file.rewritten(
+            edits_of(session.report, session.store.state, mark_excluded)
+        )
+    _save(session, path, lambda: content)
+    if _is_source(session, path):
+        file.expect(content)
+    note = (
+        f"{counted(n_guarded, 'cell')} could have run as a formula in a spreadsheet, and got a "
+        "space in front."
+    )
+    return [note] * bool(n_guarded)
+
+
+def _is_source(session: ReviewSession, path: Path) -> bool:
+    return bool((file := session.report.data.file) and path.resolve() == file.path.resolve())
+
+
+def _refuse_source(session: ReviewSession, path: Path) -> None:
+    if _is_source(session, path):
+        raise InputError(f"{path} is the file that the data came from. Choose another path.")
 
 
 def export_worksheet(
-    session: ReviewSession, path: Path, n_rows: int, images: Images | None, columns: Any
+    session: ReviewSession, path: Path, rows: Ints, images: Images | None, columns: Any
 ) -> Path:
     if path.suffix.lower() != ".xlsx":
         raise InputError(f"A worksheet is a workbook, so {path.name!r} must end in .xlsx.")
-    content = partial(next_rows, session, n_rows, images, columns)
+    _refuse_source(session, path)
+    content = partial(content_of, session, rows, images, columns)
     return _save(session, path, lambda: worksheet_bytes(content()))
 
 
@@ -96,7 +157,10 @@ def _replace(path: Path, content: bytes) -> None:
     draft = path.with_name(f".{uuid.uuid4().hex[:12]}.part")
     try:
         draft.touch(0o600 if path.exists() else 0o666, exist_ok=False)
-        draft.write_bytes(content)
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())  # It may be about to replace the only copy.
         if path.exists():
             _copy_access(path, draft)
         draft.replace(path)

@@ -9,7 +9,8 @@ import pandas as pd
 from clwidgets.data.alignment import shared_index
 from clwidgets.data.columns import resolve
 from clwidgets.data.containers import as_pandas, is_foreign_table, is_sparse
-from clwidgets.data.data import Data, read_data, rows_of, select_columns
+from clwidgets.data.data import Data, opened, read_data, rows_of, select_columns
+from clwidgets.data.files.data_file import DataFile
 from clwidgets.data.hugging_face import refuse_splits_and_streams
 from clwidgets.errors import InputError
 from clwidgets.labels.target import Target
@@ -28,7 +29,7 @@ def read_held_out(test: Any, data: Data, labels: Target) -> tuple[Data, Target]:
 def read_other_set(rows: Any, label_columns: list[Any], argument: str) -> tuple[Data, Any]:
     """The data and the labels in an argument that is a table with the label, or a pair (X, y)."""
     X, y = rows if is_pair(rows) else (rows, None)
-    is_table = isinstance(X, pd.DataFrame) or is_foreign_table(X)
+    is_table = isinstance(X := opened(X), pd.DataFrame | DataFile) or is_foreign_table(X)
     if y is None and not is_table:
         refuse_splits_and_streams(X)
         raise InputError(

@@ -13,6 +13,8 @@ from clwidgets.checks.content import Content
 from clwidgets.core.arrays import Mask
 from clwidgets.core.findings import Findings
 from clwidgets.core.scores import SCORES
+from clwidgets.data.data import opened
+from clwidgets.data.files.data_file import DataFile, ReadOptions
 from clwidgets.errors import InputError, LabelWarning
 from clwidgets.features.encoding import read_encoder
 from clwidgets.inputs.predictions.probabilities import Probabilities
@@ -66,10 +68,10 @@ def find_issues(
 
     Parameters
     ----------
-    X : DataFrame, Dataset, array, sparse matrix or list of texts, optional
+    X : DataFrame, Dataset, array, sparse matrix, list of texts or path, optional
         What a model learns from and a review shows. It may be left out with `y_proba`. An array
         is (N, D), or images (N, H, W[, C]). A column or list of image files or PIL images is read
-        as photographs, which needs the extra `encoders`.
+        as photographs, which needs the extra `encoders`. A path is read by `open_data`.
     y : column name, or N labels
         A row with no label stays in the results, with a suggestion but no score. For several tags
         a row: N lists of tags, a 0/1 matrix (N, K), the names of indicator columns, or text such
@@ -132,11 +134,18 @@ def find_issues(
     4         dog             cat           0.15      True
     """
     _refuse_keywords(unknown)
+    name = "label"
+    if isinstance(X := opened(X), DataFile) and votes is None:
+        y = X.label if y is None else y
+        if isinstance(y, str) and y in X.votes:
+            name, y, votes = y, None, X.votes[y]
     read = partial(read_task, X, y, classes=classes, groups=groups, features=features)
     if votes is not None:
         if train is not None:
             raise InputError("Votes cannot be combined with a training set.", "Leave out", "train")
-        read = partial(read_voted_task, X, y, votes, classes, groups=groups, features=features)
+        read = partial(
+            read_voted_task, X, y, votes, classes, name, groups=groups, features=features
+        )
     task = (
         read(y_proba=y_proba)
         if train is None
@@ -277,4 +286,8 @@ def _refuse_keywords(unknown: dict[str, Any]) -> None:
     for keyword in unknown:
         if ours := {"labels": "y", "pred_probs": "y_proba", "filter_by": "method"}.get(keyword):
             raise InputError(f"Unknown keyword {keyword!r}. Here it is called {ours!r}.")
+        if keyword in ReadOptions._fields:
+            raise InputError(
+                f"{keyword}= is for reading. Pass clw.open_data(path, {keyword}=...) as X."
+            )
         check_choice("keyword", keyword, list(inspect.signature(find_issues).parameters)[:-1])

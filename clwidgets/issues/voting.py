@@ -24,7 +24,7 @@ from clwidgets.models.predicting import Predictions
 DOUBTFUL = 2 / 3
 
 
-def read_voted_task(X: Any, y: Any, votes: Any, classes: Any, **others: Any) -> Task:
+def read_voted_task(X: Any, y: Any, votes: Any, classes: Any, name: str, **others: Any) -> Task:
     """With no y, the labels are for now the consensus of the votes alone."""
     data, cast = read_cast(X, votes)
     if y is None:
@@ -35,11 +35,13 @@ def read_voted_task(X: Any, y: Any, votes: Any, classes: Any, **others: Any) -> 
         voted, warnings = given.read_alike(cast.values.infer_objects()), []
     counted, repeats = count_votes(cast, voted, len(data.index), give_labels=y is None)
     if y is None:
-        y = _as_labels(voted, _best(counted.ballots, class_chances(counted.ballots)), data.index)
+        y = _as_labels(
+            voted, _best(counted.ballots, class_chances(counted.ballots)), data.index, name
+        )
     if counted.give_labels or len(voted.classes) > len(given.classes):
         classes = classes if classes is not None and not counted.give_labels else voted.classes
     task = describe_task(data, y, classes=classes, **others)
-    table = np.array([task.labels.code_of(name) for name in voted.classes])
+    table = np.array([task.labels.code_of(value) for value in voted.classes])
     counted = replace(counted, ballots=counted.ballots.recoded(table, len(task.labels.classes)))
     return replace(task, votes=counted, warnings=(*warnings, *repeats, *task.warnings))
 
@@ -63,7 +65,7 @@ def weigh_votes(task: Task, predict: Callable[[Task], Predictions]) -> tuple[Tas
         is_known = is_known | is_predicted
     chances = class_chances(ballots, model)
     if task.votes.give_labels:
-        y = _as_labels(labels, _best(ballots, chances), task.data.index)
+        y = _as_labels(labels, _best(ballots, chances), task.data.index, labels.name)
         task = replace(task, labels=read_target(y, labels.classes))
     # A row or a class that the model had to leave out still has its votes.
     found = replace(found, too_small=np.empty(0, np.intp), unchecked_warnings=())
@@ -112,5 +114,5 @@ def _best(ballots: Ballots, chances: Floats) -> Ints:
     return np.where(ballots.by_row > 0, chances.argmax(axis=1), -1).astype(CODE)
 
 
-def _as_labels(like: Target, codes: Ints, index: pd.Index) -> pd.Series:
-    return pd.Series(like.decode(codes), index, name="label")
+def _as_labels(like: Target, codes: Ints, index: pd.Index, name: str | None) -> pd.Series:
+    return pd.Series(like.decode(codes), index, name=name)

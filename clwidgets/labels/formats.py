@@ -462,7 +462,10 @@ def _parse_lists(rows: list[list[Any] | None], form: LabelFormat) -> Target:
     try:
         codes = {tag: code for code, tag in enumerate(dict.fromkeys(chain.from_iterable(lists)))}
     except TypeError as error:
-        raise InputError(f"Each tag must be a single value, such as a name ({error}).") from None
+        raise InputError(
+            f"Each tag must be a single value, such as a name, but these are nested ({error}).",
+            "For an export from Label Studio, pass the file's path in place of a table.",
+        ) from None
     check_class_count(len(codes))
     masks = np.zeros((len(lists), len(codes)), dtype=bool)
     positions = np.repeat(np.arange(len(lists)), list(map(len, lists)))

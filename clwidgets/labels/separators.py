@@ -12,10 +12,11 @@ from clwidgets.wording import listed
 
 # For each separator: the share of parts that must be free to come first and last, and how often
 # the distinct cells must have it. More is asked of those that are at home in a name.
-_SEPARATORS = dict.fromkeys("|;\n\t,", (1 / 3, 1)) | dict.fromkeys("/+& ", (0.9, 4))
+_SEPARATORS = dict.fromkeys("|;\n\t,", (1 / 3, 1)) | dict.fromkeys("/+&# ", (0.9, 4))
 _BRACKETS = ("[]", "()", "{}")
 _QUOTED = re.compile(r"""(?:np\.str_\()?("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')(?:\)(?!$))?""")
 _INDICATORS = re.compile(r"\[[01]\.?(,? ?[01]\.?)+\]")
+_CHOICES = re.compile(r'\s*\{"choices": ?\[(?:"(?:[^"\\]|\\.)*"(?:, ?(?="))?)*\]\}\s*')
 _WHOLE_NUMBER = re.compile(r"0|[1-9]\d*")
 _HALF_STEP = re.compile(r"-?\d+(,(0|5|25|75))?")
 _FEWEST_ROWS, _LEAST_SHARE = 5, 0.05
@@ -49,6 +50,16 @@ class Notation:
         return f"{self.brackets[:1]}{inner}{self.brackets[1:]}"
 
 
+class Choices(Notation):
+    """Label Studio's: one tag stands bare, and several are {"choices": ["a", "b"]}."""
+
+    def split(self, cell: str) -> list[Any]:
+        return json.loads(cell)["choices"] if _CHOICES.fullmatch(cell) else [cell]
+
+    def join(self, tags: Sequence[Any]) -> str:
+        return str(tags[0]) if len(tags) == 1 else json.dumps({"choices": tags}, ensure_ascii=False)
+
+
 def find_notation(
     counts: Mapping[str, int], declared: Collection[Any] | None, n_columns: int | None
 ) -> Notation | None:
@@ -63,6 +74,8 @@ def find_notation(
                 "Read them back with y.map(lambda t: [int(d) for d in re.findall('[01]', t)])."
             )
         return None
+    if any(map(_CHOICES.fullmatch, counts)):
+        return Choices(", ", "{}", '"')
     candidates = _candidates(list(counts))
     return next((c for c in candidates if _holds_tags(c, counts, declared, n_columns)), None)
 

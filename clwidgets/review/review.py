@@ -13,11 +13,12 @@ from clwidgets.core.joint import count_pairs
 from clwidgets.data.images.argument import images_to_show
 from clwidgets.errors import InputError, LabelWarning, ReviewFileError
 from clwidgets.exchange.corrected import corrected_data, corrected_labels
-from clwidgets.exchange.files import export_results, export_worksheet, merge_file
+from clwidgets.exchange.files import export_record, export_results, export_worksheet, merge_file
 from clwidgets.inputs.task import check_seed
 from clwidgets.issues.report import Report
 from clwidgets.labels.trusted import read_trusted
 from clwidgets.review import tables
+from clwidgets.review.agreement import Agreement, reviewer_agreement
 from clwidgets.review.annotators import find_annotator, learnt_annotators, votes_of
 from clwidgets.review.errors_left import Remaining
 from clwidgets.review.fixing import Proposal, changes_table, describe
@@ -530,6 +531,12 @@ class Review:
             return tables.conflicts_table(session.report, session.store)
 
     @property
+    def reviewer_agreement(self) -> Agreement:
+        """The `rows` that two reviewers decided independently, and on how many they `agreed`."""
+        with self.session.working() as session:
+            return reviewer_agreement(session.store)
+
+    @property
     def labels(self) -> pd.Series:
         """Every row's label after the decisions, excluded rows included."""
         with self.session.working() as session:
@@ -545,16 +552,38 @@ class Review:
             self._warn_of_conflicts()
             return corrected_data(session.report, session.store.state)
 
-    def export(self, path: str | os.PathLike[str]) -> Path:
-        """Write the results in the format that the name ends in, and return the file's path.
+    def export(
+        self, path: str | os.PathLike[str], *, mark_excluded: bool = False, links: bool = False
+    ) -> Path:
+        """Write the results in the format that the name ends in, and return the path.
 
-        `.csv` and `.parquet` hold the corrected data, and `.xlsx` also the decisions and the
-        history. `.html` is a summary on one page, with no row's data.
+        With the suffix of the file that X was read from, it is that file with the labels corrected
+        and the excluded rows gone. Otherwise `.csv` and `.parquet` hold the corrected data, and
+        `.xlsx` also the decisions and the history. `.html` is a summary on one page, with no row's
+        data. For photographs, a path with no suffix is a new folder with a folder for each class.
+
+        Parameters
+        ----------
+        path : str or Path
+            It may be the file that was read, which is then replaced.
+        mark_excluded : bool
+            In your own file, keep the excluded rows, and mark them in a new column.
+        links : bool
+            In a folder, make symbolic links to the photographs in place of copies.
         """
         with self.session.working() as session:
-            file = export_results(session, _absolute(path))
+            notes = export_results(
+                session, file := _absolute(path), mark_excluded=mark_excluded, links=links
+            )
             self._warn_of_conflicts()
+        for note in notes:
+            warnings.warn(note, LabelWarning, stacklevel=2)
         return file
+
+    def export_record(self, path: str | os.PathLike[str]) -> Path:
+        """Write an .xlsx workbook of the corrected data, the decisions and the history."""
+        with self.session.working() as session:
+            return export_record(session, _absolute(path))
 
     def export_worksheet(
         self, path: str | os.PathLike[str], n: int = 200, *, columns: Any = None
@@ -565,7 +594,8 @@ class Review:
         """
         check_count("export_worksheet", n, least=1)
         with self.session.working() as session:
-            return export_worksheet(session, _absolute(path), n, self.images, columns)
+            rows = session.queue.waiting(session.queue.ranking())[:n]
+            return export_worksheet(session, _absolute(path), rows, self.images, columns)
 
     def merge(self, path: str | os.PathLike[str], *, reviewer: str | None = None) -> pd.DataFrame:
         """Take in a colleague's review file or worksheet, and return the `conflicts`.

@@ -90,6 +90,10 @@ def own_model(screen):
     screen.start().button("Model").click()
 
 
+def pipeline(screen):
+    screen.expect_text("tickets.csv")
+
+
 def colleagues(screen):
     screen.button("List the conflicts").click()
 

@@ -20,7 +20,7 @@ from tests.app.commands import make_tickets, started
 posix_only = pytest.mark.skipif(os.name != "posix", reason="it sends POSIX signals")
 
 QUICK = "tickets.csv", "--label", "team", "--features", "text"
-OURS = ["/", "/app.js", "/review.js"]
+OURS = ["/", "/app.js"]
 OTHERS = [
     *("/api", "/api/contents", "/api/contents/tickets.csv", "/api/kernels", "/api/kernelspecs"),
     *("/api/sessions", "/api/terminals", "/api/shutdown", "/lab", "/tree", "/login", "/metrics"),
@@ -87,7 +87,9 @@ def test_nothing_is_given_without_the_token(server):
 def test_the_token_gives_the_page_and_no_more(server):
     query = f"?token={server.token}"
     pages = [fetch(server, path + query) for path in OURS]
-    assert [(page.status, page.getheader("Set-Cookie")) for page in pages] == [(200, None)] * 3
+    assert [(page.status, page.getheader("Set-Cookie")) for page in pages] == [(200, None)] * len(
+        OURS
+    )
     assert {fetch(server, path + query).status for path in OTHERS} == {404}
     for method in ("POST", "PUT", "DELETE"):
         assert {fetch(server, path + query, method).status for path in OURS + OTHERS} <= {403, 405}
@@ -135,7 +137,10 @@ def test_stopping_leaves_nothing_behind(folder, name, moment):
     assert (command.process.returncode, errors) == (0 if moment == "token=" else -signal.SIGINT, "")
     with pytest.raises(ProcessLookupError):
         os.killpg(command.process.pid, 0)
-    assert sorted(path.name for path in folder.rglob("*")) == ["scratch", "tickets.csv"]
+    assert {path.name for path in folder.rglob("*")} - {"team.review.db"} == {
+        "scratch",
+        "tickets.csv",
+    }
 
 
 @posix_only
@@ -161,3 +166,12 @@ def test_help_loads_no_library():
     )
     assert "--skip-rows N" in result.stdout
     assert not any(name in result.stderr for name in ("numpy", "pandas", "jupyter_server"))
+
+
+def test_two_files_in_one_folder_get_a_review_file_each(tmp_path):
+    said = []
+    for name, rows in [("a.csv", slice(60)), ("b.csv", slice(60, 120)), ("a.csv", slice(60))]:
+        make_tickets()[rows].to_csv(tmp_path / name, index=False)
+        with started(tmp_path, name, "--label", "team", "--no-browser", "--port", 0) as command:
+            said.append(command.read_until("Decisions are saved in").strip().rpartition("/")[2])
+    assert said == ["team.review.db", "team-2.review.db", "team.review.db"]

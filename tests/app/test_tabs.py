@@ -6,6 +6,7 @@ import pytest
 from clwidgets.app.analysis import analyse
 from clwidgets.app.service import open_review
 from clwidgets.app.tabs import CLOSED_TABS_KEPT, Tabs
+from clwidgets.app.team import Team
 from tests.app.commands import make_tickets, options_for
 
 SEEN = {"reportVersion": -1, "listingVersion": -1, "positions": [], "shown": [], "window": None}
@@ -15,7 +16,7 @@ SEEN = {"reportVersion": -1, "listingVersion": -1, "positions": [], "shown": [],
 def tabs(tmp_path):
     make_tickets(60).to_csv(tmp_path / "tickets.csv", index=False)
     options = options_for(tmp_path / "tickets.csv", "--features", "text")
-    tabs = Tabs(partial(open_review, *analyse(options)), options.file)
+    tabs = Tabs(partial(open_review, *analyse(options)), options.file, Team(150, 0))
     yield tabs
     tabs.close()
 

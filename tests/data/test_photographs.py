@@ -70,9 +70,16 @@ class TestReadImages:
         with pytest.raises(clw.InputError, match=message):
             clw.read_images(folder)
 
-    def test_splits_are_pointed_out(self):
-        touch("p/train/cat/a.png", "p/test/cat/a.png")
-        with pytest.warns(clw.LabelWarning, match="look like splits"):
+    @pytest.mark.parametrize(
+        "above", [["pets"], ["train", "test"], ["all/training_set", "all/val"]]
+    )
+    def test_folders_above_the_classes_are_passed_over(self, above):
+        touch(*(f"p/{top}/{name}/a.png" for top in above for name in ("cat", "dog")))
+        assert clw.read_images("p")["label"].tolist() == ["cat", "dog"] * len(above)
+
+    def test_folders_that_may_be_splits_are_pointed_out(self):
+        touch(*(f"p/{top}/{name}/a.png" for top in ("2023", "2024") for name in ("cat", "dog")))
+        with pytest.warns(clw.LabelWarning, match="as splits do.*p/2023"):
             clw.read_images("p")
 
 

@@ -70,11 +70,10 @@ def test_a_disk_that_fills_while_the_sheets_are_zipped(review, temporary, earlie
     [(OSError(errno.ENOSPC, "No space left"), clw.InputError), (MemoryError(), MemoryError)],
 )
 def test_a_half_written_target_is_removed(review, temporary, earlier, monkeypatch, failure, raised):
-    def write_half(path, content):
-        path.write_text("half")
+    def fail(descriptor):
         raise failure
 
-    monkeypatch.setattr(Path, "write_bytes", write_half)
+    monkeypatch.setattr(os, "fsync", fail)
     with pytest.raises(raised):
         review.export(earlier)
     assert left_behind(temporary, earlier) == [earlier, "earlier"]

@@ -1,6 +1,7 @@
 """The pixels of an image, whether it is a file, the bytes of one, a PIL image or an array."""
 
 import os
+import shutil
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -84,12 +85,36 @@ class Images:
         """Why an image did not open, with the name of its file if it has one."""
         if isinstance(error, FileNotFoundError):
             reason = "No such file"
+        elif isinstance(error, UnidentifiedImageError) and self.file_name(
+            position
+        ).lower().endswith((".heic", ".heif")):
+            reason = "HEIC cannot be read without pillow-heif. Convert the file to JPEG"
         elif isinstance(error, UnidentifiedImageError):
             reason = "The file is not an image, or is damaged"
         else:
             reason = getattr(error, "strerror", None) or str(error).removesuffix(".")
         item = stored_image(self.items[position])
         return f"{reason}: {item}" if isinstance(item, str | os.PathLike) else reason
+
+    def file_name(self, position: int) -> str:
+        """Its own, or else one by its position."""
+        item = self._source(position)
+        if isinstance(item, Path):
+            return item.name
+        return (
+            f"{position}.{Image.open(item).format if isinstance(item, BytesIO) else 'png'}".lower()
+        )
+
+    def save(self, position: int, target: Path, as_link: bool) -> None:
+        item = self._source(position)
+        if isinstance(item, Path) and as_link:
+            target.symlink_to(item.absolute())
+        elif isinstance(item, Path):
+            shutil.copy2(item, target)
+        elif isinstance(item, BytesIO):
+            target.write_bytes(item.getvalue())
+        else:
+            self.open(position, 0).save(target)
 
     def _source(self, position: int) -> Any:
         item = stored_image(self.items[position])

@@ -42,7 +42,9 @@ def is_gap(cell: Any) -> bool:
 
 def as_file(cell: Any, folder: Path) -> Path:
     # Path.expanduser raises on a name such as "~old.jpg".
-    return folder / os.path.expanduser(cell.strip() if isinstance(cell, str) else cell)  # noqa: PTH111
+    name = os.path.expanduser(cell.strip() if isinstance(cell, str) else cell)  # noqa: PTH111
+    is_from_windows = "\\" in name and not os.path.lexists(folder / name)
+    return folder / (name.replace("\\", "/") if is_from_windows else name)
 
 
 def _sample(cells: Any) -> list[Any]:

@@ -105,10 +105,10 @@ class _ReturnedSheet:
         unknown = [line for line, row_and_label in self._unknown if row_and_label in labels]
         mend = "Put that right in the worksheet, and merge it again"
         causes = [
-            (unknown, f"No one class has that name; see review.unmatched. {mend}"),
+            (unknown, f"No one class has that name: it may be mistyped. {mend}"),
             (self.contradictory, f"The same row is there twice, with different answers. {mend}"),
             (self.keyless, "The hidden key that names the row is missing or damaged"),
-            (lost, "The row has changed or gone since it was sent out; see review.unmatched"),
+            (lost, "The row has changed or gone since it was sent out, so it is kept as unmatched"),
         ]
         return [
             f"{counted(len(lines), 'answer')} in {self._path.name} could not be applied: "

@@ -75,12 +75,13 @@ class Content:
     choices: Choices
 
 
-def next_rows(session: ReviewSession, n_rows: int, images: Images | None, columns: Any) -> Content:
+def content_of(
+    session: ReviewSession, positions: Ints, images: Images | None, columns: Any
+) -> Content:
     """The review file notes that they went out, so that it can follow them if the data changes."""
     report, store, ranking = session.report, session.store, session.queue.ranking()
     names = _read_columns(report, columns)
     is_pictured = images and (images.column not in report.data.images or images.column in names)
-    positions = session.queue.waiting(ranking)[:n_rows]
     if len(positions) == 0:
         raise InputError("Every labelled row is decided, so none is left for a worksheet.")
     store.log_rows("match", positions, uid := uuid.uuid4().hex)
@@ -96,7 +97,7 @@ def next_rows(session: ReviewSession, n_rows: int, images: Images | None, column
     choices = Choices(report.labels, store.codec)
     theirs = _own_cells(report.data, positions, images, names)
     ours = {
-        ROW: list(map(_shown, report.data.index[positions].tolist())),
+        ROW: list(map(_shown, report.data.row_names[positions].tolist())),
         GIVEN: list(map(choices.text, entries["given"])),
         SUGGESTED: list(map(choices.text, entries["suggested"])),
     }

@@ -55,9 +55,16 @@ class BrowsingService(Service):
         if method == "ping":
             return None
         with self._session.working():
+            self._prepare()
             if "seen" in params:
                 self._keep_on_screen(params["seen"])
             return super()._call(method, params)
+
+    def _prepare(self) -> None:
+        """Before the list is read, for a service that has a say in it."""
+
+    def _page(self, offset: int, n_pages: int = 1) -> messages.Page:
+        return self._shown.rows.page(offset, n_pages)
 
     @property
     def _shown(self) -> Presentation:
@@ -77,14 +84,14 @@ class BrowsingService(Service):
 
     @request
     def page(self, seen: Seen, offset: int) -> messages.Page:
-        return self._shown.rows.page(offset)
+        return self._page(offset)
 
     @request
     def ahead(self, seen: Seen, offset: int) -> messages.Page:
         """Put the rows that no view has shown in the best order so far, and send a few pages."""
         if self._has_listing(seen):
             self._session.listing.take_up_ranking()
-        return self._shown.rows.page(offset, _PAGES_AHEAD)
+        return self._page(offset, _PAGES_AHEAD)
 
     @request
     def details(self, positions: list[int]) -> messages.DetailPage:
@@ -212,6 +219,7 @@ class BrowsingService(Service):
 
     def _snapshot(self, seen: Seen, cursor: int | None = None) -> Snapshot:
         self._is_watched = True
+        self._prepare()
         session, shown = self._session, self._shown
         is_current = seen["reportVersion"] == session.report_version
         if not is_current and cursor is None and "cursor" in seen:
@@ -230,7 +238,7 @@ class BrowsingService(Service):
         if not is_current:
             snapshot["setup"] = shown.setup()
         if cursor is not None or not self._has_listing(seen):
-            snapshot["page"] = shown.rows.page(cursor or 0)
+            snapshot["page"] = self._page(cursor or 0)
         decided = session.store.state.decided
         if session.report.is_multilabel:
             tags = decided_tags(session.report, session.store, decided)

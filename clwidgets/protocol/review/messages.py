@@ -112,6 +112,8 @@ class Setup(TypedDict):
     """The same for two reports whose codes stand for the same classes."""
     totals: Totals
     pageSize: int
+    source: str | None
+    """The name of the file that the rows were read from."""
     changesToCheck: int
     """The size of a proposal's sample."""
     columns: list[Column]

@@ -8,7 +8,7 @@ from clwidgets.core.arrays import Ints
 from clwidgets.core.scores import SCORES
 from clwidgets.issues.tags.scoring import Aggregator
 from clwidgets.labels.target import Codes
-from clwidgets.protocol.encoding import class_names
+from clwidgets.protocol.encoding import class_names, to_text
 from clwidgets.protocol.review import status
 from clwidgets.protocol.review.detail.details import Details
 from clwidgets.protocol.review.detail.similar import SimilarRows
@@ -67,6 +67,7 @@ class Presentation:
             "classesKey": self.classes_key,
             "totals": status.totals(self._session),
             "pageSize": self.rows.page_size,
+            "source": to_text(file.path.name) if (file := report.data.file) else None,
             "changesToCheck": SAMPLE_SIZE,
             "columns": self.rows.columns(),
             "fields": self.details.field_names(),

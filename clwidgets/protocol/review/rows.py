@@ -74,7 +74,7 @@ class Rows:
         return to_text(self.table.columns[number], NAME_LENGTH)
 
     def name(self, position: int) -> str:
-        return to_text(self._session.report.data.index[position], NAME_LENGTH)
+        return to_text(self._session.report.data.row_names[position], NAME_LENGTH)
 
     def cells(self, positions: Any, numbers: list[int], limit: int) -> list[list[str]]:
         lines = self.table.iloc[positions, numbers].to_numpy(dtype=object)
@@ -96,6 +96,7 @@ class Rows:
         is_hidden = self._session.listing.is_undecided(rows)
         # An earlier note could give an earlier verdict away.
         is_mute = self.is_blind & is_hidden & (store.state.noted[rows] < store.state.drawn[rows])
+        is_mute |= self._session.listing.are_second_looks(rows)
         return [
             (row, None if hidden else self._verdict(row), "" if mute else store.note_at(row))
             for row, hidden, mute in zip(rows.tolist(), is_hidden, is_mute, strict=True)

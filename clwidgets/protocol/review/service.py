@@ -106,7 +106,8 @@ class ReviewService(BrowsingService):
         store, positions = self._session.store, self._positions(rows)
         if uid not in store.log.numbers:
             self._check_classes(classes_key)
-            store.mark_seen(rows, as_of)
+            is_hidden = self._session.listing.are_second_looks(positions)
+            store.mark_seen(rows, np.where(is_hidden, 0, as_of))
             codes = np.array([self._codes(label) for label in labels])
             listed = self._session.listing.opinions.suggested[positions]
             suggested = codes if decision == "accept" and tag is None else listed

@@ -70,7 +70,7 @@ def listing(session: ReviewSession) -> Listing:
         "version": session.listing.version,
         "query": cast(Query, query),
         "where": [(column, values_in_words(values)) for column, values in where],
-        "like": None if like is None else to_text(session.report.data.index[like], NAME_LENGTH),
+        "like": None if like is None else to_text(session.report.data.row_names[like], NAME_LENGTH),
         "annotator": None
         if voter is None
         else to_text(session.report.cast_votes().names[voter], NAME_LENGTH),

@@ -10,7 +10,7 @@ from clwidgets.review.identity.linkage import Linkage
 from clwidgets.review.identity.matching import FOUND, Verdict, VersionMatch
 from clwidgets.review.identity.row_keys import Table
 from clwidgets.review.storage.log import Log
-from clwidgets.wording import counted, listed
+from clwidgets.wording import counted, joined, listed
 
 _REASONS = dict.fromkeys(FOUND, "it is in another file on this data, which merge() takes in") | {
     Verdict.EDITED: "the row has been edited, or another has taken its place",
@@ -36,6 +36,11 @@ class Unmatched:
         self.reasons = [_REASONS.get(v, "the row is not in this data") for v in verdicts]
         matches = sorted(linkage.matches, key=lambda match: not match.is_alike)
         cause = self.cause = _describe_change(matches[0], table) if matches else Message("")
+        if not cause and Verdict.CLASS_GONE in verdicts:
+            labels = self.entries["label"][np.equal(verdicts, Verdict.CLASS_GONE)]
+            self.cause = Message(
+                f"There is no class {joined(dict.fromkeys(labels), len(set(labels)))}."
+            )
         n_waiting = np.count_nonzero(self.candidates >= 0)
         waiting = f", and {n_waiting:,} can be adopted for a likely row" if n_waiting else ""
         self.warning = None

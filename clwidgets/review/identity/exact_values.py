@@ -163,8 +163,8 @@ def _spelt(text: str) -> Any:
         return text
     if _WHOLE.fullmatch(text):
         return int(text) if -(2**63) <= int(text) < 2**64 else text
-    if _FRACTION.fullmatch(text):
-        return float(text) if math.isfinite(float(text)) else text
+    if _FRACTION.fullmatch(number := text.replace(",", ".", 1)):  # perhaps with a decimal comma
+        return float(number) if math.isfinite(float(number)) else text
     value = as_loaded(text)
     if isinstance(value, datetime.datetime) and _NANOSECONDS.search(text):
         with suppress(ValueError):

@@ -73,7 +73,7 @@ class Filters:
 
     def _search_data(self, term: str) -> Mask:
         if self._found[0] != term:
-            index, labels = self._report.data.index, self._report.labels
+            index, labels = self._report.data.row_names, self._report.labels
             levels = [index.get_level_values(level).to_series() for level in range(index.nlevels)]
             found = labels.has_any(np.flatnonzero(contains(pd.Series(labels.classes), term)))
             for column in [*levels, *(column for _, column in self._columns.items())]:

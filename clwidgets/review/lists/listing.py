@@ -91,7 +91,9 @@ class Listing:
         self.version = 0
         self.filters = Filters(report, store, self.columns)
         self._chosen: Ints = np.empty(0, np.intp)
-        self._shown: set[int] = set()
+        self.shown: set[int] = set()
+        self.second_looks: Mask | None = None
+        """The rows that a colleague has decided, which this queue offers as if nobody had."""
 
     @cached_property
     def positions(self) -> Ints:
@@ -107,7 +109,7 @@ class Listing:
         if query.scope == "queue" and self._is_in_learnt_order:
             # The work done so far comes first, in its order, so that the rest is all still to do.
             state = self._store.state
-            is_done = state.is_decided[positions]
+            is_done = ~self.is_undecided(positions)
             done = positions[is_done][np.argsort(state.holder[positions[is_done]], kind="stable")]
             positions = np.append(done, positions[~is_done])
         return positions
@@ -190,8 +192,8 @@ class Listing:
         self.version, self._chosen, self.queue_sort = old.version, old._chosen, old.queue_sort
         self._set(query if holds else self.query)
         # After a merge, the rows on screen may be the very ones that it has settled.
-        if holds and old._shown and len(now.classes) >= len(before.classes):
-            last = np.flatnonzero(np.isin(old.positions, list(old._shown))).max(initial=-1)
+        if holds and old.shown and len(now.classes) >= len(before.classes):
+            last = np.flatnonzero(np.isin(old.positions, list(old.shown))).max(initial=-1)
             self.keep_on_screen(0, old.positions[: last + 1])
 
     def keep_on_screen(self, start: int, rows: Ints) -> None:
@@ -200,13 +202,13 @@ class Listing:
             others = self.positions[~np.isin(self.positions, rows)]
             if len(others) + len(rows) == len(self.positions):
                 self.positions = np.insert(others, min(start, len(others)), rows)
-        self._shown.update(rows.tolist())
+        self.shown.update(rows.tolist())
 
     def take_up_ranking(self) -> None:
         """Give the rows that have not been on screen their latest suggestions, and their order."""
         if not self.is_behind:
             return
-        positions, old, shown = self.positions.copy(), self.opinions, list(self._shown)
+        positions, old, shown = self.positions.copy(), self.opinions, list(self.shown)
         self._forget("opinions", "_ranking", "_order", "_cells_in_order")
         self.opinions = Opinions._make(values.copy() for values in self.opinions)
         for values, old_values in zip(self.opinions, old, strict=True):
@@ -220,6 +222,21 @@ class Listing:
             may_move[shown] = False
             positions[may_move[positions]] = self._order[may_move[self._order]]
             self.positions = positions
+
+    def make_way(self, held: Ints) -> None:
+        """In the part of the queue that is still to come, put last the rows that others have."""
+        positions, is_waiting = self.positions.copy(), self.is_waiting(self.positions)
+        if self.query.scope != "queue" or not is_waiting.any():
+            return
+        may_move = np.zeros(len(self._order), bool)
+        may_move[positions[is_waiting.argmax() :]] = True
+        may_move[list(self.shown)] = False
+        rows = self._order[may_move[self._order]]
+        turns = np.select(
+            [~self.is_waiting(rows), np.isin(rows, held), self.are_second_looks(rows)], [3, 2, 0], 1
+        )
+        positions[may_move[positions]] = rows[np.argsort(turns.astype(np.int8), kind="stable")]
+        self.positions = positions
 
     def classes_at_issue(self, position: int) -> list[int]:
         """What a reviewer of this row has to choose between. In one tag's list, that tag."""
@@ -241,11 +258,17 @@ class Listing:
             return ~self._store.state.answered()[positions]
         if self.query.tag is not None:
             return ~decided_tags(self.report, self._store, positions)[:, self.query.tag]
-        return ~self._store.state.is_decided[positions]
+        return ~self._store.state.is_decided[positions] | self.are_second_looks(positions)
+
+    def are_second_looks(self, positions: Ints) -> Mask:
+        if self.second_looks is None or self.query.scope != "queue":
+            return np.zeros(len(positions), bool)
+        return self.second_looks[positions]
 
     def labels_to_judge(self, positions: Ints) -> Codes:
         """The given labels, but on a row that is undecided here, what bulk decisions have left."""
         labels, is_undecided = self.report.labels.codes[positions], self.is_undecided(positions)
+        is_undecided &= ~self.are_second_looks(positions)
         labels[is_undecided] = self._store.state.codes[positions[is_undecided]]
         return labels
 
@@ -271,7 +294,7 @@ class Listing:
         if self._is_in_learnt_order:
             self.queue_sort = query.sort
         self.version += 1
-        self._shown = set()
+        self.shown = set()
         self._forget("positions", "opinions")
         if self.is_behind:
             self._forget("_ranking", "_order", "_cells_in_order")

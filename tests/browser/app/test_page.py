@@ -1,59 +1,12 @@
 """The page of `clwidgets review`, as reviewers use it."""
 
-import contextlib
 import re
 
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
-from tests.app.commands import make_tickets, started
-from tests.browser.reviews import Screen
-
-
-@pytest.fixture
-def file(tmp_path):
-    (tmp_path / "data").mkdir()
-    tickets = make_tickets()
-    tickets.loc[1, "team"] = "Delivery"
-    tickets.to_csv(tmp_path / "data" / "tickets.csv", index=False)
-    return tmp_path / "data" / "tickets.csv"
-
-
-@pytest.fixture
-def visit(browser):
-    """`visit(url)` opens the page in a browser of its own."""
-    with contextlib.ExitStack() as stack:
-
-        def visit(url):
-            context = browser.new_context(viewport={"width": 1366, "height": 768})
-            page = stack.enter_context(context).new_page()
-            screen = Screen(page)
-            screen.requests, screen.errors = [], []
-            page.on("request", lambda request: screen.requests.append(request.url))
-            page.on("pageerror", lambda error: screen.errors.append(error))
-            page.goto(url)
-            return screen
-
-        yield visit
-
-
-def serve(folder, file, port=0):
-    return started(folder, file, "--label", "team", "--no-browser", "--port", port)
-
-
-def sign_in(screen, name):
-    expect(screen.dialog.get_by_role("textbox", name="Your name")).to_be_focused()
-    screen.page.keyboard.type(f"{name}\n")
-    expect(screen.button(name)).to_be_visible()
-    expect(screen.table).to_be_focused()
-    return screen
-
-
-def download(screen, name):
-    with screen.page.expect_download() as started_download:
-        screen.button(f"Download {name}").click()
-    return started_download.value
+from tests.browser.app.pages import download, serve, sign_in
 
 
 @pytest.mark.main_path
@@ -88,10 +41,10 @@ def test_two_reviewers_decide_download_and_come_back(tmp_path, file, visit):
         assert history["reviewer"].tolist() == ["reviewer_a", "reviewer_b"]
         written = pd.read_csv(file, dtype=str, keep_default_na=False)
         corrected = pd.read_csv(download(first, "CSV").path(), dtype=str, keep_default_na=False)
-        assert corrected.compare(written).index.tolist() == [top]
+        assert corrected.compare(written).index.tolist() == [top - 2]
         assert corrected.drop(columns="team").equals(written.drop(columns="team"))
         parquet = pd.read_parquet(download(first, "Parquet").path())
-        assert parquet.to_csv() == corrected.to_csv()
+        assert parquet[["number", "team"]].to_csv() == corrected[["number", "team"]].to_csv()
         assert "reviewer_b" in download(first, "Summary").path().read_text(encoding="utf-8")
         origin = command.url.split("?")[0]
         assert all(url.startswith(origin) for url in first.requests)
@@ -113,7 +66,8 @@ def test_the_review_fills_the_window(tmp_path, file, visit, serious_findings):
         screen = visit(command.wait_for_address().url)
         expect(screen.dialog).to_be_visible()
         assert serious_findings(screen.page) == []
-        sign_in(screen, "reviewer_a").expect_text(re.compile("list them in --classes"))
+        sign_in(screen, "reviewer_a").expect_text(re.compile(r"Your data is unchanged\.$"))
+        assert "list them in --classes" in command.output
         for scheme, width, height in [("light", 1920, 1300), ("dark", 760, 600)]:
             screen.page.emulate_media(color_scheme=scheme)
             screen.page.set_viewport_size({"width": width, "height": height})
@@ -132,7 +86,11 @@ def test_a_decision_that_only_arrived_on_the_page_is_not_overruled(tmp_path, fil
     with serve(tmp_path, file) as command:
         url = command.wait_for_address().url
         first, second = (sign_in(visit(url), name) for name in ("reviewer_a", "reviewer_b"))
-        rows = first.names()
+        for screen in (first, second):
+            screen.widget.get_by_role("combobox", name="Rows").select_option(label="All rows")
+            expect(screen.widget.get_by_role("heading", name="All rows")).to_be_visible()
+            screen.start()
+        second.expect_names(rows := first.names())
         first.press(*"a" * 8)
         expect(second.rows.locator(".verdict")).to_have_count(8)
         second.press(*"r" * 7)

@@ -1,10 +1,10 @@
+import type { ComponentChildren } from "preact";
 import { count, percent, plural } from "../../format";
 import { focusHome } from "../../keyboard";
 import { Button } from "../../ui/Button";
 import { Icon } from "../../ui/Icon";
 import { Link } from "../../ui/Link";
 import { step } from "../actions/deciding";
-import { Downloads } from "../standalone/Downloads";
 import type { Session } from "../state/session";
 import { ErrorsLeft } from "./ErrorsLeft";
 
@@ -32,8 +32,8 @@ function toggleFullScreen(event: MouseEvent): void {
   focusHome(root);
 }
 
-export function Header({ session }: { session: Session }) {
-  const { totals, tags, votes } = session.setup;
+export function Header({ session, children }: { session: Session; children?: ComponentChildren }) {
+  const { totals, tags, votes, source } = session.setup;
   const { status } = session;
   const rename = () => session.openDialog({ kind: "reviewer" });
   return (
@@ -51,7 +51,7 @@ export function Header({ session }: { session: Session }) {
         </p>
         <span>{count(status.decided)} reviewed</span>
         <SaveState session={session} />
-        {session.isStandalone && <Downloads session={session} />}
+        {children}
         <span class="buttons">
           {(["undo", "redo"] as const).map((kind) => (
             <Button
@@ -71,7 +71,8 @@ export function Header({ session }: { session: Session }) {
       <div class="line small muted">
         <ErrorsLeft session={session} />
         <span class="push clip" title={`In ${status.folder}`}>
-          {status.revision ? "File:" : "Saves to"} {status.file}
+          {source && `${source} · `}
+          {status.revision ? "Decisions in" : "Saves to"} {status.file}
         </span>
         <span class="reviewer">
           · Reviewer: <Link name={status.reviewer} title="Change the name" onClick={rename} />

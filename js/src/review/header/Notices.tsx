@@ -10,7 +10,7 @@ const NOTHING = "There may be nothing to find";
 const DISCONNECTED = {
   lost: "The kernel has stopped, so no more decisions can be made. Run the notebook again to go on.",
   offline: `The server cannot be reached, so no decisions can be made until it is back. If it has
-    stopped, start it and reload the page.`,
+    stopped, start it and `,
 };
 
 /** Shown beside the decision buttons, where the reviewer is looking. */
@@ -21,7 +21,9 @@ export function Trouble({ session }: { session: Session }) {
   if (connection === "lost" || connection === "offline") {
     return (
       <Notice tone="error">
-        {DISCONNECTED[connection]}{" "}
+        {DISCONNECTED[connection]}
+        {connection === "offline" &&
+          (session.isStandalone ? "open the new address that it prints." : "reload the page.")}{" "}
         {unsaved ? <b>Not saved: {unsaved}.</b> : "Every decision was saved."}
       </Notice>
     );
@@ -44,20 +46,24 @@ export function Trouble({ session }: { session: Session }) {
 
 /** Where the whole list is. */
 export function AllUnmatched({ session }: { session: Session }) {
-  return session.isStandalone ? <>the Excel download</> : <code>review.unmatched</code>;
+  return session.isStandalone ? (
+    <>the download that has the decisions</>
+  ) : (
+    <code>review.unmatched</code>
+  );
 }
 
 function Unmatched({ session }: { session: Session }) {
   const { total, waiting, files, cause } = session.status.unmatched;
   if (total === 0) return null;
-  const [is, matches] = total === 1 ? ["is", "matches"] : ["are", "match"];
+  const is = total === 1 ? "is" : "are";
   const state = waiting
     ? `may be about this data, and ${is} not applied yet`
-    : `${matches} no row of this data`;
+    : "could not be applied";
   const look = () => session.openDialog({ kind: "adopt" });
   return (
     <Notice tone={waiting || cause ? "warning" : "info"}>
-      {plural(total, "saved decision")} in {files.join(" and ")} {state}. {cause}
+      {plural(total, "saved decision")} in {files.join(" and ")} {state}. {cause && `${cause} `}
       {waiting > 0 ? (
         <Link name={`Look at ${plural(waiting, "likely pair")}`} onClick={look} />
       ) : (

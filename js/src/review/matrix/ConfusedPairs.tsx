@@ -34,16 +34,17 @@ export function ConfusedPairs({ setup, width, selected, onSelect }: Props) {
               <button
                 type="button"
                 title={name}
-                aria-label={name}
+                // It starts with what is seen, which is what somebody who dictates would say.
+                aria-label={`${count(rows)} ${names[given]} ${names[likely]} (${name})`}
                 aria-pressed={selected?.given === given && selected.likely === likely}
                 tabIndex={rank === 0 ? 0 : -1}
                 onClick={() => onSelect({ given, likely })}
               >
                 <span class="heat" style={{ "--level": rows / most }}>
                   {count(rows)}
-                </span>
+                </span>{" "}
                 <span class="line">
-                  <span class="clip">{names[given]}</span>
+                  <span class="clip">{names[given]}</span>{" "}
                   <span class="cluster">
                     <Icon name="change" />
                     <span class="clip">{names[likely]}</span>

@@ -3,7 +3,7 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import type { Bridge } from "../bridge";
 import grid from "../joint/grid.css";
 import { keepFocusHome } from "../keyboard";
-import { type View, widget } from "../mount";
+import type { View } from "../mount";
 import { Loading } from "../ui/Loading";
 import { restoreName } from "./actions/reviewer";
 import { Actions } from "./detail/Actions";
@@ -22,8 +22,6 @@ import matrix from "./matrix/matrix.css";
 import review from "./review.css";
 import { SidePanel } from "./side/SidePanel";
 import side from "./side/side.css";
-import { NameFirst } from "./standalone/NameFirst";
-import standalone from "./standalone/standalone.css";
 import { Follower } from "./state/following";
 import { Session } from "./state/session";
 import { TablePanel } from "./table/TablePanel";
@@ -31,10 +29,17 @@ import table from "./table/table.css";
 
 const FEW_FIELDS = 6;
 
-type Layout = (props: { session: Session }) => ComponentChildren;
+interface Props {
+  session: Session;
+  /** More for the header. */
+  tools?: ComponentChildren;
+  children?: ComponentChildren;
+}
+
+type Layout = (props: Props) => ComponentChildren;
 
 /** The list with all that deciding needs, and `children` beside it. */
-function Workspace({ session, children }: { session: Session; children?: ComponentChildren }) {
+export function Workspace({ session, tools, children }: Props) {
   const { classes, fields, hasPictures, isJointWhole } = session.setup;
   const isGallery = session.isInGallery;
   const look = isGallery
@@ -46,7 +51,7 @@ function Workspace({ session, children }: { session: Session; children?: Compone
         : "";
   return (
     <>
-      <Header session={session} />
+      <Header session={session}>{tools}</Header>
       <Steps session={session} />
       <Notices session={session} />
       <div class={isJointWhole && classes.length > 8 ? "workspace wide-matrix" : "workspace"}>
@@ -63,13 +68,13 @@ function Workspace({ session, children }: { session: Session; children?: Compone
   );
 }
 
-const Whole: Layout = ({ session }) => (
-  <Workspace session={session}>
+export const Whole: Layout = ({ session, tools }) => (
+  <Workspace session={session} tools={tools}>
     <SidePanel session={session} />
   </Workspace>
 );
 
-const Matrix: Layout = ({ session }) =>
+export const Matrix: Layout = ({ session }) =>
   session.snapshot.value.showsRows ? (
     <Whole session={session} />
   ) : (
@@ -78,13 +83,6 @@ const Matrix: Layout = ({ session }) =>
       <Trouble session={session} />
     </>
   );
-
-/** The page of the command `clwidgets review`. */
-const Standalone: Layout = ({ session }) => (
-  <NameFirst session={session}>
-    <Whole session={session} />
-  </NameFirst>
-);
 
 function Opened({ session, Content }: { session: Session; Content: Layout }) {
   const view = useRef<HTMLDivElement>(null);
@@ -124,7 +122,7 @@ function Opened({ session, Content }: { session: Session; Content: Layout }) {
   );
 }
 
-function view(Content: Layout): View {
+export function view(Content: Layout, ...styles: string[]): View {
   function Component({ bridge }: { bridge: Bridge }) {
     const [session, setSession] = useState<Session>();
     const [error, setError] = useState<Error>();
@@ -136,13 +134,6 @@ function view(Content: Layout): View {
   }
   return {
     Component,
-    styles: [review, side, grid, matrix, table, detail, aside, actions, gallery, standalone],
+    styles: [review, side, grid, matrix, table, detail, aside, actions, gallery, ...styles],
   };
 }
-
-export default widget({
-  review: view(Whole),
-  table: view(Workspace),
-  matrix: view(Matrix),
-  standalone: view(Standalone),
-});

@@ -1,9 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { focusHome } from "../../keyboard";
-import { isUnnamed, rememberedName, rename } from "../actions/reviewer";
-import { NameField } from "../dialogs/ReviewerDialog";
-import type { Session } from "../state/session";
+import { focusHome } from "../keyboard";
+import { isUnnamed, rememberedName, rename } from "../review/actions/reviewer";
+import { NameField } from "../review/dialogs/ReviewerDialog";
+import type { Session } from "../review/state/session";
 
 /** Keeps the review out of reach until it is known whose decisions these are. */
 export function NameFirst(props: { session: Session; children: ComponentChildren }) {

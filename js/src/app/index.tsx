@@ -1,7 +1,11 @@
 /** Hosts the review on the page of the command `clwidgets review`, as a notebook would. */
 
-import type review from "../review/index";
+import { widget } from "../mount";
+import { view, Whole } from "../review/views";
+import { Files } from "./Files";
+import { NameFirst } from "./NameFirst";
 import { connect } from "./socket";
+import styles from "./standalone.css";
 
 const TAB = "clwidgets.tab";
 
@@ -24,14 +28,18 @@ function followSystemTheme(): void {
 }
 
 const { search: token } = new URL(import.meta.url);
-const script = new URL(`review.js${token}`, import.meta.url);
 const socket = new URL(`socket${token}&tab=${tabKey()}`, import.meta.url.replace(/^http/, "ws"));
 
 followSystemTheme();
-const [widget, model] = await Promise.all([
-  import(script.href) as Promise<{ default: typeof review }>,
-  connect(socket, "standalone"),
-]);
+const standalone = view(
+  ({ session }) => (
+    <NameFirst session={session}>
+      <Whole session={session} tools={<Files session={session} />} />
+    </NameFirst>
+  ),
+  styles,
+);
+const model = await connect(socket, "standalone");
 const el = document.querySelector("main") as HTMLElement;
 el.replaceChildren();
-widget.default.render({ model, el });
+widget({ standalone }).render({ model, el });

@@ -1,1 +1,0 @@
-"""A file as a table whose cells are as the user saved them."""
