@@ -21,6 +21,7 @@ from clwidgets.errors import InputError
 
 _PARSER = etree.XMLParser(resolve_entities=False, huge_tree=True)
 _RANGE = re.compile(r"(?<![\w.])(\$?[A-Z]{1,3}\$?)(\d+)(?:(:\$?[A-Z]{1,3}\$?)(\d+))?(?![\w(!])")
+_COLUMNS = re.compile(r"(?<![\w.$])\$?[A-Z]{1,3}:\$?[A-Z]{1,3}(?![\w($])")
 _MERGED = re.compile(rb"""<(?:\w+:)?mergeCell ref=["']([A-Z\d:]+)""")
 _UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff]|_(?=x[\dA-Fa-f]{4}_)")
 _RULES = ("{*}formula", "{*}formula1", "{*}formula2")
@@ -116,6 +117,16 @@ class SheetEditor:
                 text.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
                 text.text = _UNWRITABLE.sub(lambda found: f"_x{ord(found[0]):04X}_", str(value))
 
+    def forget_results(self, rows: Ints, column: int | None) -> None:
+        """Those of the formulas that read these cells, or rows, which LibreOffice would trust."""
+        others = (part for part in self._parts_with_formulas() if "worksheets/" in part)
+        for part in (self._part, *others) if len(rows) else ():
+            for formula in self._package.edit(part).iter("{*}f"):
+                if (part == self._part or self._is_named_in(formula.text)) and _reads(
+                    formula.text or "", rows, column
+                ):
+                    etree.strip_elements(formula.getparent(), "{*}v")
+
     def add_column(self, n_read: int) -> int:
         """The first beyond every cell, as one that was read as blank may hold a formula."""
         last = max(max(self._cells(row), default=0) for row in self._rows)
@@ -173,11 +184,10 @@ class SheetEditor:
         for rule in self._root.iter(*_RULES):
             if _last_row(rule.text or "") > first:
                 yield "a rule for formatting or checking cells"
-        for part in self._package:
-            if part != self._part and re.search(rb"[<:]f[ >]", content := self._package.read(part)):
-                for formula in etree.fromstring(content, _PARSER).iter("{*}f"):
-                    if self._is_named_in(formula.text) and _last_row(formula.text) >= first:
-                        yield f"{'a chart' if 'chart' in part else 'a formula'} on {formula.text}"
+        for part in self._parts_with_formulas():
+            for formula in etree.fromstring(self._package.read(part), _PARSER).iter("{*}f"):
+                if self._is_named_in(formula.text) and _last_row(formula.text) >= first:
+                    yield f"{'a chart' if 'chart' in part else 'a formula'} on {formula.text}"
         for name in self._package.edit(self._package.book).iter("{*}definedName"):
             is_excels = name.get("name").startswith("_xlnm.")  # such as the area to print
             if not is_excels and self._is_named_in(name.text) and _last_row(name.text) >= first:
@@ -189,6 +199,11 @@ class SheetEditor:
                 ):
                     if _last_row(comment.get("ref")) >= first:
                         yield f"the comment on {comment.get('ref')}"
+
+    def _parts_with_formulas(self) -> list[str]:
+        """Other than this sheet."""
+        others = (part for part in self._package if part != self._part)
+        return [part for part in others if re.search(rb"[<:]f[ >]", self._package.read(part))]
 
     def _is_named_in(self, formula: str | None) -> bool:
         return bool(re.search(re.escape(self._name.replace("'", "''")) + "'?!", formula or ""))
@@ -220,6 +235,16 @@ class SheetEditor:
 
 def _last_row(formula: str) -> int:
     return max((int(found[4] or found[2]) for found in _RANGE.finditer(formula)), default=0)
+
+
+def _reads(formula: str, rows: Ints, column: int | None) -> bool:
+    """`rows` are in rising order."""
+    for found in (*_RANGE.finditer(formula), *_COLUMNS.finditer(formula)):
+        left, top, right, bottom = range_boundaries(found[0].replace("$", ""))
+        has_row = not top or np.searchsorted(rows, top) < np.searchsorted(rows, bottom, "right")
+        if has_row and (column is None or left <= column <= right):
+            return True
+    return False
 
 
 def _shifted(ranges: str, removed: Ints) -> str:

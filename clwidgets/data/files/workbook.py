@@ -88,9 +88,11 @@ class WorkbookFile(DataFile):
         removed = self.row_numbers[~edits.kept]
         touched = [self.row_numbers[values.index] for values in edits.changed.values()]
         sheet.unmerge(removed, None)
+        sheet.forget_results(removed, None)
         for (name, values), rows in zip(edits.changed.items(), touched, strict=True):
             sheet.unmerge(rows, names.index(name) + 1)
             sheet.write(rows, names.index(name) + 1, values)
+            sheet.forget_results(rows, names.index(name) + 1)
         for name, values in edits.added.items():
             rows = np.append(self._header_row, self.row_numbers)
             sheet.write(rows, sheet.add_column(len(names)), [name, *values])

@@ -199,3 +199,16 @@ def test_rows_are_not_removed_where_that_would_break_something(change, obstacle)
     assert opened(marked, "a.xlsx", sheet="My data").frame["excluded"].tolist() == [
         n == 3 for n in range(8)
     ]
+
+
+def test_a_formula_keeps_its_result_unless_it_reads_an_edited_cell():
+    with pd.ExcelWriter(content := io.BytesIO(), engine="xlsxwriter") as book:
+        pd.DataFrame(PETS, columns=NAMES).to_excel(book, sheet_name="Pets", index=False)
+        sums = book.book.add_worksheet("Sums")
+        for row, formula in enumerate(
+            ['=COUNTIF(Pets!C:C,"cat")', "=Pets!$C$3", "=SUM(Pets!A2:B9)"]
+        ):
+            sums.write_formula(row, 0, formula, value=4)
+    after = rewritten(opened(content.getvalue(), "a.xlsx", sheet="Pets"), {"pet": {0: "dog"}})
+    sums = openpyxl.load_workbook(io.BytesIO(after), data_only=True)["Sums"]
+    assert [cell.value for cell in sums["A"]] == [None, 4, 4]
