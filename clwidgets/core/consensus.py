@@ -3,15 +3,12 @@
 Nothing here is rows × annotators: the work and the memory follow the number of votes.
 """
 
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Self
-
 import numpy as np
 from scipy import sparse
 from scipy.special import betaincinv, logit, softmax
 
 from clwidgets.core.arrays import Floats, Ints, Mask
+from clwidgets.core.ballots import Ballots
 
 MAX_STEPS, SETTLED = 50, 1e-4
 # The weights, in votes, of what is assumed: that an annotator is as accurate as the crowd, that
@@ -23,46 +20,6 @@ KNOWING_ODDS = 2
 MODEL_WEIGHT, MODEL_FLOOR = 1.3, 0.01
 # On real votes the odds of a rival fall as this power of its distance, and not exponentially.
 TAIL, N_RIVALS = 1.5, 3
-
-
-@dataclass(frozen=True, eq=False)
-class Ballots:
-    """(V,) For each vote, its row, its annotator and its class. They are sorted by row."""
-
-    rows: Ints
-    annotators: Ints
-    codes: Ints
-    n_rows: int
-    n_classes: int
-
-    @cached_property
-    def by_row(self) -> Ints:
-        """(N,) The number of votes."""
-        return np.bincount(self.rows, minlength=self.n_rows)
-
-    @cached_property
-    def by_annotator(self) -> Ints:
-        """(A,) The number of votes."""
-        return np.bincount(self.annotators)
-
-    @cached_property
-    def pairs(self) -> tuple[Ints, Ints, sparse.csr_array]:
-        """The P pairs of an annotator and a class that have a vote, and their rows (N, P)."""
-        keys, places = np.unique(self.annotators * self.n_classes + self.codes, return_inverse=True)
-        entries = np.ones(len(places), np.float32), (self.rows, places)
-        return *np.divmod(keys, self.n_classes), sparse.csr_array(entries, (self.n_rows, len(keys)))
-
-    @cached_property
-    def tally(self) -> sparse.csr_array:
-        """(N, K) The votes for each class."""
-        entries = np.ones(len(self.rows), np.float32), (self.rows, self.codes)
-        return sparse.csr_array(entries, (self.n_rows, self.n_classes))
-
-    def on_row(self, row: int) -> slice:
-        return slice(*np.searchsorted(self.rows, [row, row + 1]))
-
-    def recoded(self, table: Ints, n_classes: int) -> Self:
-        return replace(self, codes=table[self.codes], n_classes=n_classes)
 
 
 def class_chances(ballots: Ballots, model: Floats | None = None) -> Floats:

@@ -11,7 +11,7 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
 from clwidgets.core.arrays import Floats
-from clwidgets.core.consensus import Ballots
+from clwidgets.core.ballots import Ballots
 from clwidgets.features.encoding import Features
 from clwidgets.inputs.predictions.probabilities import Probabilities
 

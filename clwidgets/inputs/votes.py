@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Ints
-from clwidgets.core.consensus import Ballots
+from clwidgets.core.ballots import Ballots
 from clwidgets.data.alignment import shared_index
 from clwidgets.data.columns import resolve
 from clwidgets.data.containers import as_pandas

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from clwidgets.core.arrays import Floats, Ints
-from clwidgets.core.consensus import annotator_accuracy
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.inputs.votes import Votes
 from clwidgets.labels.target import Target
@@ -22,6 +21,8 @@ def annotators_table(
     votes: Votes, probabilities: Probabilities, codes: Ints, wrong: Floats
 ) -> pd.DataFrame:
     """`wrong` is the chance that each row's class is not the one in `codes`, or NaN if unknown."""
+    from clwidgets.core.consensus import annotator_accuracy
+
     ballots, rows = votes.ballots, np.flatnonzero((codes >= 0) & ~np.isnan(wrong))
     chances = probabilities.take(range(ballots.n_rows)).astype(np.float32)
     chances[rows, codes[rows]] = 0

@@ -12,7 +12,6 @@ import pandas as pd
 from clwidgets.checks import Screening, tables
 from clwidgets.core import joint
 from clwidgets.core.arrays import Floats, Ints, Mask
-from clwidgets.core.consensus import krippendorff_alpha
 from clwidgets.core.findings import Findings
 from clwidgets.core.scores import worst_first
 from clwidgets.data.data import Data
@@ -312,6 +311,8 @@ class Report:
     @cached_property
     def krippendorff_alpha(self) -> float:
         """With `votes=`, how well the annotators agree: 1 is fully, and 0 only as chance would."""
+        from clwidgets.core.consensus import krippendorff_alpha
+
         return krippendorff_alpha(self.cast_votes().ballots)
 
     def cast_votes(self) -> Votes:

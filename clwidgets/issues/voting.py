@@ -9,7 +9,7 @@ import pandas as pd
 
 from clwidgets.core import joint
 from clwidgets.core.arrays import CODE, Floats, Ints, Mask
-from clwidgets.core.consensus import Ballots, class_chances
+from clwidgets.core.ballots import Ballots
 from clwidgets.core.findings import ConsensusFindings, Findings
 from clwidgets.core.margins import rival_classes
 from clwidgets.data.columns import resolve
@@ -26,6 +26,8 @@ DOUBTFUL = 2 / 3
 
 def read_voted_task(X: Any, y: Any, votes: Any, classes: Any, name: str, **others: Any) -> Task:
     """With no y, the labels are for now the consensus of the votes alone."""
+    from clwidgets.core.consensus import class_chances
+
     data, cast = read_cast(X, votes)
     if y is None:
         voted, warnings = read_classes_voted(cast, classes)
@@ -48,6 +50,8 @@ def read_voted_task(X: Any, y: Any, votes: Any, classes: Any, name: str, **other
 
 def weigh_votes(task: Task, predict: Callable[[Task], Predictions]) -> tuple[Task, Predictions]:
     """The task with its final labels, and the chance of each class by the votes and the model."""
+    from clwidgets.core.consensus import class_chances
+
     assert task.votes
     ballots, labels, model = task.votes.ballots, task.labels, None
     found = Predictions(Probabilities(np.empty((0, ballots.n_classes))), task.groups)

@@ -3,7 +3,8 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from clwidgets.core.consensus import Ballots, class_chances, krippendorff_alpha
+from clwidgets.core.ballots import Ballots
+from clwidgets.core.consensus import class_chances, krippendorff_alpha
 
 
 def ballots_of(wide, n_classes):

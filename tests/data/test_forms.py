@@ -137,7 +137,7 @@ def test_an_edit_to_an_array_too_large_to_copy_is_noticed(monkeypatch):
         (CASE.X, WORDS, {"features": [0]}, "not a DataFrame"),
         (CASE.X[1:], WORDS, {}, "X has 299, y has 300"),
         ([[1, 2], [3]], [0, 1], {}, "differ in shape"),
-        ("pets.csv", "pet", {}, "pd.read_csv"),
+        ("pets.csv", "pet", {}, "There is no file or folder"),
         (None, WORDS, {}, "Pass X.*or y_proba"),
     ],
 )
