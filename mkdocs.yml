@@ -12,6 +12,7 @@ nav:
   - Guide:
       - guide/getting-started.md
       - guide/queue.md
+      - guide/map.md
       - guide/fixing.md
       - guide/when-to-stop.md
       - guide/second-round.md

@@ -13,6 +13,7 @@ ON_PUBLIC_DATA = (
     "votes",
     "uncertainty",
     "screening",
+    "map",
     "accuracy",
     "default_model",
     "multilabel",

@@ -44,7 +44,7 @@ __all__ = [
 ]
 
 # Okabe and Ito's colours, which colour-blind people can tell apart.
-_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#7f7f7f")
+_COLOURS = ("#2b83c6", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8a8f98")
 _MARKERS = "os^Dv"
 _MOST_CLASSES_IN_LEGEND = 12
 _MOST_CLASSES_WITH_NUMBERS = 20

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
@@ -5,6 +7,7 @@ from sklearn.naive_bayes import GaussianNB
 
 import clwidgets as clw
 from tests.lesson import CLASSES, NOISE
+from tests.manual import ROOT
 
 pytestmark = pytest.mark.filterwarnings("ignore::clwidgets.LabelWarning")
 
@@ -116,3 +119,8 @@ def test_a_sweep_draws_the_mean_and_the_spread(ax):
 def test_an_unknown_feature_is_refused(report, ax):
     with pytest.raises(clw.InputError, match="Did you mean 'flow_mean'"):
         clw.plots.found_errors(report, TRUE, features=["flowmean", "flow_std"], ax=ax)
+
+
+def test_the_classes_have_the_colours_that_they_have_in_the_lab():
+    palette = (ROOT / "js" / "src" / "palette.ts").read_text(encoding="utf-8")
+    assert tuple(re.findall(r"#\w{6}", palette)) == clw.plots._COLOURS

@@ -15,6 +15,7 @@ from tornado import web
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from clwidgets.app.tabs import Tabs
+from clwidgets.protocol.encoding import detach_buffers
 
 _REFUSAL = "Open the whole address that clwidgets review printed. Its token is new at each start."
 
@@ -111,11 +112,12 @@ class _Socket(WebSocketMixin, WebSocketHandler, _Handler):
 
     def _send(self, message: Any) -> None:
         """From any thread."""
-        self._loop.call_soon_threadsafe(self._write, json.dumps(message))
+        message, buffers = detach_buffers(message)
+        self._loop.call_soon_threadsafe(self._write, *buffers, json.dumps(message))
 
-    def _write(self, text: str) -> None:
+    def _write(self, *frames: bytes | str) -> None:
         # The page asks again for a reply that it has missed.
         with suppress(WebSocketClosedError):
-            self.write_message(text).add_done_callback(
-                lambda sent: sent.cancelled() or sent.exception()
-            )
+            for frame in frames:
+                sending = self.write_message(frame, binary=isinstance(frame, bytes))
+                sending.add_done_callback(lambda sent: sent.cancelled() or sent.exception())

@@ -45,12 +45,26 @@ def compact_features(features: Features, width: int) -> Floats:
         return np.vstack([normalize(rows).astype(np.float32) for rows in reduced])
 
 
-def compact_probabilities(probabilities: Probabilities) -> Floats:
+def leading_components(features: Features, width: int) -> Floats:
+    """(N, up to `width`) The features, with the distances between rows much as they were."""
+    matrix = features.matrix
+    sample = np.random.default_rng(0).permutation(matrix.shape[0])[:SAMPLE_ROWS]
+    if sparse.issparse(matrix):
+        matrix = _dense(matrix, features.n_dense, sample, width)
+    if matrix.shape[1] > width:
+        centred = matrix[sample] - matrix[sample].mean(axis=0)
+        matrix = matrix @ randomized_svd(centred, width, n_iter=1, random_state=0)[2].T
+    return np.asarray(matrix, np.float32)
+
+
+def compact_probabilities(
+    probabilities: Probabilities, width: int = PROBABILITY_COMPONENTS
+) -> Floats:
     """(N, a few) The leading components of their square roots, with a total variance of 1."""
     rows = np.random.default_rng(0).permutation(probabilities.shape[0])[:PROBABILITY_ROWS]
     sample = np.sqrt(probabilities.take(np.sort(rows)).clip(0))
     mean = sample.mean(axis=0)
-    _, lengths, axes = randomized_svd(sample - mean, PROBABILITY_COMPONENTS, random_state=0)
+    _, lengths, axes = randomized_svd(sample - mean, width, random_state=0)
     axes = (axes.T / (np.linalg.norm(lengths) / len(rows) ** 0.5 + 0.01)).astype(np.float32)
     return probabilities.map(lambda block: (np.sqrt(block.clip(0)) - mean).astype("f") @ axes)
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from clwidgets.checks.content import Content
+from clwidgets.core.arrays import Floats
 from clwidgets.lazy import Lazy
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ class Analysis:
 
     content: Content
     neighbours: "Lazy[Neighbours]" = field(default_factory=Lazy)
+    places: Lazy[Floats] = field(default_factory=Lazy)
     error_model: "Lazy[ErrorModel]" = field(default_factory=Lazy)
 
     def after_merge(self, fresh: "Analysis") -> "Analysis":

@@ -28,6 +28,7 @@ from clwidgets.issues.labels.diagnostics import diagnose
 from clwidgets.labels.target import Codes, Target
 from clwidgets.lazy import Lazy
 from clwidgets.models.predicting import TrainingRows
+from clwidgets.progress import Progress, progress_bar
 from clwidgets.wording import counted
 
 if TYPE_CHECKING:
@@ -269,6 +270,31 @@ class Report:
         from clwidgets.features.distances.neighbours import Neighbours
 
         return self.analysis.neighbours.get(lambda: Neighbours(self.encoded))
+
+    @property
+    def map(self) -> pd.DataFrame:
+        """For each row, an `x` and a `y` from 0 to 1, such that rows which are alike lie close.
+
+        It comes from the features, or from the probabilities where there are none. It is computed
+        on first use, and is the same each time. Large distances on it mean little.
+        """
+        with progress_bar("Drawing the map", "step") as progress:
+            return pd.DataFrame(self.places(progress), self.data.index, ["x", "y"], copy=True)
+
+    def places(self, progress: Progress = lambda *_: None) -> Floats:
+        """The array behind `map`."""
+
+        def compute() -> Floats:
+            from clwidgets.features.compact import compact_probabilities, leading_components
+            from clwidgets.features.projection import WIDTH, project
+
+            if self.can_encode and self.data.has_features:
+                content = self.analysis.content
+                if not content.lacks_embeddings and content.features.matrix.shape[1]:
+                    return project(leading_components(content.features, WIDTH), progress)
+            return project(compact_probabilities(self.probabilities, WIDTH), progress)
+
+        return self.analysis.places.get(compute)
 
     @property
     def error_model(self) -> "ErrorModel":

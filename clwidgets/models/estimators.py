@@ -22,6 +22,12 @@ from clwidgets.labels.target import Target
 # Their tags and settings tell what X they can read. Any other estimator gets X as it is.
 KNOWN_LIBRARIES = ("sklearn.", "imblearn.", "lightgbm.", "xgboost.")
 
+_NAME_AN_ENCODER = ' For texts or photographs, encoder="pretrained" gives it numbers.'
+_ENCODE_FIRST = (
+    " For photographs, pass their embeddings as X, or call find_issues with an encoder and "
+    "train on the rows that it does not suspect."
+)
+
 
 class InputTypeError(InputError, TypeError):
     """scikit-learn's conventions ask that a `TypeError` stay one."""
@@ -73,7 +79,9 @@ def own_classes(labels: Target) -> NDArray[Any] | None:
 
 
 @contextmanager
-def explaining_failure(estimator: Any, task: str = "be fitted") -> Iterator[None]:
+def explaining_failure(
+    estimator: Any, task: str = "be fitted", *, takes_encoder: bool = True
+) -> Iterator[None]:
     """Blame the user's estimator, if there is one, for a failure. Each library has its own kind."""
     try:
         yield
@@ -84,8 +92,8 @@ def explaining_failure(estimator: Any, task: str = "be fitted") -> Iterator[None
         cause = error if isinstance(error, ValueError | TypeError) else repr(error)
         raise kind(
             f"{type(estimator).__name__} could not {task}: {cause}\nIf it cannot read X "
-            "as it is, use skrub.tabular_pipeline(your_classifier), or leave estimator out. For "
-            'texts or photographs, encoder="pretrained" gives it numbers.'
+            "as it is, use skrub.tabular_pipeline(your_classifier), or leave estimator out."
+            + (_NAME_AN_ENCODER if takes_encoder else _ENCODE_FIRST)
         ) from error
 
 

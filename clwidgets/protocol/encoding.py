@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-Json: TypeAlias = "bool | int | float | str | list[Json] | dict[str, Json] | None"
+Json: TypeAlias = "bool | int | float | str | bytes | list[Json] | dict[str, Json] | None"
 
 NAME_LENGTH = 120
 
@@ -23,13 +23,23 @@ def to_json(value: Any) -> Json:
         return value.encode(errors="replace").decode()
     if isinstance(value, float):
         return float(value) if math.isfinite(value) else None
-    if value is None or isinstance(value, int):
+    if value is None or isinstance(value, int | bytes):
         return value
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist() if value.dtype.kind in "biu" else to_json(value.tolist())
     if isinstance(value, Mapping):
         return {str(key): to_json(item) for key, item in value.items()}
     return [to_json(item) for item in value]
+
+
+def detach_buffers(message: Mapping[str, Any]) -> tuple[dict[str, Any], list[bytes]]:
+    """A message without the bytes in its result, which it then names, and those bytes."""
+    result = message.get("result")
+    fields = result.items() if isinstance(result, dict) else ()
+    buffers = {name: value for name, value in fields if isinstance(value, bytes)}
+    rest = {name: value for name, value in fields if name not in buffers}
+    detached = {"result": rest, "buffers": list(buffers)} if buffers else {}
+    return {**message, **detached}, list(buffers.values())
 
 
 def to_text(value: object, limit: int = 2_000) -> str:

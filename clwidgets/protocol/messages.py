@@ -17,6 +17,8 @@ class Reply(TypedDict, total=False):
     id: int
     result: Any
     error: str
+    buffers: list[str]
+    """The fields of the result that travel beside it, as bytes."""
     isEarly: bool
     """The request was not served, since an earlier one has yet to arrive."""
 

@@ -13,7 +13,14 @@ from clwidgets.protocol.review import messages as review_messages
 from clwidgets.protocol.review.service import ReviewService
 from clwidgets.protocol.shapes import fields
 
-_PLAIN = {bool: "boolean", int: "number", float: "number", str: "string", NoneType: "null"}
+_PLAIN = {
+    bool: "boolean",
+    int: "number",
+    float: "number",
+    str: "string",
+    bytes: "ArrayBuffer",
+    NoneType: "null",
+}
 _NAMED = {
     name: shape
     for module in (messages, review_messages, noise_messages)

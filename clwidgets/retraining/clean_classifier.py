@@ -104,7 +104,7 @@ class CleanClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
         if weights is not None:
             kept_weights = weights[kept] * (1 if kept_weights is None else kept_weights)
         self._classes, codes = np.asarray(own_classes(report.labels)), report.labels.codes[kept]
-        with explaining_failure(model):
+        with explaining_failure(model, takes_encoder=False):
             self._fitted = fit_classifier(
                 model, take_rows(X, kept), codes, self._classes, kept_weights
             )
@@ -130,7 +130,7 @@ class CleanClassifier(ClassifierMixin, MetaEstimatorMixin, BaseEstimator):
             groups = fold_groups(copy_groups(find_copies(read_data(X), labels)))
         prepared = PreparedModel(model, X, classes=own_classes(labels))
         options = {"n_jobs": self.n_jobs, "random_state": self.random_state, "weights": weights}
-        with explaining_failure(model):
+        with explaining_failure(model, takes_encoder=False):
             predictions = cross_predict(prepared, labels, groups, cv=self.cv, **options)
         task = Task(Data(index), labels, None, groups, False, labels.format.reading.warnings)
         return report_on_labels(task, predictions, self.method, "normalized_margin")

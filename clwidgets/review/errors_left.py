@@ -1,6 +1,6 @@
 """An estimate of the wrong labels among the rows that nobody has looked at."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -63,6 +63,7 @@ class Remaining:
 
 @dataclass(frozen=True)
 class _SpotCheck:
+    uid: str
     sample: Ints
     population: Mask
     codes: Ints
@@ -83,6 +84,10 @@ class ErrorsLeft:
         checks = self._checks()
         return checks[-1].sample if checks else np.empty(0, np.intp)
 
+    def latest_draw(self) -> str | None:
+        checks = self._checks()
+        return checks[-1].uid if checks else None
+
     def remaining(self, ranking: Ranking) -> Remaining:
         checks = self._checks()
         while checks and self._store.state.awaits_check(checks[-1].sample).any():
@@ -102,7 +107,7 @@ class ErrorsLeft:
             if uid not in self._spot_checks and store.is_unchanged_since(number):
                 then = store.state_before(number)
                 sample = store.positions_of(number)
-                self._spot_checks[uid] = _SpotCheck(sample, self.unchecked(then), then.codes)
+                self._spot_checks[uid] = _SpotCheck(uid, sample, self.unchecked(then), then.codes)
         uids = (store.log.actions[number].uid for number in draws)
         return [self._spot_checks[uid] for uid in uids if uid in self._spot_checks]
 
@@ -176,7 +181,5 @@ def _pooled(checks: list[_SpotCheck]) -> _SpotCheck:
         is_untouched = not differs(earlier.codes[left], pooled.codes[left]).any()
         if not (np.array_equal(left, pooled.population) and is_untouched):
             break
-        pooled = _SpotCheck(
-            np.append(earlier.sample, pooled.sample), earlier.population, earlier.codes
-        )
+        pooled = replace(earlier, sample=np.append(earlier.sample, pooled.sample))
     return pooled

@@ -245,12 +245,13 @@ class Review:
         ----------
         rows : index labels, mask or str, optional
             The rows to list first. The named lists are "queue", "suspected", "unflagged",
-            "uncounted", "unlabelled", "spot_check", "duplicates", "leaks", "outliers" and "all".
+            "uncounted", "unlabelled", "unreadable", "spot_check", "duplicates", "leaks",
+            "outliers" and "all".
         label : class, optional
-            Keep the rows with this given label.
+            Keep the rows that have this label now, after any decision.
         decision : str, optional
             "accept", "reject", "relabel", "exclude", "unsure", "undecided", "decided" or
-            "conflict".
+            "conflict"; or by what became of the label, "changed" or "kept".
         where : dict, optional
             `{column: value}`. A list means any of its values, None a missing value, and a
             `pd.Interval` or `pd.Period` a range.
@@ -465,6 +466,11 @@ class Review:
             labels = session.report.labels.decode(session.store.state.codes[sample])
             table = table.assign(label=labels, inclusion_probability=inclusion)
             return tables.beside_columns(table, session.listing.columns, sample)
+
+    def drop_spot_check(self) -> None:
+        """Give up the last spot check, which must be your own. The decisions made in it stay."""
+        with self.session.working() as session:
+            session.drop_spot_check()
 
     def remaining(self) -> Remaining:
         """How many wrong labels are left among the unchecked rows.

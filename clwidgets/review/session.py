@@ -184,6 +184,16 @@ class ReviewSession:
         self.listing.select("spot_check")
         return len(sample) / len(population)
 
+    def drop_spot_check(self, uid: str | None = None) -> None:
+        if uid in self.store.log.numbers:
+            return
+        draw = self.errors_left.latest_draw()
+        if draw is None:
+            raise InputError("There is no spot check to drop.")
+        if self.store.author.next_to("undo", draw) is None:
+            raise InputError("Only the reviewer who drew this spot check can drop it.")
+        self.step("undo", uid, draw)
+
     def rescore(self, **choices: Any) -> None:
         original = self.store.original_report
         if not isinstance(original, MultilabelReport):

@@ -8,7 +8,8 @@ import anywidget
 import traitlets
 from IPython.display import display
 
-from clwidgets.protocol.messages import Events
+from clwidgets.protocol.encoding import detach_buffers
+from clwidgets.protocol.messages import Events, Reply
 from clwidgets.protocol.service import Service
 from clwidgets.widgets.outputs import with_summary
 
@@ -33,7 +34,7 @@ class Widget(anywidget.AnyWidget):
         # The id goes out with the first state: the page needs it when it can hear no update.
         comm_id = uuid.uuid4().hex
         super().__init__(model_id=comm_id, _comm_id=comm_id, _kind=kind, **traits)
-        self.on_msg(lambda _widget, message, _buffers: service.answer(message, self.send))
+        self.on_msg(lambda _widget, message, _buffers: service.answer(message, self._answer))
         self._summarise()
 
     def _static_html(self) -> str:
@@ -57,6 +58,9 @@ class Widget(anywidget.AnyWidget):
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}>"
+
+    def _answer(self, reply: Reply) -> None:
+        self.send(*detach_buffers(reply))
 
     def _emit(self, events: Events) -> None:
         self.send({"events": events})

@@ -7,9 +7,11 @@ The code above a page's picture is run in JupyterLab. Then come the clicks that 
 
 import sys
 import tempfile
+from io import BytesIO
 from pathlib import Path
 
 from PIL import Image
+from playwright.sync_api import expect
 
 import clwidgets as clw
 from tests.app.commands import started
@@ -24,6 +26,11 @@ import os, warnings, clwidgets
 os.environ["JUPYTERHUB_USER"] = {REVIEWER!r}
 warnings.simplefilter("ignore", clwidgets.LabelWarning)
 """
+MAIN_PATH = """
+tickets, true_team = clwidgets.datasets.make_routed_tickets()
+review = clwidgets.Review(clwidgets.find_issues(tickets, "team"))
+review
+"""
 
 
 def accept(screen, n_rows):
@@ -37,7 +44,12 @@ def getting_started(screen):
 
 def queue(screen):
     screen.matrix.get_by_role("gridcell", name="given delivery, likely returns").click()
-    screen.expect_text("Given delivery, likely returns")
+    screen.expect_text("Given delivery, suggested returns")
+
+
+def map_(screen):
+    screen.drag_on_map((0.05, 0.45), (0.05, 0.8), (0.35, 0.8), (0.35, 0.45))
+    screen.expect_text("On the map")
 
 
 def fixing(screen):
@@ -46,6 +58,8 @@ def fixing(screen):
 
 def when_to_stop(screen):
     screen.expect_text("95% interval")
+    screen.start().press("End", "r")
+    screen.expect_text("The result of the spot check")
 
 
 def second_round(screen):
@@ -54,25 +68,25 @@ def second_round(screen):
 
 
 def classes(screen):
-    screen.button("Classes").click()
+    screen.tab("Classes").click()
     screen.widget.get_by_role("list", name="Overlapping pairs").get_by_role("button").first.click()
     screen.expect_text("Between shipping and delivery")
 
 
 def copies(screen):
-    screen.button("Lists").click()
+    screen.tab("Lists").click()
     screen.widget.get_by_role("list", name="Lists").get_by_role("button", name="Copies").click()
     screen.expect_text("rows are the same or nearly")
 
 
 def sources(screen):
-    screen.button("Columns").click()
+    screen.tab("Columns").click()
     screen.widget.get_by_role("list", name="Columns").get_by_role("button", name="desk").click()
     screen.widget.get_by_role("list", name="Values of desk").get_by_role("button").first.click()
 
 
 def votes(screen):
-    screen.button("Annotators").click()
+    screen.tab("Annotators").click()
     screen.expect_text("annotator 8")
 
 
@@ -124,7 +138,8 @@ def capture_notebook(lab, browser, page):
     cells = [cell.strip() for cell in (SETUP, *examples(above_the_picture))]
     with lab.open(browser, cells, width=WIDTH, height=HEIGHT, scale=SCALE) as notebook:
         screen = Screen(notebook.page)
-        part = globals()[page.stem.replace("-", "_")](screen)
+        name = page.stem.replace("-", "_")
+        part = (globals().get(name) or globals()[f"{name}_"])(screen)
         save(part or screen.widget, page.stem)
 
 
@@ -143,11 +158,53 @@ def capture_command(browser, folder):
         save(screen.page.locator("body"), "command")
 
 
+def capture_main_path(lab, browser):
+    """The README's animation. The answers are simulated from the tickets' true teams."""
+    cells = [SETUP.strip(), MAIN_PATH.strip()]
+    with lab.open(browser, cells, width=WIDTH, height=HEIGHT) as notebook:
+        screen, frames, durations = Screen(notebook.page).start(), [], []
+        truth = notebook.value("true_team.tolist()")
+
+        def show(milliseconds):
+            screen.page.mouse.move(0, 0)
+            screen.page.wait_for_timeout(400)
+            frames.append(Image.open(BytesIO(screen.widget.screenshot())).convert("RGB"))
+            durations.append(milliseconds)
+
+        def answer():
+            row = int(screen.detail.get_by_role("heading", level=2).inner_text().split()[1])
+            screen.actions.get_by_role("button", name=truth[row]).click()
+            expect(screen.status).to_have_text("Saved")
+            show(1000)
+
+        screen.expect_text("Start with the top row")
+        show(3000)
+        for _ in range(3):
+            answer()
+        notebook.execute("for _ in range(8): review.record(true_team[review.queue(25).index])")
+        screen.button("Check 50 changes").wait_for()
+        show(3000)
+        screen.button("Check 50 changes").click()
+        screen.expect_text("Which label is right?")
+        show(2500)
+        notebook.execute("review.record(true_team[review.selection.index])")
+        screen.button("Apply to").first.wait_for()
+        show(3000)
+        screen.button("Apply to").first.click()
+        screen.button("Count the errors left").first.wait_for()
+        show(4000)
+    first, *rest = (frame.quantize(64, Image.Quantize.MAXCOVERAGE, kmeans=3) for frame in frames)
+    path = Path(__file__).with_name("main-path.gif")
+    first.save(path, save_all=True, append_images=rest, duration=durations, loop=0)
+
+
 def main(names):
     pages = {page.stem: page for page in GUIDE}
     with tempfile.TemporaryDirectory() as home, chromium() as browser, jupyter(Path(home)) as lab:
-        for name in names or pages:
-            if name == "command":
+        for name in names or [*pages, "main-path"]:
+            if name == "main-path":
+                capture_main_path(lab, browser)
+            elif name == "command":
                 capture_command(browser, Path(home))
             else:
                 capture_notebook(lab, browser, pages[name])

@@ -8,8 +8,8 @@ export interface Model {
   set(name: string, value: unknown): void;
   save_changes(): void;
   send(content: Request): void;
-  on(name: string, callback: (message: Incoming) => void): void;
-  off(name: string, callback: (message: Incoming) => void): void;
+  on(name: string, callback: Listener): void;
+  off(name: string, callback: Listener): void;
   widget_manager?: { get_model(id: unknown): Promise<HostModel>; kernel?: Kernel | null };
 }
 
@@ -30,6 +30,7 @@ interface Comm {
 }
 
 type Incoming = Reply & { events?: Events };
+type Listener = (message: Incoming, buffers?: DataView[]) => void;
 
 export type Method = keyof Methods;
 export type Params<M extends Method> = Methods[M]["params"];
@@ -55,6 +56,16 @@ export function uniqueId(): string {
   // crypto.randomUUID is missing on plain-HTTP servers.
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/** Puts back the fields that travelled as bytes. A copy of each is aligned for any typed array. */
+function resultOf({ result, buffers: names }: Reply, buffers: DataView[]): unknown {
+  if (!names) return result;
+  const fields = buffers.map(({ buffer, byteOffset, byteLength }, place) => [
+    names[place],
+    buffer.slice(byteOffset, byteOffset + byteLength),
+  ]);
+  return { ...(result as object), ...Object.fromEntries(fields) };
 }
 
 export class Bridge {
@@ -130,7 +141,7 @@ export class Bridge {
     for (const cleanup of this.#cleanups) cleanup();
   }
 
-  #listen(event: string, callback: (message: Incoming) => void): void {
+  #listen(event: string, callback: Listener): void {
     this.#model.on(event, callback);
     this.#cleanups.push(() => this.#model.off(event, callback));
   }
@@ -173,7 +184,7 @@ export class Bridge {
     }
   }
 
-  #receive = (message: Incoming): void => {
+  #receive = (message: Incoming, buffers: DataView[] = []): void => {
     for (const listener of this.#listeners) listener(message);
     if (message.view !== this.#view || message.id === undefined) return;
     this.#hasHeard = true;
@@ -183,7 +194,7 @@ export class Bridge {
     if (message.isEarly || this.#waiting.has(message.id - 1)) this.#resendAll();
     else {
       this.#waiting.delete(message.id);
-      if (message.error === undefined) request.resolve(message.result as never);
+      if (message.error === undefined) request.resolve(resultOf(message, buffers) as never);
       else request.reject(new Error(message.error));
     }
     this.#watch(PATIENCE_MS);

@@ -53,6 +53,26 @@ class Screen:
     def button(self, name):
         return self.widget.get_by_role("button", name=name)
 
+    def tab(self, name):
+        return self.widget.get_by_role("tab", name=name)
+
+    def open_map(self):
+        self.tab("Map").click()
+        canvas = self.widget.get_by_role("img", name="Map of the rows")
+        expect(canvas).to_be_visible(timeout=90_000)
+        return canvas
+
+    def drag_on_map(self, *path):
+        """Through places in `report.map`'s own units, as the whole map shows them."""
+        box, mouse = self.open_map().bounding_box(), self.page.mouse
+        scale = min(box["width"], box["height"]) - 24
+        middle = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        for step, (x, y) in enumerate(path):
+            mouse.move(middle[0] + (x - 0.5) * scale, middle[1] - (y - 0.5) * scale, steps=3)
+            if step == 0:
+                mouse.down()
+        mouse.up()
+
     def names(self):
         return [int(name) for name in self.rows.locator("td:nth-child(2)").all_inner_texts()]
 

@@ -165,7 +165,7 @@ def test_a_menu_keeps_the_keys_only_when_reached_by_keyboard(show_review, laptop
         screen.expect_saved(decided)
     screen.expect_names(listed[:10])
 
-    screen.press("/", "Shift+Tab", "a")
+    screen.press("/", "Shift+Tab", "c")
     screen.expect_names(listed[:3])
     with laptop.busy():
         screen.press("ArrowUp", "ArrowUp")

@@ -77,7 +77,7 @@ def decide_rows(page, home):
     """The review's main path. Returns its screen."""
     screen = Screen(page, page.locator(".clwidgets").first)
     screen.matrix.get_by_role("gridcell", name="given cat, likely bird").click()
-    screen.expect_text("Given cat, likely bird")
+    screen.expect_text("Given cat, suggested bird")
     listed = screen.names()
     screen.start().press("a")
     screen.actions.get_by_role("button", name="Keep cat").click()
@@ -130,7 +130,7 @@ def test_they_work_in_marimo_edit_which_clips_the_output(browser, tmp_path):
     with marimo_edit(browser, tmp_path) as (page, _):
         screen = decide_rows(page, tmp_path)
         screen.matrix.get_by_role("gridcell", name="given cat, likely cat").click()
-        screen.expect_text("Given cat, likely cat")
+        screen.expect_text("Given cat, suggested cat")
         screen.start().expect_to_follow("r" * 12 + "j" * 10 + "k" * 14)
         screen.expect_saved(15)
         edit_noise(page)

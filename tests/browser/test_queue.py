@@ -116,10 +116,10 @@ def test_rows_have_a_rank_until_suspects_that_were_decided_give_them_a_chance(
     assert serious_findings(laptop.page) == []
 
     laptop.execute("review.sort(); review.filter(decision='undecided')")
-    expect(screen.table.get_by_role("columnheader", name="P(error)")).to_be_visible()
+    expect(screen.table.get_by_role("columnheader", name="Suspicion")).to_be_visible()
     chances = screen.rows.locator(".chance").all_inner_texts()
     assert max(int(text.split("%")[0]) for text in chances) < 25
-    expect(screen.detail).to_contain_text(re.compile(r"Chance of an error: \d+%.*the threshold"))
+    expect(screen.detail).to_contain_text(re.compile(r"Chance of an error: \d+%"))
 
     message.get_by_role("button", name="Start a spot check").click()
     screen.button("Draw the sample").click()

@@ -16,12 +16,12 @@ def test_click_sort_accept_reject_restart_and_find_both(open_notebook):
     rows = notebook.value("review.report.cell('cat', 'bird').index.tolist()")
     by_weight = notebook.value(f"pets.loc[{rows}].sort_values('weight').index.tolist()")
     screen.expect_text("Saves to pet.review.db")
-    screen.expect_text("Is the given label right?")
+    screen.expect_text("Start with the top row")
 
     def open_cell():
         name = f"given cat, likely bird: {len(rows)} rows"
         screen.matrix.get_by_role("gridcell", name=name).click()
-        screen.expect_text("Given cat, likely bird")
+        screen.expect_text("Given cat, suggested bird")
         screen.table.get_by_role("button", name="weight").click()
         screen.expect_names(by_weight[:10])
 
@@ -53,12 +53,13 @@ def test_the_matrix_explains_and_lists_by_mouse_and_keyboard(show_review, laptop
     )
     screen.expect_text(f"· {joint[0][0]} rows")
     screen.press("ArrowDown", "Enter")
-    screen.expect_text("Given cat, likely bird")
+    screen.expect_text("Given cat, suggested bird")
     assert len(laptop.value(LISTED)) == joint[1][0]
     screen.matrix.get_by_role("rowheader", name="dog").click()
     screen.expect_text(f"· {sum(joint[2])} rows")
     screen.matrix.get_by_role("columnheader", name="cat").click()
     screen.expect_text(f"· {sum(line[1] for line in joint)} rows")
+    screen.button("Show the method").click()
     screen.button("in no cell").click()
     screen.expect_text(f"· {laptop.value('len(review.report.uncounted)')} rows")
 
@@ -98,7 +99,7 @@ def test_every_decision_by_keyboard_alone(show, laptop, serious_findings):
     screen.expect_current(screen.names()[5])
 
     screen.press("?")
-    expect(screen.dialog).to_contain_text("Accept the suggested label")
+    expect(screen.dialog).to_contain_text("Change to the suggested label")
     screen.press("a", "Escape", "/")
     keyboard.type("p120")
     screen.expect_names([120])
@@ -172,7 +173,7 @@ ipywidgets.Tab([ipywidgets.HBox([matrix, table])])""",
     outputs = notebook.page.locator(".jp-OutputArea-output")
     boxed, alone = (Screen(notebook.page, outputs.nth(n).locator(".clwidgets")) for n in (0, 1))
     boxed.matrix.get_by_role("gridcell", name="given dog, likely cat").click()
-    boxed.expect_text("Given dog, likely cat")
+    boxed.expect_text("Given dog, suggested cat")
     expect(boxed.table).to_have_count(1)
     n_rows = notebook.value("len(review.report.cell('dog', 'cat'))")
     assert notebook.value("heard") == [["dog", "cat", n_rows]]
@@ -188,7 +189,7 @@ ipywidgets.Tab([ipywidgets.HBox([matrix, table])])""",
     expect(boxed.table.get_by_role("columnheader", name="Decision")).to_be_in_viewport(ratio=0.99)
 
     alone.matrix.get_by_role("gridcell", name="given cat, likely cat").click()
-    alone.expect_text("Given cat, likely cat")
+    alone.expect_text("Given cat, suggested cat")
 
 
 ITEMS = """
@@ -236,12 +237,14 @@ def test_a_spot_check_is_blind_and_ends_in_an_interval(show_review, laptop):
     screen.button("50 rows").click()
     screen.button("Draw the sample").click()
     screen.expect_text("A random sample")
-    expect(screen.widget.get_by_text(re.compile("Suggested|Change to|threshold"))).to_have_count(0)
+    expect(screen.widget.get_by_text(re.compile("Suggested$|Change to|threshold"))).to_have_count(0)
     screen.press("a")
     for row in laptop.value(LISTED):
         screen.expect_current(row)
         screen.press("r")
     screen.expect_text("95% interval, 50 checked")
+    low, high = laptop.value("[review.remaining().low, review.remaining().high]")
+    expect(screen.end).to_contain_text(f"Between {low} and {high} errors")
 
 
 THOUSAND = """
@@ -263,13 +266,13 @@ def test_a_thousand_classes_stay_clickable(show_review, laptop, serious_findings
     screen.widget.get_by_role("combobox", name="Find a class").fill("555")
     screen.press("Enter")
     screen.matrix.get_by_role("gridcell", name="given kind 555, likely kind 555: 8 rows").click()
-    screen.expect_text("Given kind 555, likely kind 555")
+    screen.expect_text("Given kind 555, suggested kind 555")
 
-    screen.button("Map").click()
+    screen.button("Overview").click()
     screen.widget.locator("canvas").click(position={"x": 0.705 * 220, "y": 0.035 * 220})
     screen.button("Zoom in").click()
     screen.expect_text("333 classes around the selection")
-    screen.button("Matrix").click()
+    screen.button("Overview").click()
     expect(screen.matrix.get_by_role("gridcell", selected=True)).to_have_accessible_name(name)
     assert serious_findings(laptop.page) == []
 

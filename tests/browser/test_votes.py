@@ -18,7 +18,7 @@ def test_the_votes_show_and_an_annotators_cell_lists_its_rows(
     for name in laptop.value(f"votes.annotator[votes.item == {screen.names()[0]}].tolist()"):
         expect(screen.detail.get_by_role("list", name="Votes")).to_contain_text(name)
 
-    screen.button("Annotators").click()
+    screen.tab("Annotators").click()
     lines = screen.widget.get_by_role("table", name="Annotators").get_by_role("row")
     expect(lines.nth(1)).to_contain_text("annotator 8")
     expect(lines.last).to_have_text("<b>new</b>5too few votes")
@@ -33,7 +33,7 @@ def test_the_votes_show_and_an_annotators_cell_lists_its_rows(
     )
     matrix = screen.widget.get_by_role("grid", name="Confusion matrix")
     matrix.get_by_role("gridcell", name=f"voted delivery, likely returns: {n_rows} rows").click()
-    screen.expect_text("annotator 8: voted delivery, likely returns")
+    screen.expect_text("annotator 8: voted delivery, suggested returns")
     assert laptop.value("len(review.selection)") == n_rows
     screen.start().press("l", *"deliv", "Enter")
     expect(matrix.get_by_role("gridcell", selected=True)).to_have_text(str(n_rows - 1))

@@ -91,7 +91,7 @@ def test_many_fields_show_together(show_review):
 
 def test_a_column_is_filtered_by_a_value(show_review, laptop, serious_findings):
     screen = show_review("review = review_of(pets.assign(sex=['Male', 'Female', None] * 100), p)")
-    screen.button("Columns").click()
+    screen.tab("Columns").click()
     screen.widget.get_by_role("list", name="Columns").get_by_role("button", name="sex").click()
     screen.widget.get_by_role("button", name=re.compile("^Male")).click()
     screen.expect_text("· 100 rows")
@@ -107,7 +107,7 @@ def test_a_column_is_filtered_by_a_value(show_review, laptop, serious_findings):
 
 def test_the_columns_say_how_the_model_read_them(show_review):
     screen = show_review("review = clw.Review(clw.find_issues(pets, 'pet', features=['weight']))")
-    screen.button("Columns").click()
+    screen.tab("Columns").click()
     screen.expect_text("The model saw 1 of 4 columns")
     columns = screen.widget.get_by_role("list", name="Columns")
     expect(columns.get_by_role("button", name="weight")).to_contain_text("number")

@@ -30,11 +30,15 @@ def test_the_consensus_is_the_given_label_and_the_features_improve_it(report):
     )
 
 
-def test_the_close_calls_are_suspected_and_counted_under_their_runner_up(report):
+def test_the_close_calls_are_suspected_and_counted_under_their_runner_up():
+    # With a few dozen errors in all, chance would decide the last comparison.
+    tickets, votes, truth = clw.datasets.make_voted_tickets(2000)
+    report = clw.find_issues(tickets, votes=votes)
     issues, joint = report.issues, report.confident_joint.to_numpy()
     assert (issues.given_label != issues.suggested_label).all()
     assert len(issues) == joint.sum() - joint.trace() > 0
-    assert n_wrong(issues.given_label) / len(issues) > 3 * n_wrong(report.consensus.label) / 300
+    is_wrong = report.consensus.label != truth
+    assert is_wrong[issues.index].mean() > 3 * is_wrong.mean()
 
 
 def test_nothing_is_suspected_where_all_agree():

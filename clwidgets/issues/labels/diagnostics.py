@@ -88,8 +88,8 @@ def warn_of_quantity(findings: Findings, labels: Target) -> list[str]:
         Message(
             f"The labels are {len(values):,} numbers from {values.min():,.0f} to "
             f"{values.max():,.0f}, each read as a class, but the model misses them as it would a "
-            "count or a measurement. The flags mean nothing for such a quantity: group it into a "
-            "few ranges.",
+            "count or a measurement. The suggestions mean nothing for such a quantity: group "
+            "it into a few ranges.",
             "If the numbers are classes, list them in",
             "classes",
         )
@@ -128,7 +128,7 @@ def _warn_of_model(findings: Findings, labels: Target, predicted: Ints) -> list[
         ]
     return [
         f"The model is near chance: it agrees with {findings.agreement:.0%} of labels, and "
-        f"guessing would agree with {chance:.0%}. Its flags say little "
+        f"guessing would agree with {chance:.0%}. Its doubts say little "
         "about the labels. Try better features or a stronger model, and check that the rows of the "
         "labels are in the same order as the rest."
     ]
@@ -154,11 +154,13 @@ def _warn_of_unknown(
     scored = labels.codes[~np.isnan(findings.quality)] if len(unpredicted) else unpredicted
     is_withheld = ~np.isin(unpredicted, scored)
     sentences = {
-        "Too few rows to check, so left unflagged and unscored: class {}.": too_small,
-        "The model never predicts class {}, so its rows are left unflagged and unscored.": (
+        "Too few rows to check, so left unscored: class {}.": too_small,
+        "The model never predicts class {}, so its rows are left unchecked.": (
             unpredicted[is_withheld]
         ),
-        "The model never predicts class {}, so its flags are doubtful.": unpredicted[~is_withheld],
+        "The model never predicts class {}, so its suspected rows may well be right.": unpredicted[
+            ~is_withheld
+        ],
     }
     found = [text.format(_named(labels, codes)) for text, codes in sentences.items() if len(codes)]
     advice = "Look at those rows yourself, add more of them, or merge their classes with others."
@@ -170,7 +172,7 @@ def _warn_of_unused(findings: Findings, labels: Target) -> list[str]:
         return []
     return [
         f"No row is labelled {_named(labels, unused)}, so that class cannot be checked: rows that "
-        "belong to it may go unflagged. Label some of them, or leave the class out."
+        "belong to it may go unsuspected. Label some of them, or leave the class out."
     ]
 
 
@@ -192,6 +194,6 @@ def _warn_of_losses(findings: Findings, labels: Target) -> list[str]:
         for code in losing[np.argsort(-share[losing], kind="stable")]
     )
     return [
-        f"Much of a class is flagged: {joined(each, len(losing))}. Models doubt rare and hard "
+        f"Much of a class is suspected: {joined(each, len(losing))}. Models doubt rare and hard "
         "classes even where the labels are right, so look at these rows before you drop them."
     ]

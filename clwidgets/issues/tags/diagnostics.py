@@ -24,7 +24,7 @@ def warn_of_unchecked_tags(findings: TagFindings, tags: Target) -> list[str]:
     if unchecked := [tags.classes[code] for code in findings.unchecked]:
         warnings.append(
             f"The tag {listed(unchecked, 10)} has too few rows to check, or the model never "
-            "predicts it, so it is left out of the flags and the scores. Look at its rows yourself."
+            "predicts it, so it is left unchecked. Look at its rows yourself."
         )
     is_constant = findings.is_checked & (findings.sizes == 0).any(axis=1)
     if constant := [tags.classes[code] for code in np.flatnonzero(is_constant)]:
@@ -58,5 +58,5 @@ def _warn_of_model(findings: TagFindings, histogram: Ints) -> list[str]:
     return [
         f"The model is {'near chance' if skill < NEAR_CHANCE else 'weak'}: its mean ROC AUC over "
         f"the tags is {skill:.2f}. It cannot tell noise from its own mistakes, so few rows are "
-        "flagged, and many wrong tags may remain. Try better features or a stronger model."
+        "suspected, and many wrong tags may remain. Try better features or a stronger model."
     ]

@@ -94,6 +94,7 @@ class LabRow(TypedDict):
 
 class LabPage(TypedDict):
     cell: JointCell | None
+    flipped: int
     total: int
     start: int
     size: int

@@ -49,8 +49,15 @@ class LabRows:
         positions = listed(trial, cell)
         start = max(0, min(offset, len(positions) - 1)) // _PAGE_SIZE * _PAGE_SIZE
         rows = [self._row(trial, position) for position in positions[start : start + _PAGE_SIZE]]
-        total = len(positions)
-        return {"cell": cell, "total": total, "start": start, "size": _PAGE_SIZE, "rows": rows}
+        is_flipped = trial.truth.codes[positions] != trial.report.labels.codes[positions]
+        return {
+            "cell": cell,
+            "total": len(positions),
+            "flipped": int(is_flipped.sum()),
+            "start": start,
+            "size": _PAGE_SIZE,
+            "rows": rows,
+        }
 
     def explain(self, trial: Trial, position: int) -> Explanation:
         report, codes = trial.report, trial.report.labels.codes

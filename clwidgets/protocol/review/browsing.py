@@ -5,7 +5,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from clwidgets.core.arrays import Ints
-from clwidgets.errors import InputError
+from clwidgets.errors import InputError, reword
 from clwidgets.protocol.messages import Joint
 from clwidgets.protocol.review import messages, status
 from clwidgets.protocol.review.messages import (
@@ -59,6 +59,10 @@ class BrowsingService(Service):
             if "seen" in params:
                 self._keep_on_screen(params["seen"])
             return super()._call(method, params)
+
+    def _warning(self, message: str) -> str:
+        """The cell's own output has the advice that names an option of Python's."""
+        return self._word(reword(message, {}))
 
     def _prepare(self) -> None:
         """Before the list is read, for a service that has a say in it."""
@@ -146,6 +150,26 @@ class BrowsingService(Service):
         return self._shown.joint.overview(top, left, span)
 
     @request
+    def map_points(self) -> messages.MapPoints:
+        """The first request starts the work, in the background."""
+        return self._shown.map.points()
+
+    @request
+    def map_colours(self, by: messages.Colouring) -> messages.MapColours:
+        if isinstance(by, int):
+            check_range("column", [by], self._session.listing.columns.shape[1])
+        return self._shown.map.colours(by)
+
+    @request
+    def map_item(self, point: int) -> messages.MapItem:
+        return self._shown.map.item(point)
+
+    @request
+    def lasso(self, seen: Seen, outline: list[tuple[float, float]]) -> Snapshot:
+        self._session.listing.lasso(self._shown.map.inside(outline))
+        return self._snapshot(seen)
+
+    @request
     def around(self, seen: Seen, given: int, likely: int, select: bool) -> Snapshot:
         """Bring a cell into the window on the joint."""
         if select:
@@ -228,7 +252,7 @@ class BrowsingService(Service):
             cursor = offset if is_in_place else self._first_waiting()
         held = self._positions(seen["positions"] if is_current else [])
         snapshot: Snapshot = {
-            "status": status.status(session, self._word),
+            "status": status.status(session, self._warning),
             "listing": status.listing(session),
             "showsRows": self.shows_rows,
             "verdicts": shown.rows.verdicts(held),

@@ -9,9 +9,13 @@ from clwidgets.review.storage import records
 Label: TypeAlias = list[int]
 """The classes that make up a label: none or one, or any number of tags."""
 Decision: TypeAlias = records.Decision
-DecisionFilter: TypeAlias = Decision | Literal["undecided", "decided", "conflict"]
+DecisionFilter: TypeAlias = (
+    Decision | Literal["undecided", "decided", "changed", "kept", "conflict"]
+)
 Step: TypeAlias = Literal["undo", "redo"]
-Scope: TypeAlias = Literal[listing.NamedScope, "cell", "pair", "tag", "votes", "chosen", "similar"]
+Scope: TypeAlias = Literal[
+    listing.NamedScope, "cell", "pair", "tag", "votes", "chosen", "lasso", "similar"
+]
 ScreenedList: TypeAlias = screened.ScreenedList
 NamedSort: TypeAlias = listing.NamedSort
 Sort: TypeAlias = NamedSort | int | None
@@ -76,6 +80,7 @@ class Totals(TypedDict):
     suspected: int
     unlabelled: int
     uncounted: int
+    unreadable: int
     agreement: float
 
 
@@ -361,6 +366,7 @@ class Status(TypedDict):
     """What "Saved" leaves open on this host."""
     conflicts: int
     next: NextSteps
+    lastAction: str
     warnings: list[str]
     falseAlarms: int
     """The suspects that proved right, if so many that there may be nothing to find; else 0."""
@@ -443,3 +449,31 @@ class Overview(TypedDict):
     span: int
     step: int
     cells: list[Confusion]
+
+
+Colouring: TypeAlias = Literal["label", "suggested", "suspicion", "decision"] | int
+"""Or the number of one of the user's columns."""
+
+
+class MapPoints(TypedDict):
+    progress: float
+    places: NotRequired[bytes]
+    """An x and a y from 0 to 1 for each point that is drawn, as float32."""
+
+
+class MapColours(TypedDict):
+    by: Colouring
+    groups: bytes
+    """For each point, as int16, its place among the `names`, or -1."""
+    lit: bytes
+    """For each point, 0 if a list has been chosen that lacks its row."""
+    names: list[str]
+    regions: list[tuple[str, float, float]]
+    """A name and where to write it, the largest region first."""
+
+
+class MapItem(TypedDict):
+    position: int
+    name: str
+    text: str
+    label: Label

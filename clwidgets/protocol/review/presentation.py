@@ -18,6 +18,7 @@ from clwidgets.protocol.review.panels.classes import ClassFigures
 from clwidgets.protocol.review.panels.columns import ColumnSlices
 from clwidgets.protocol.review.panels.joint import WHOLE_UP_TO, JointPieces, tag_counts
 from clwidgets.protocol.review.panels.lists import ScreenedLists
+from clwidgets.protocol.review.panels.map import RowMap
 from clwidgets.protocol.review.pictures import Pictures
 from clwidgets.protocol.review.rows import Rows
 from clwidgets.review.proposals import SAMPLE_SIZE
@@ -43,10 +44,11 @@ class Presentation:
         self.classes_key = zlib.crc32(ascii(self._session.report.classes).encode())
         self.rows = Rows(review)
         self.pictures = review.images and Pictures(review.images, self._session.report.train)
-        self.lists = ScreenedLists(self._session.report)
+        self.lists = ScreenedLists(self._session)
         self.slices = ColumnSlices(self._session)
         self.classes = ClassFigures(self._session)
         self.similar = SimilarRows(self._session, self.rows)
+        self.map = RowMap(self._session, self.rows)
         self.offers: dict[str, Offer] = {}
 
     @cached_property

@@ -16,7 +16,7 @@ from clwidgets.review.review import Review
 from clwidgets.review.shown import MOST_COLUMNS, text_columns
 from clwidgets.review.storage.records import DECISIONS
 
-_ROWS_A_PAGE, _TILES_A_PAGE = 10, 12
+_ROWS_A_PAGE, _TILES_A_PAGE = 10, 8
 _CHARACTERS_A_ROW = 5_000
 _LONGEST_CELL = 200
 

@@ -19,7 +19,7 @@ from clwidgets.protocol.review.presentation import Offer
 from clwidgets.protocol.service import Emit, request
 from clwidgets.review.decisions import copies
 from clwidgets.review.lists.tags import decided_tags
-from clwidgets.review.proposals import SAMPLE_SIZE
+from clwidgets.review.proposals import SAMPLE_SIZE, Source
 from clwidgets.review.review import Review
 from clwidgets.wording import check_count
 
@@ -39,14 +39,26 @@ class ReviewService(BrowsingService):
         return self._snapshot(seen)
 
     @request
-    def propose(self, seen: Seen, uid: str, offer: str | None = None) -> Snapshot:
-        """Draw a sample of the learnt changes, or of those that accepting an `offer` would make."""
+    def drop_spot_check(self, seen: Seen, uid: str) -> Snapshot:
+        self._session.drop_spot_check(uid)
+        return self._snapshot(seen, self._first_waiting())
+
+    @request
+    def propose(
+        self, seen: Seen, uid: str, offer: str | None = None, label: Label | None = None
+    ) -> Snapshot:
+        """Draw a sample of the learnt changes, or of those to an `offer`: its suggestions, or one
+        `label` for all its rows.
+        """
         session = self._session
         if offer is None:
             rows, codes, _ = session.proposals.learnt_changes(session.queue.latest)
         else:
             rows, _, codes, _ = self._offer(offer)
-        session.propose("model", rows, codes, SAMPLE_SIZE, int(uid, 16), uid)
+        if label is not None:
+            codes = np.broadcast_to(self._codes(label), codes.shape)
+        source: Source = "model" if label is None else "proposed labels"
+        session.propose(source, rows, codes, SAMPLE_SIZE, int(uid, 16), uid)
         return self._snapshot(seen, self._first_waiting())
 
     @request

@@ -9,7 +9,9 @@ from clwidgets.issues.labels.diagnostics import HARD_TO_PREDICT
 from clwidgets.protocol.encoding import NAME_LENGTH, to_text, values_in_words
 from clwidgets.protocol.review import unmatched
 from clwidgets.protocol.review.fixing import fixing
+from clwidgets.protocol.review.last_action import last_action
 from clwidgets.protocol.review.messages import ErrorsLeft, Listing, Query, Status, Totals
+from clwidgets.review.lists.screened import unreadable_positions
 from clwidgets.review.session import ReviewSession
 from clwidgets.review.storage.location import caveat
 
@@ -26,6 +28,7 @@ def totals(session: ReviewSession) -> Totals:
         "suspected": int(np.count_nonzero(report.findings.is_issue)),
         "unlabelled": len(labelled) - n_labelled,
         "uncounted": int(np.count_nonzero(report.is_uncounted)),
+        "unreadable": len(unreadable_positions(report)),
         "agreement": report.agreement,
     }
 
@@ -46,6 +49,7 @@ def status(session: ReviewSession, word: Callable[[str], str]) -> Status:
         "caveat": caveat(store.path),
         "conflicts": len(store.state.conflicts),
         "next": {"undo": store.author.next_to("undo"), "redo": store.author.next_to("redo")},
+        "lastAction": last_action(session),
         "warnings": [word(text) for text in _warnings(session)],
         "falseAlarms": session.queue.false_alarms,
         "recent": was_error[-_RECENT:].tolist(),

@@ -9,13 +9,16 @@ from clwidgets.core.arrays import Ints, Mask
 from clwidgets.errors import InputError
 from clwidgets.issues.report import Report
 from clwidgets.labels.classes import is_missing
+from clwidgets.labels.target import differs
 from clwidgets.review.columns import contains, equals, has_words
+from clwidgets.review.decisions.state import State
 from clwidgets.review.decisions.store import DecisionStore
 from clwidgets.review.lists.slices import in_range
-from clwidgets.review.storage.records import DECISIONS
+from clwidgets.review.storage.records import DECISIONS, UNSURE
 from clwidgets.wording import did_you_mean
 
-DECISION_FILTERS = ("undecided", "decided", *DECISIONS, "conflict")
+EFFECTS = "changed", "kept", "excluded", "unsure"
+DECISION_FILTERS = ("undecided", "decided", "changed", "kept", *DECISIONS, "conflict")
 LABEL_COLUMN = -1
 
 
@@ -48,9 +51,10 @@ class Filters:
         return Condition(LABEL_COLUMN, tuple(classes))
 
     def masks(self, label: int | None, where: tuple[Condition, ...], search: str) -> list[Mask]:
+        """The `label` is the one that a row has now."""
         masks = [self._meeting(condition) for condition in where]
         if label is not None:
-            masks.append(self._report.labels.has_any([label]))
+            masks.append(self._report.labels.has_any([label], self._store.state.codes))
         if term := search.strip():
             masks.append(self._search_data(term) | self._search_notes(term))
         return masks
@@ -61,6 +65,8 @@ class Filters:
             return np.isin(positions, list(state.conflicts))
         if name in DECISIONS:
             return is_decided & (state.decision[positions] == DECISIONS.index(name))
+        if name in EFFECTS:
+            return is_decided & (effects(self._report, state)[positions] == EFFECTS.index(name))
         return is_decided == (name == "decided")
 
     def _meeting(self, condition: Condition) -> Mask:
@@ -84,6 +90,16 @@ class Filters:
     def _search_notes(self, term: str) -> Mask:
         notes = [action.note or "" for action in self._store.log.actions]
         return has_words(pd.Series([*notes, ""], dtype=object), term)[self._store.state.noted]
+
+
+def effects(report: Report, state: State) -> Ints:
+    """(N,) What became of each row, as a place in `EFFECTS`; -1 where it is undecided.
+
+    An accepted suggestion can be the very label that the row had.
+    """
+    is_kept = ~differs(state.codes, report.labels.codes)
+    cases = [~state.is_decided, state.decision == UNSURE, ~state.kept, is_kept]
+    return np.select(cases, [-1, 3, 2, 1], 0)
 
 
 def _has_any(column: pd.Series, values: tuple[Any, ...]) -> Mask:

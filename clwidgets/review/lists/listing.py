@@ -17,16 +17,28 @@ from clwidgets.review.columns import own_columns, sort_order
 from clwidgets.review.decisions.store import DecisionStore
 from clwidgets.review.errors_left import ErrorsLeft
 from clwidgets.review.learner import Ranking
-from clwidgets.review.lists.filters import LABEL_COLUMN, Condition, Filters
-from clwidgets.review.lists.screened import ScreenedList, lies_between, screened_positions
+from clwidgets.review.lists.filters import EFFECTS, LABEL_COLUMN, Condition, Filters, effects
+from clwidgets.review.lists.screened import (
+    ScreenedList,
+    lies_between,
+    screened_positions,
+    unreadable_positions,
+)
 from clwidgets.review.lists.tags import decided_tags
 from clwidgets.review.proposals import Proposals
 from clwidgets.review.queue import ReviewQueue
-from clwidgets.review.storage.records import DECISIONS
 
 Sample = Literal["spot_check", "changes"]
 NamedScope = Literal[
-    "queue", "suspected", "unflagged", "all", "uncounted", "unlabelled", Sample, ScreenedList
+    "queue",
+    "suspected",
+    "unflagged",
+    "all",
+    "uncounted",
+    "unlabelled",
+    "unreadable",
+    Sample,
+    ScreenedList,
 ]
 LearntSort = Literal["error_probability", "informative"]
 NamedSort = Literal[
@@ -42,7 +54,7 @@ class Query:
     scope: str = "queue"
     """One of `SCOPES`; "cell", with `given` or `likely`; "pair", for that cell and its mirror;
     "tag", with `tag` and maybe `given`; "votes", for a cell of one `annotator`'s confusion matrix;
-    "chosen"; or "similar", with the row that the others are `like`."""
+    "chosen"; "lasso"; or "similar", with the row that the others are `like`."""
     given: int | None = None
     likely: int | None = None
     tag: int | None = None
@@ -156,6 +168,10 @@ class Listing:
         """List these rows. Those that are `like` a row keep this order."""
         self._chosen = positions
         self.select("chosen" if like is None else "similar", like=like)
+
+    def lasso(self, positions: Ints) -> None:
+        self._chosen = positions
+        self.select("lasso")
 
     def select_classes(self, given: Any, likely: Any, tag: Any, annotator: Any) -> None:
         """As `Review.select`, in the user's own values."""
@@ -333,7 +349,7 @@ class Listing:
         match query.scope:
             case "queue" if query.sort != "informative":
                 return labels.labelled
-            case scope if scope in ("chosen", *_IN_OWN_ORDER):
+            case scope if scope in ("chosen", "lasso", *_IN_OWN_ORDER):
                 return np.isin(np.arange(len(labels.codes)), self._members)
             case "pair" if query.given is not None and query.likely is not None:
                 return lies_between(self.report, query.given, query.likely)
@@ -348,6 +364,8 @@ class Listing:
                 return ~findings.is_issue
             case "uncounted":
                 return self.report.is_uncounted
+            case "unreadable":
+                return np.isin(np.arange(len(labels.codes)), unreadable_positions(self.report))
             case "unlabelled":
                 return ~labels.labelled
             case "tag" if isinstance(findings, TagFindings):
@@ -376,7 +394,7 @@ class Listing:
             case "informative":
                 return self._ranking.alternatives.doubt
             case "decision":
-                return pd.Categorical.from_codes(self._store.state.decision, DECISIONS)
+                return pd.Categorical.from_codes(effects(report, self._store.state), EFFECTS)
         codes = report.labels.codes if sort == "given_label" else self._ranking.suggested
         if report.is_multilabel:
             return self._store.codec.write(codes)

@@ -22,6 +22,11 @@ def screened_positions(report: Report, name: str) -> Ints:
     return np.flatnonzero(screening.train_copies >= 0)
 
 
+def unreadable_positions(report: Report) -> list[int]:
+    """The rows whose picture the encoder could not open."""
+    return list(report.encoded.unreadable) if report.is_encoded else []
+
+
 def lies_between(report: Report, first: int, second: int) -> Mask:
     """The rows that `class_overlap` counts for a pair: each has one, and is like the other."""
     codes, findings = report.labels.codes, report.findings

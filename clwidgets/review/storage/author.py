@@ -33,6 +33,8 @@ class Author:
 
     def rename(self, name: str) -> None:
         self.name = name
+        self.last: Action | None = None
+        """The latest own action, undo or redo since the review was opened."""
         # Dictionaries serve as stacks from which another kernel's undo can remove any item.
         self._stacks: dict[Kind, dict[str, None]] = {"undo": {}, "redo": {}}
         earlier = self._log.actions[: self._n_earlier]
@@ -42,6 +44,8 @@ class Author:
     def follow(self, actions: list[Action], own: Container[str] | None = None) -> None:
         for action in actions:
             is_own = action.uid in (self._uids if own is None else own)
+            if action.uid in self._uids and action.kind in (*_UNDOABLE, *self._stacks):
+                self.last = action
             if action.kind in _UNDOABLE and is_own:
                 self._stacks["undo"][action.uid] = None
                 self._stacks["redo"].clear()

@@ -44,9 +44,13 @@ export function connect(address: URL, kind: string): Promise<Model> {
         resolve(model);
         announce();
       };
+      // A message's bytes come just before it.
+      const buffers: DataView[] = [];
+      socket.binaryType = "arraybuffer";
       socket.onmessage = ({ data }) => {
-        const message = JSON.parse(data);
-        for (const listener of listeners) listener(message);
+        if (data instanceof ArrayBuffer) return void buffers.push(new DataView(data));
+        const [message, own] = [JSON.parse(data), buffers.splice(0)];
+        for (const listener of listeners) listener(message, own);
       };
       socket.onclose = () => {
         announce();

@@ -14,6 +14,8 @@ interface Props {
   width?: number;
   /** Whether it counts the votes of one annotator, and not the given labels. */
   ofVotes?: boolean;
+  /** Whether it speaks to somebody who does not know the method. */
+  isPlain?: boolean;
   onSelect(cell: Cell): void;
 }
 
@@ -41,7 +43,7 @@ function peaks(joint: Joint, measure: Measure): { diagonal: number; off: number 
 }
 
 export function JointGrid(props: Props) {
-  const { classes, joint, measure, selected, width, ofVotes, onSelect } = props;
+  const { classes, joint, measure, selected, width, ofVotes, isPlain, onSelect } = props;
   const [focus, setFocus] = useState<Place>([0, 0]);
   const [tip, setTip] = useState<{ place: Place; at: Point } | null>(null);
   const name = (code: number | null | undefined) => classes[code ?? -1] ?? "";
@@ -56,8 +58,8 @@ export function JointGrid(props: Props) {
   const meaning = (place: Place) => {
     const { given, likely } = cellAt(place);
     if (given === null) return `Every row that looks like ${name(likely)}.`;
-    if (likely === null) return `Every counted row labelled ${name(given)}.`;
-    return cellMeaning(name(given), name(likely), figuresAt(joint, ...place));
+    if (likely === null) return `The rows labelled ${name(given)} that the model is sure about.`;
+    return cellMeaning(name(given), name(likely), figuresAt(joint, ...place), isPlain);
   };
 
   const behaviour = (place: Place) => {
@@ -119,7 +121,7 @@ export function JointGrid(props: Props) {
       class={cellWidth < 25 ? "joint dense" : "joint"}
       style={{ "--cell": `${cellWidth}px`, "--name-width": `${nameWidth}px` }}
     >
-      <span class="axis across">Likely true label</span>
+      <span class="axis across">{isPlain ? "Suggested label" : "Likely true label"}</span>
       <span class="axis down">{ofVotes ? "Their vote" : "Given label"}</span>
       <div class="cells">
         <table

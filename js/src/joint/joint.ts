@@ -47,12 +47,17 @@ export function cellName(
   return `${ofVotes ? "voted" : "given"} ${classes[given]}, likely ${classes[likely]}: ${plural(rows, "row")}`;
 }
 
-export function cellMeaning(given: string, likely: string, figures: Figures): string {
+export function cellMeaning(
+  given: string,
+  likely: string,
+  figures: Figures,
+  isPlain?: boolean,
+): string {
   const rows = `${plural(figures.counts, "row")} labelled ${given}`;
   const look = figures.counts === 1 ? "looks" : "look";
   const seen = `${rows} ${look} like ${likely}${given === likely ? " too" : ""}.`;
   const share = `${percent(figures.percent)} of the rows with this label`;
   const estimate = `Allowing for rows in no cell, an estimated ${count(figures.estimate)}: ${share}.`;
   const decided = figures.decided ? ` ${count(figures.decided)} reviewed.` : "";
-  return `${seen} ${estimate}${decided}`;
+  return isPlain ? seen + decided : `${seen} ${estimate}${decided}`;
 }

@@ -9,7 +9,7 @@ import { isCursorSeen, showCursor } from "./followCursor";
 import { TILES_ACROSS } from "./gallery/Gallery";
 import type { Session } from "./state/session";
 
-const DECISION_KEYS: Record<string, Decision> = {
+export const DECISION_KEYS: Record<string, Decision> = {
   a: "accept",
   r: "reject",
   l: "relabel",
@@ -18,8 +18,8 @@ const DECISION_KEYS: Record<string, Decision> = {
 };
 
 export const KEY_HELP = [
-  ["A", "Accept the suggested label"],
-  ["R", "Reject it, and keep the given label"],
+  ["A", "Change to the suggested label"],
+  ["R", "Keep the given label"],
   ["1 2", "While checking changes: choose that label"],
   ["L", "Choose another class, or toggle a tag"],
   ["X", "Exclude the row from the corrected data"],

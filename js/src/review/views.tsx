@@ -18,6 +18,7 @@ import { Header } from "./header/Header";
 import { NothingFound, Notices, Trouble } from "./header/Notices";
 import { Steps } from "./header/Steps";
 import { onReviewKey } from "./keys";
+import map from "./map/map.css";
 import matrix from "./matrix/matrix.css";
 import review from "./review.css";
 import { SidePanel } from "./side/SidePanel";
@@ -54,7 +55,9 @@ export function Workspace({ session, tools, children }: Props) {
       <Header session={session}>{tools}</Header>
       <Steps session={session} />
       <Notices session={session} />
-      <div class={isJointWhole && classes.length > 8 ? "workspace wide-matrix" : "workspace"}>
+      <div
+        class={`workspace ${isJointWhole && classes.length > 8 ? "wide-matrix" : ""} ${isGallery ? "with-gallery" : ""}`}
+      >
         {children}
         <div class={`work ${look}`}>
           <TablePanel session={session} />
@@ -134,6 +137,6 @@ export function view(Content: Layout, ...styles: string[]): View {
   }
   return {
     Component,
-    styles: [review, side, grid, matrix, table, detail, aside, actions, gallery, ...styles],
+    styles: [review, side, grid, matrix, map, table, detail, aside, actions, gallery, ...styles],
   };
 }

@@ -83,8 +83,10 @@ export const LIST_TITLES = {
   queue: "To review",
   suspected: "Suspected",
   all: "All rows",
-  chosen: "Chosen in Python",
-  unflagged: "Not flagged",
+  chosen: "Chosen rows",
+  lasso: "On the map",
+  unreadable: "Unreadable pictures",
+  unflagged: "Not suspected",
   uncounted: "In no cell",
   unlabelled: "No label",
   spot_check: "Spot check",
@@ -103,16 +105,16 @@ export function listTitle(
   const name = (code: number | null) => classes[code ?? -1];
   switch (query.scope) {
     case "cell":
-      if (query.likely === null) return `Given ${name(query.given)}, in any cell`;
-      if (query.given === null) return `Likely ${name(query.likely)}`;
-      return `Given ${name(query.given)}, likely ${name(query.likely)}`;
+      if (query.likely === null) return `Given ${name(query.given)}`;
+      if (query.given === null) return `Suggested ${name(query.likely)}`;
+      return `Given ${name(query.given)}, suggested ${name(query.likely)}`;
     case "pair":
       return `Between ${name(query.given)} and ${name(query.likely)}`;
     case "tag":
       if (query.given === null) return `Suspected for ${name(query.tag)}`;
       return `Probably ${query.given ? "extra" : "missing"}: ${name(query.tag)}`;
     case "votes":
-      return `${annotator}: voted ${name(query.given) ?? "anything"}, likely ${name(query.likely) ?? "anything"}`;
+      return `${annotator}: voted ${name(query.given) ?? "anything"}, suggested ${name(query.likely) ?? "anything"}`;
     case "similar":
       return `Like row ${like}`;
     default:

@@ -34,7 +34,9 @@ export function Dialog({ title, onClose, size, children, ...props }: Props) {
   useLayoutEffect(() => {
     const dialog = ref.current as HTMLElement;
     place(dialog);
-    (dialog.querySelector<HTMLElement>("input, .primary") ?? dialog).focus({ preventScroll: true });
+    // A dialog that fills the widget is there to be looked at, and Enter confirms nothing in it.
+    const first = size !== "full" && dialog.querySelector<HTMLElement>("input, .primary");
+    (first || dialog).focus({ preventScroll: true });
     // Its content may come later, from the kernel.
     const observer = new ResizeObserver(() => size && place(dialog));
     observer.observe(dialog);

@@ -21,7 +21,9 @@ export function Tooltip({ at, children }: { at: Point; children: ComponentChildr
     if (!tip || !origin || !widget) return;
     const { offsetWidth: width, offsetHeight: height } = tip;
     const left = Math.max(widget.left, Math.min(at.x - width / 2, widget.right - width));
-    const top = at.y + 6 + height > widget.bottom ? at.y - 40 - height : at.y + 6;
+    // Below its own panel it would cover the next one's controls.
+    const { bottom } = tip.closest(".panel")?.getBoundingClientRect() ?? widget;
+    const top = at.y + 6 + height > bottom ? at.y - 40 - height : at.y + 6;
     tip.style.left = `${left - origin.left}px`;
     tip.style.top = `${top - origin.top}px`;
   });

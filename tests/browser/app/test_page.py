@@ -31,6 +31,7 @@ def test_two_reviewers_decide_download_and_come_back(tmp_path, file, visit):
         first.expect_saved(2)
         listed = second.names()
         assert set(first.names()).isdisjoint(listed)
+        first.open_map()
         second.page.reload()
         second.expect_names(listed)
         expect(second.button("reviewer_b")).to_be_visible()

@@ -39,7 +39,7 @@ def test_the_review(notebook):
     tab, part = notebook.page, parts_of(0)
     cells = notebook.cells()
     tab.click(part("[role=gridcell][aria-label^='given cat, likely bird']"))
-    tab.wait_for_function(part(".work", "Given cat, likely bird"))
+    tab.wait_for_function(part(".work", "Given cat, suggested bird"))
     listed = notebook.value(LISTED)
     tab.click(part("tr.current td:nth-child(2)", str(listed[0])))
     tab.press("a")

@@ -167,7 +167,7 @@ def test_a_preset_from_python_is_shown_as_it_was_asked_for(show, laptop):
         laptop.execute(f"editor.apply_preset({preset!r}, 0.2)")
         expect(page.get_by_label("Preset").locator(":checked")).to_have_text(name)
     shown = [cell(page, 0, given).input_value() for given in (0, 1, 2, 4)]
-    assert shown == ["80", "6.7", "6.7", "6.6"]
+    assert shown == ["80", "6.7", "6.7", "6.7"]
 
 
 def test_each_preset_on_screen_is_the_matrix_that_python_builds(show, laptop):

@@ -100,9 +100,8 @@ def test_an_edit_updates_every_panel(show, laptop, serious_findings):
     button(page, "Estimated noise").click()
     estimate = page.get_by_role("table", name="Estimated noise").locator(".cell")
     percents = np.array(estimate.all_inner_texts(), dtype=int).reshape(4, 4)
-    assert percents.sum(axis=0).tolist() == [100] * 4
     exact = laptop.value("lab.trial.report.noise_matrix.to_numpy().tolist()")
-    assert np.abs(percents - 100 * np.array(exact)).max() < 1
+    assert np.abs(percents - 100 * np.array(exact)).max() <= 0.5
     assert serious_findings(page) == []
 
 
@@ -225,7 +224,7 @@ def test_a_folded_editor_stays_folded_and_its_matrix_is_not_saved(open_notebook)
     type_share(page, 20)
     assert notebook.value("lab.value[0][1]") == pytest.approx(0.2)
     button(page, "Reset").click()
-    expect(field).to_have_value("3.4")
+    expect(field).to_have_value("3.3")
 
 
 def test_the_truth_stays_hidden_until_it_is_shown(show, laptop):

@@ -13,7 +13,7 @@ review = clw.Review(report)
 
 
 def open_list(screen, name):
-    screen.button("Lists").click()
+    screen.tab("Lists").click()
     screen.widget.get_by_role("list", name="Lists").get_by_role("button", name=name).click()
     expect(screen.widget.locator(".list-menu h2")).to_have_text(name)
 
@@ -70,7 +70,7 @@ def test_a_leak_shows_its_training_row_and_an_outlier_says_why(show_review, lapt
 
 def test_a_breakdown_follows_the_decisions_and_lists_a_slice(show_review, laptop):
     screen = show_review("review = review_of(pets.assign(desk=['night', *['day'] * 9] * 30), p)")
-    screen.button("Columns").click()
+    screen.tab("Columns").click()
     screen.widget.get_by_role("list", name="Columns").get_by_role("button", name="desk").click()
     values = screen.widget.get_by_role("list", name="Values of desk").get_by_role("button")
     expect(values.first).to_have_accessible_name("night: 30 rows, 30 suspected, none checked")
@@ -110,7 +110,7 @@ def test_a_class_is_created_from_the_type_ahead(show_review, laptop):
 
 def test_classes_are_renamed_and_merged(show_review, laptop, serious_findings):
     screen = show_review()
-    screen.button("Classes").click()
+    screen.tab("Classes").click()
     screen.button("Rename dog").click()
     laptop.page.keyboard.type("CAT\n")
     expect(screen.dialog.get_by_role("alert")).to_contain_text("cat")
@@ -142,7 +142,7 @@ def test_keys_wait_while_a_list_is_searched_for(show_review, laptop):
     screen = show_review("review = review_of(*make_copies())")
     first = screen.names()[0]
     laptop.execute("search = review.report.analysis.content._copies._lock; search.acquire()")
-    screen.button("Lists").click()
+    screen.tab("Lists").click()
     screen.widget.get_by_role("list", name="Lists").get_by_role("button", name="Copies").click()
     screen.expect_text("Looking for “Copies”")
     screen.start().press("x")
@@ -166,12 +166,12 @@ review = review_of(pets, p.add_prefix(start))""")
     expect(labels).to_have_count(2)
     assert len(set(labels.all_inner_texts())) == 2 and not labels.evaluate_all(is_cut)
 
-    screen.button("Columns").click()
+    screen.tab("Columns").click()
     screen.widget.get_by_role("list", name="Columns").get_by_role("button", name="desk").click()
     values = screen.widget.get_by_role("list", name="Values of desk").locator(".clip:first-child")
     expect(values).to_have_count(2)
     assert len(set(values.all_inner_texts())) == 2 and not values.evaluate_all(is_cut)
 
-    screen.button("Classes").click()
+    screen.tab("Classes").click()
     screen.button(re.compile("^Merge ")).first.click()
     assert not screen.dialog.evaluate("dialog => dialog.scrollWidth > dialog.clientWidth")

@@ -34,7 +34,8 @@ class CopiesBeside:
         rows, labels = self._rows, self._report.labels
         group = group_of(self._report, position)
         others = group[group != position]
-        is_other_label = differs(labels.codes[others], labels.codes[[position]])
+        state = self._session.store.state
+        is_other_label = differs(state.codes[others], state.codes[[position]]) & state.kept[others]
         shown = others[np.argsort(~is_other_label, kind="stable")[:_MOST_COPIES]].tolist()
         copies = [
             self._copy(position, at, rows.name(at), rows.table.iloc[[at], rows.shown])

@@ -13,9 +13,8 @@ class ClassFigures:
         self._report, self._store = session.report, session.store
 
     def sizes(self) -> list[int]:
-        """After the decisions, so that a class that was added shows the rows given to it."""
-        state = self._store.state
-        return self._report.labels.sizes(state.codes[state.kept]).tolist()
+        """By the labels that the rows have now, as a class's list is."""
+        return self._report.labels.sizes(self._store.state.codes).tolist()
 
     @cached_property
     def overlaps(self) -> list[Overlap]:

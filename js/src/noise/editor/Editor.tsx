@@ -7,7 +7,7 @@ import { ADVICE } from "../../ui/Loading";
 import { Notice } from "../../ui/Notice";
 import { Frame } from "../matrix/Frame";
 import { MatrixTable } from "../matrix/MatrixTable";
-import { inPercent, largestShare, roundedColumns, shareAt } from "../matrix/shares";
+import { inPercent, largestShare, shareAt } from "../matrix/shares";
 import { CellEditing } from "./cellEditing";
 import { Draft, type Source } from "./draft";
 import { Presets } from "./Presets";
@@ -70,7 +70,7 @@ function Cells({ draft, room, describe }: Props) {
   const editing = useMemo(() => new CellEditing(draft), [draft]);
   const { names } = draft;
   const [matrix, typed, place] = [draft.matrix.value, editing.typed.value, editing.place.value];
-  const percents = useMemo(() => roundedColumns(matrix, 1), [matrix]);
+  const percents = useMemo(() => matrix.map((row) => row.map(inPercent)), [matrix]);
 
   // A number that has been set stays selected, so that typing replaces it.
   const current = useRef<HTMLInputElement>(null);

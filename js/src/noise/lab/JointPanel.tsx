@@ -7,7 +7,7 @@ import { Select } from "../../ui/Select";
 import { Frame } from "../matrix/Frame";
 import { MatrixTable } from "../matrix/MatrixTable";
 import { reveal } from "../matrix/scrolling";
-import { inPercent, noiseLevel, roundedColumns, shareAt, sum } from "../matrix/shares";
+import { inPercent, noiseLevel, shareAt, sum } from "../matrix/shares";
 import { ROOM, type Scene } from "./scene";
 
 const ALL_IN_VIEW = 10;
@@ -120,7 +120,7 @@ function Estimate({ names, trial: { matrix, estimated }, showTruth }: Scene) {
           label="Estimated noise, in percent"
           across="True label, estimated"
           names={names}
-          values={roundedColumns(estimated, 0)}
+          values={estimated.map((row) => row.map((share) => Math.round(100 * share)))}
           describe={describe}
         >
           {(percent) => <span>{percent}</span>}

@@ -1,7 +1,8 @@
-/** How classes and verdicts are drawn. Shape repeats what colour says. */
+/** How classes and verdicts are drawn. Shape repeats what colour says. `plots` matches. */
 
-/** Okabe and Ito's colours. Seven colours and five shapes tell 35 classes apart. */
-const COLOURS = ["#2b83c6", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#8a8f98"];
+import { COLOURS } from "../../palette";
+
+/** Seven colours and five shapes tell 35 classes apart. */
 const SHAPES = [
   "m-3 0a3 3 0 106 0 3 3 0 10-6 0",
   "m-2.7-2.7h5.4v5.4h-5.4z",
@@ -15,7 +16,8 @@ const OUTLINES = {
   suspected: RING,
   found: RING,
   missed: "m-6-6h12v12h-12z",
-  "false alarm": "m-6.5-6.5l3.5 3.5m6 6l3.5 3.5m0-13l-3.5 3.5m-6 6l-3.5 3.5",
+  "false alarm":
+    "m-3.5-7l3.5 3.5 3.5-3.5 3.5 3.5-3.5 3.5 3.5 3.5-3.5 3.5-3.5-3.5-3.5 3.5-3.5-3.5 3.5-3.5-3.5-3.5z",
 };
 
 export type Verdict = keyof typeof OUTLINES;

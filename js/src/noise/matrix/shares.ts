@@ -47,24 +47,3 @@ export function inPercent(share: number): number {
 export function readPercent(text: string): number {
   return Number(text.replace(",", ".").replace(/%\s*$/, "")) / 100;
 }
-
-/**
- * A matrix in percent, rounded by largest remainder so that each column still sums to 100. With
- * decimals, a column gets one more where it would otherwise hide a share.
- */
-export function roundedColumns(matrix: Matrix, decimals: number): Matrix {
-  const columns = matrix.map((_, truth) => {
-    const shares = matrix.map((row) => row[truth] ?? 0);
-    const isFine = decimals > 0 && shares.some((share) => share > 1e-9 && share < 0.001);
-    const unitsPerPercent = 10 ** (decimals + Number(isFine));
-    const units = shares.map((share) => +(100 * unitsPerPercent * share).toFixed(6));
-    const remainder = (given: number) => +((units[given] ?? 0) % 1).toFixed(6);
-    const raised = [...units.keys()]
-      .sort((first, second) => remainder(second) - remainder(first))
-      .slice(0, 100 * unitsPerPercent - sum(units.map(Math.floor)));
-    return units.map(
-      (exact, given) => (Math.floor(exact) + +raised.includes(given)) / unitsPerPercent,
-    );
-  });
-  return matrix.map((row, given) => row.map((_, truth) => shareAt(columns, truth, given)));
-}

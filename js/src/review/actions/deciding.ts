@@ -152,11 +152,16 @@ export async function offerBulk(session: Session): Promise<void> {
 }
 
 /** As `offerBulk`, for the list's undecided rows, or for just the `spare` copies among them. */
-export async function offerList(session: Session, choice: Omit<Choosing, "target">, spare = false) {
+export async function offerList(
+  session: Session,
+  choice: Omit<Choosing, "target">,
+  spare = false,
+  kind: "bulk" | "class" = "bulk",
+) {
   const offer = uniqueId();
   try {
     const count = await session.countOffer(offer, spare);
-    if (count) session.openDialog({ kind: "bulk", target: { offer, count, spare }, ...choice });
+    if (count) session.openDialog({ kind, target: { offer, count, spare }, ...choice });
   } catch (error) {
     session.fail(error as Error);
   }

@@ -31,9 +31,17 @@ function teach(session: Session, name: string): Action {
   return { name, onClick: () => session.openQueue("informative") };
 }
 
+function firstLook({ setup: { totals }, isInformative }: Session): string {
+  if (isInformative) return "Label the top row, then the next. The model learns from each one.";
+  return totals.suspected
+    ? `The model doubts ${plural(totals.suspected, "label")}. Start with the top row: change its label, or keep it.`
+    : "The model doubts no label. To be sure, review the top rows, or run a spot check.";
+}
+
 function whileReviewing(session: Session, fixing: Fixing): NextStep {
   const { isTested, changes, expected } = fixing;
   const sampleSize = session.setup.changesToCheck;
+  if (session.status.decided === 0) return { step: 0, text: firstLook(session) };
   if (!isTested)
     return { step: 0, text: "Decide rows one by one. The model learns to fix the rest from them." };
   if (changes <= sampleSize)
@@ -89,13 +97,18 @@ function withProposal(session: Session, proposal: Proposal): NextStep {
 
 export function nextStep(session: Session): NextStep {
   const figures = session.errorsLeft.value;
-  if (!figures) return { step: 0, text: "" };
+  if (!figures) return { step: 0, text: session.status.decided ? "" : firstLook(session) };
   const { fixing, sampleSize, awaitingCheck } = figures;
+  if (session.query.scope === "spot_check" && session.waiting) {
+    const onClick = () => session.ask("drop_spot_check", { uid: uniqueId() });
+    const text = `These random rows show how many errors are left. ${count(session.waiting)} to go.`;
+    return { step: 3, text, otherwise: { name: "Drop this spot check", onClick } };
+  }
   if (fixing.proposal) return withProposal(session, fixing.proposal);
   if (session.isCheckingChanges) return { step: 1, text: "" };
   if (session.isSample)
     return sampleSize && !awaitingCheck
-      ? { step: 4, text: "The count of errors left is at the top." }
-      : { step: 3, text: "These random rows show how many errors are left." };
+      ? { step: 4, text: "The spot check is done." }
+      : { step: 3, text: "" };
   return whileReviewing(session, fixing);
 }

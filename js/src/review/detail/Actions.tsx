@@ -16,7 +16,7 @@ function withBreaks(name: string) {
 }
 
 /** Always there, and always the same size, so that no button moves from row to row. */
-export function Actions({ session }: { session: Session }) {
+export function Actions({ session, hasNote = true }: { session: Session; hasNote?: boolean }) {
   const { setup, current: row } = session;
   if (!row) return <div class="actions" />;
   const picked = session.picked.value.size;
@@ -60,7 +60,7 @@ export function Actions({ session }: { session: Session }) {
         )}
         {button("exclude", "X", "Exclude")}
         {button("unsure", "U", picked ? "Unsure" : unsureName(setup, row, verdict))}
-        {!picked && <NoteField key={row.position} session={session} row={row} />}
+        {!picked && hasNote && <NoteField key={row.position} session={session} row={row} />}
       </span>
     </div>
   );

@@ -1,24 +1,26 @@
 import type { Detail, Row, Setup } from "../../protocol";
-import { Notice } from "../../ui/Notice";
+import { noteOn } from "../actions/notes";
 import { suggestion } from "../actions/outcome";
 import type { Session } from "../state/session";
 import { TagChips } from "../table/TagChips";
 import { VerdictMark } from "../table/VerdictMark";
-import { labelText, optionsText, verdictText } from "../wording";
+import { labelText, optionsText } from "../wording";
 import { Aside } from "./aside/Aside";
 import { EndOfList } from "./EndOfList";
 import { GroupActions } from "./GroupActions";
 import { Item } from "./Item";
+import { Rivals } from "./Rivals";
 import { reason } from "./reason";
+import { SpotCheckResult } from "./SpotCheckResult";
 
-function Labels({ setup, row }: { setup: Setup; row: Row }) {
+export function Labels({ setup, row }: { setup: Setup; row: Row }) {
   const suggested = suggestion(row);
   if (row.options) return <p class="clip">{optionsText(setup, row.options)}?</p>;
   return (
-    <p class="clip">
+    <p class="labels">
       <span class="muted">{row.opinion ? "given " : "labelled "}</span>
       {labelText(setup, row.given)}
-      {suggested && <span class="muted"> · suggested </span>}
+      {suggested && <span class="muted"> · suggested&nbsp;</span>}
       {suggested && <span class="suggested">{labelText(setup, suggested)}</span>}
     </p>
   );
@@ -39,23 +41,9 @@ function Votes({ setup, votes }: { setup: Setup; votes: Detail["votes"] }) {
   );
 }
 
-function Rivals({ session, row }: { session: Session; row: Row }) {
-  const rivals = session.verdict(row)?.rivals ?? [];
-  if (rivals.length === 0) return null;
-  return (
-    <Notice tone="warning">
-      {rivals.map((rival, place) => (
-        <p key={place}>
-          <b>{rival.reviewer}</b>: {verdictText(session.setup, row, rival)}
-          {rival.note && ` (${rival.note})`}
-        </p>
-      ))}
-    </Notice>
-  );
-}
-
 export function DetailPane({ session }: { session: Session }) {
   const { setup, current: row } = session;
+  if (session.hasSpotCheckEnded) return <SpotCheckResult session={session} />;
   if (session.isAtEnd) return <EndOfList session={session} />;
   if (!row) {
     return session.listing.total ? (
@@ -64,7 +52,9 @@ export function DetailPane({ session }: { session: Session }) {
   }
   const detail = session.cache.details.value.get(row.position);
   const verdict = session.verdict(row);
-  const decider = !verdict?.rivals?.length && verdict?.reviewer;
+  const rivals = verdict?.rivals ?? [];
+  const note = !rivals.length && noteOn(session, row);
+  const decider = !rivals.length && verdict?.reviewer;
   return (
     <div
       class={`panel detail ${session.showsCopies ? "compared" : ""}`}
@@ -88,11 +78,20 @@ export function DetailPane({ session }: { session: Session }) {
         </span>
       </div>
       <div class="subject">
-        <Rivals session={session} row={row} />
         <Item session={session} row={row} detail={detail} />
         {detail?.votes[0] && <Votes setup={setup} votes={detail.votes} />}
+        {note && (
+          <p class="scrolls small written" tabIndex={0}>
+            <span class="muted">Note: </span>
+            {note}
+          </p>
+        )}
       </div>
-      <Aside session={session} row={row} detail={detail} />
+      {rivals.length ? (
+        <Rivals session={session} row={row} rivals={rivals} />
+      ) : (
+        <Aside session={session} row={row} detail={detail} />
+      )}
       <p class="muted small reason">{detail && reason(session, row, detail)}</p>
       {row.group !== undefined && <GroupActions session={session} row={row} />}
     </div>

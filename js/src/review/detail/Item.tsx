@@ -53,7 +53,8 @@ export function Item({ session, row, detail }: { session: Session; row: Row; det
   const look = { alt: `Row ${row.name}`, look: "large" } as const;
   if (!hasPicture && !hasText) {
     if (setup.votes) return null;
-    const advice = "Pass X to find_issues, or images= or render= to Review, to see the row.";
+    const advice =
+      "There is nothing to show: this review was given labels, but not the rows themselves.";
     return <p class="empty">{detail && advice}</p>;
   }
   return (

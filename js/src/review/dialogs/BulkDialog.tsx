@@ -40,7 +40,9 @@ export function BulkDialog({ session, close, target, decision, label, ...props }
   // Nobody has seen these rows, and the suggestions may do more harm than good.
   const size = setup.changesToCheck;
   const unseen =
-    "offer" in target && target.count > size && choices.includes("accept") && target.offer;
+    "offer" in target &&
+    (label || (target.count > size && choices.includes("accept"))) &&
+    target.offer;
   const isSpare = "spare" in target && target.spare;
   const noun = "rows" in target ? "picked row" : isSpare ? "spare row" : "undecided row";
   const rows = plural(sizeOf(target), noun);
@@ -61,17 +63,18 @@ export function BulkDialog({ session, close, target, decision, label, ...props }
       {unseen && (
         <div class="stack advised">
           <p>
-            Suggestions that nobody has seen can add more errors than they remove. Check a random{" "}
-            {size} of them, and the rest are accepted only if that shows a gain.
+            Changes that nobody has seen can add more errors than they remove. Check{" "}
+            {label ? `up to ${size}` : size} of them, drawn at random, and the rest are made only if
+            that shows a gain.
           </p>
           <Button
             look="primary"
             onClick={() => {
-              session.ask("propose", { uid: uniqueId(), offer: unseen });
+              session.ask("propose", { uid: uniqueId(), offer: unseen, label });
               close();
             }}
           >
-            Check {size} first
+            Check {label ? "a sample" : size} first
           </Button>
         </div>
       )}

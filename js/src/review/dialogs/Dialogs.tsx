@@ -10,6 +10,7 @@ import { decideGroup } from "../actions/copies";
 import { amend, decideCurrent, offerList, sizeOf, toggleTag } from "../actions/deciding";
 import type { Outcome } from "../actions/outcome";
 import { KEY_HELP } from "../keys";
+import { MethodSwitch } from "../MethodSwitch";
 import type { Choosing, Session } from "../state/session";
 import { AdoptDialog } from "./AdoptDialog";
 import { BulkDialog } from "./BulkDialog";
@@ -24,7 +25,7 @@ interface Props {
 
 const SAMPLE_SIZES = [50, 100, 300, 1000].map((size) => [size, `${size} rows`] as const);
 
-function Help({ close }: Props) {
+function Help({ session, close }: Props) {
   return (
     <Dialog title="Keys" size="wide" onClose={close}>
       <dl class="keys">
@@ -40,9 +41,9 @@ function Help({ close }: Props) {
         ))}
       </dl>
       <p class="muted small">
-        Quality runs from 0, suspect, to 1. Rank #1 is the most suspect row. Once your decisions
-        show how often such rows are wrong, it gives way to P(error), the chance of that. The queue
-        learns from each decision, and reorders the rows that you have not seen.
+        Suspicion is at first a rank, with #1 the most suspect row. Once your decisions show how
+        often such rows are wrong, it is the chance of that. The queue learns from each decision,
+        and reorders the rows that you have not seen. <MethodSwitch session={session} />
       </p>
     </Dialog>
   );

@@ -1,30 +1,41 @@
-/** The current row's picture at full resolution, to zoom and to pan. */
+/** The current row's picture at full resolution, to zoom, to pan and to decide. */
 
 import { useEffect, useRef, useState } from "preact/hooks";
 import { keyOf } from "../../keyboard";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
+import { decide } from "../actions/deciding";
+import { Actions } from "../detail/Actions";
+import { Labels } from "../detail/DetailPane";
 import { Picture } from "../detail/Picture";
+import { DECISION_KEYS } from "../keys";
 import type { Session } from "../state/session";
+import { VerdictMark } from "../table/VerdictMark";
 
 const [STEP, MOST, PAN] = [1.5, 64, 80];
 const WHOLE = { scale: 1, x: 0, y: 0 };
 
 export function ZoomDialog({ session, close }: { session: Session; close(): void }) {
-  const [row] = useState(session.current);
+  const row = session.current;
   const position = row?.position ?? -1;
   const rendered = session.cache.details.value.get(position)?.rendered?.image;
   const shown = rendered ?? session.pictures.at(position, "item");
-  const [original, setOriginal] = useState<string>();
+  const [loaded, setLoaded] = useState<{ position: number; url: string }>();
+  const original = loaded?.position === position && loaded.url;
   const [{ scale, x, y }, setView] = useState(WHOLE);
   const stage = useRef<HTMLDivElement>(null);
   const isWhole = Boolean(rendered || shown?.isWhole || shown?.problem);
   useEffect(() => {
     const wanted = new AbortController();
-    if (!isWhole)
-      session.pictures.original(position, wanted.signal).then(setOriginal, session.fail);
+    setView(WHOLE);
+    if (!row) return close();
+    if (!isWhole) {
+      const show = (url: string) => wanted.signal.aborted || setLoaded({ position, url });
+      session.pictures.original(position, wanted.signal).then(show, session.fail);
+    }
     return () => wanted.abort();
-  }, []);
+  }, [position]);
+  useEffect(() => (row ? session.pictures.show(position, "item") : undefined), [position]);
 
   /** Scales about a point, measured from the middle, and then shifts. */
   const move = (factor: number, [aroundX, aroundY] = [0, 0], [byX, byY] = [0, 0]) =>
@@ -62,12 +73,25 @@ export function ZoomDialog({ session, close }: { session: Session; close(): void
       arrowdown: () => pan(0, -PAN),
       z: () => event.repeat || close(),
     }[keyOf(event)];
-    if (!action || event.ctrlKey || event.metaKey) return;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const decision = DECISION_KEYS[keyOf(event)];
+    if (decision) {
+      event.preventDefault();
+      // A picture that has not come yet has not been seen.
+      if (shown && !event.repeat) decide(session, decision);
+    }
+    if (!action) return;
     event.preventDefault();
     action();
   };
   return (
     <Dialog title={`Row ${row?.name}`} size="full" onClose={close} onKeyDown={onKeyDown}>
+      {row && (
+        <div class="cluster">
+          <Labels setup={session.setup} row={row} />
+          <VerdictMark session={session} row={row} />
+        </div>
+      )}
       {/* biome-ignore lint/a11y/noStaticElementInteractions: the keys do the same. */}
       <div
         class="stage"
@@ -95,6 +119,7 @@ export function ZoomDialog({ session, close }: { session: Session; close(): void
         <Button icon="plus" label="Zoom in" onClick={() => move(STEP)} />
         <Button onClick={() => setView(WHOLE)}>Fit</Button>
       </div>
+      <Actions session={session} hasNote={false} />
     </Dialog>
   );
 }

@@ -23,9 +23,11 @@ function Tile({ session, row, offset, names, room }: TileProps) {
   const { setup } = session;
   const verdict = session.verdict(row);
   const isMarked = !verdict && session.exceptions.value.has(row.position);
-  const suggested = suggestion(row);
-  const title = (row.options ?? [row.given, ...(suggested ? [suggested] : [])]).map((l) =>
-    labelText(setup, l),
+  // Once it is decided, a tile shows the one label that it has.
+  const suggested = verdict ? undefined : suggestion(row);
+  const [label, options] = verdict ? [verdict.label] : [row.given, row.options];
+  const title = (options ?? [label, ...(suggested ? [suggested] : [])]).map((each) =>
+    labelText(setup, each),
   );
   const fits = textWidth(title.join(""), 12) <= room;
   const short = fits ? setup : { ...setup, classes: names };
@@ -47,16 +49,14 @@ function Tile({ session, row, offset, names, room }: TileProps) {
       onClick={click}
     >
       <RowPicture session={session} position={row.position} alt={`Row ${row.name}`} look="tile" />
-      <p class="cluster caption" title={title.join(row.options ? " or " : " → ")}>
-        <span class="clip">
-          {row.options ? optionsText(short, row.options) : labelText(short, row.given)}
-        </span>
+      <p class="cluster caption" title={title.join(options ? " or " : " → ")}>
+        <span class="clip">{options ? optionsText(short, options) : labelText(short, label)}</span>
         {suggested && <Icon name="change" />}
         {suggested && <span class="clip suggested">{labelText(short, suggested)}</span>}
       </p>
       <span class="corner">
         {verdict ? (
-          <VerdictMark session={session} row={row} />
+          <VerdictMark session={session} row={row} brief />
         ) : row.options ? null : (
           <span class="cluster">
             <input
@@ -129,7 +129,6 @@ export function RestOfPage({ session }: { session: Session }) {
     <>
       {!session.isSample && button("accept", "Shift+A", `Accept ${rows}`)}
       {button("reject", "Shift+R", `Keep ${rows}`)}
-      {rest.length === waiting.length && <span class="muted clip">Click exceptions</span>}
     </>
   );
 }

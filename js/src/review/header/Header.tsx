@@ -34,7 +34,10 @@ function toggleFullScreen(event: MouseEvent): void {
 
 export function Header({ session, children }: { session: Session; children?: ComponentChildren }) {
   const { totals, tags, votes, source } = session.setup;
-  const { status } = session;
+  const { status, dismissedWarnings: dismissed } = session;
+  const showWarnings = () => {
+    dismissed.value = [];
+  };
   const rename = () => session.openDialog({ kind: "reviewer" });
   return (
     <div class="header">
@@ -46,12 +49,13 @@ export function Header({ session, children }: { session: Session; children?: Com
             {totals.unlabelled > 0 && ` · ${count(totals.unlabelled)} with no label`}
             {votes
               ? ` · ${plural(votes.total, "vote")} from ${plural(votes.annotators, "annotator")}`
-              : ` · the model agrees with ${percent(totals.agreement)} of ${tags ? "tag sets" : "labels"}`}
+              : session.showsMethod.value &&
+                ` · the model agrees with ${percent(totals.agreement)} of ${tags ? "tag sets" : "labels"}`}
           </span>
         </p>
-        <span>{count(status.decided)} reviewed</span>
-        <SaveState session={session} />
-        {children}
+        <span class="clip small last-action" aria-live="polite" title={status.lastAction}>
+          {status.lastAction}
+        </span>
         <span class="buttons">
           {(["undo", "redo"] as const).map((kind) => (
             <Button
@@ -62,6 +66,11 @@ export function Header({ session, children }: { session: Session; children?: Com
               onClick={() => step(session, kind)}
             />
           ))}
+        </span>
+        <span>{count(status.decided)} reviewed</span>
+        <SaveState session={session} />
+        {children}
+        <span class="buttons">
           {document.fullscreenEnabled && (
             <Button icon="expand" label="Full screen" onClick={toggleFullScreen} />
           )}
@@ -70,6 +79,13 @@ export function Header({ session, children }: { session: Session; children?: Com
       </div>
       <div class="line small muted">
         <ErrorsLeft session={session} />
+        {totals.unreadable > 0 && (
+          <Link
+            name={plural(totals.unreadable, "unreadable picture")}
+            onClick={() => session.ask("select", { scope: "unreadable" })}
+          />
+        )}
+        {dismissed.value.length > 0 && <Link name="Show the warnings" onClick={showWarnings} />}
         <span class="push clip" title={`In ${status.folder}`}>
           {source && `${source} · `}
           {status.revision ? "Decisions in" : "Saves to"} {status.file}

@@ -97,7 +97,12 @@ export function NothingFound({ session }: { session: Session }) {
 }
 
 export function Notices({ session }: { session: Session }) {
-  const { warnings, caveat, conflicts } = session.status;
+  const { caveat, conflicts } = session.status;
+  const dismissed = session.dismissedWarnings;
+  const warnings = session.status.warnings.filter((text) => !dismissed.value.includes(text));
+  const dismiss = (text: string) => {
+    dismissed.value = [...dismissed.value, text];
+  };
   const listConflicts = () => {
     session.ask("select", { scope: "all" });
     session.ask("change", { decision: "conflict" });
@@ -107,7 +112,8 @@ export function Notices({ session }: { session: Session }) {
     <div class="notices scrolls small" tabIndex={0} role="group" aria-label="Notices">
       {warnings.map((warning) => (
         <Notice key={warning} tone="warning">
-          {warning}
+          <p>{warning}</p>
+          <Button icon="close" label="Dismiss" onClick={() => dismiss(warning)} />
         </Notice>
       ))}
       {caveat && <Notice>{caveat}</Notice>}

@@ -20,7 +20,7 @@ export function ConfusedPairs({ setup, width, selected, onSelect }: Props) {
   const most = pairs[0]?.[2] ?? 1;
   return (
     <div class="stack pairs">
-      <h3 class="muted small">Most confused: given → likely</h3>
+      <h3 class="muted small">Most confused: given → suggested</h3>
       {pairs.length === 0 && <p class="empty">No row lies off the diagonal.</p>}
       <ol
         class="scrolls choices small"

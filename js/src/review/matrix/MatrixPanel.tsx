@@ -7,17 +7,22 @@ import { Button } from "../../ui/Button";
 import { useWidth } from "../../ui/behaviour/useWidth";
 import { Combobox } from "../../ui/Combobox";
 import { Segmented } from "../../ui/Segmented";
+import { MethodSwitch } from "../MethodSwitch";
 import type { Session } from "../state/session";
 import { ConfusedPairs } from "./ConfusedPairs";
-import { OverviewMap } from "./OverviewMap";
+import { JointOverview } from "./JointOverview";
 
 const FEW_CLASSES = 12;
 
-export function MatrixPanel({ session, showsMap }: { session: Session; showsMap: boolean }) {
+export function MatrixPanel({ session }: { session: Session }) {
   const { classes, totals, isJointWhole, reportVersion, classesKey } = session.setup;
   const { scope, given, likely } = session.query;
   const joint = session.snapshot.value.joint as Joint;
-  const [measure, setMeasure] = useState<Measure>("counts");
+  const showsMethod = session.showsMethod.value;
+  const [chosenMeasure, setMeasure] = useState<Measure>("counts");
+  const measure = showsMethod ? chosenMeasure : "counts";
+  const [wantsOverview, setWantsOverview] = useState(false);
+  const showsOverview = wantsOverview && !isJointWhole;
   const box = useRef<HTMLDivElement>(null);
   const width = useWidth(box, 280);
   const selected = scope === "cell" ? { given, likely } : null;
@@ -45,33 +50,49 @@ export function MatrixPanel({ session, showsMap }: { session: Session; showsMap:
         {classes.length > FEW_CLASSES ? (
           <Combobox label="Find a class" names={classes} floating onChoose={find} />
         ) : (
-          <span class="muted">Click a cell</span>
+          <span class="muted clip">
+            {showsMethod ? "The confident joint" : "Click a cell to list its rows"}
+          </span>
         )}
         <span class="push" />
-        {!showsMap && (
-          <Segmented label="Show" options={MEASURES} value={measure} onChange={setMeasure} />
+        {!isJointWhole && (
+          <Button pressed={showsOverview} onClick={() => setWantsOverview(!showsOverview)}>
+            Overview
+          </Button>
         )}
       </div>
+      {showsMethod && !showsOverview && (
+        <Segmented label="Show" options={MEASURES} value={measure} onChange={setMeasure} />
+      )}
       <div class="matrix-box" ref={box}>
-        {showsMap ? (
-          <OverviewMap key={reportVersion} session={session} selected={selected} onSelect={goTo} />
+        {showsOverview ? (
+          <JointOverview
+            key={reportVersion}
+            session={session}
+            selected={selected}
+            onSelect={goTo}
+          />
         ) : (
           <JointGrid
             key={`classes ${classesKey}`}
             {...{ classes, joint, measure, selected, width }}
+            isPlain={!showsMethod}
             onSelect={select}
           />
         )}
       </div>
       <ConfusedPairs setup={session.setup} width={width} selected={selected} onSelect={goTo} />
       <div class="line small matrix-foot">
-        <Button
-          look="quiet"
-          pressed={scope === "uncounted"}
-          onClick={() => session.ask("select", { scope: "uncounted" })}
-        >
-          {plural(totals.uncounted, "row")} in no cell
-        </Button>
+        {showsMethod && (
+          <Button
+            look="quiet"
+            pressed={scope === "uncounted"}
+            onClick={() => session.ask("select", { scope: "uncounted" })}
+          >
+            {plural(totals.uncounted, "row")} in no cell
+          </Button>
+        )}
+        <MethodSwitch session={session} />
       </div>
     </>
   );

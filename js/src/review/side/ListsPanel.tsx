@@ -6,6 +6,7 @@ import type { Screened } from "../../protocol";
 import { SCREENED } from "../state/lists";
 import type { Session } from "../state/session";
 import { LIST_TITLES } from "../wording";
+import { useCurrent } from "./useCurrent";
 
 function why({ name, rows, groups, groupsDiffering }: Screened): string {
   if (name === "leaks") {
@@ -33,10 +34,12 @@ export function ListsPanel({ session }: { session: Session }) {
   useEffect(() => {
     lists.count(names).catch(session.fail);
   }, [setup.reportVersion]);
+  // Decisions change how many groups of copies differ.
+  const latest = useCurrent(session, "screened", { names });
   return (
     <ul class="scrolls choices lists" aria-label="Lists">
       {names.map((name) => {
-        const found = lists.counted.value.get(name);
+        const found = latest?.find((each) => each.name === name) ?? lists.counted.value.get(name);
         const isEmpty = found?.rows === 0;
         return (
           <li key={name}>

@@ -81,6 +81,9 @@ export class Session {
   /** The offset of the gallery's page, once there has been time to look at it. */
   readonly seenPage = signal(-1);
   readonly asideTab = signal<AsideTab>("similar");
+  /** Whether the method's own terms and figures are on show, as for teaching it. */
+  readonly showsMethod = signal(false);
+  readonly dismissedWarnings = signal<string[]>([]);
   readonly wantsSimilar = signal(false);
   readonly draft = signal<{ row: Row; text: string } | null>(null);
   readonly dialog = signal<OpenDialog | null>(null);
@@ -175,6 +178,10 @@ export class Session {
 
   get isAtEnd(): boolean {
     return this.listing.total > 0 && this.cursor.value >= this.listing.total;
+  }
+
+  get hasSpotCheckEnded(): boolean {
+    return this.query.scope === "spot_check" && this.isAtEnd && !this.waiting;
   }
 
   /** At the end of the list the gallery makes room for the next step. */
@@ -365,7 +372,8 @@ export class Session {
       const isSameList = rowsOf(snapshot) === rowsOf(this.snapshot.peek());
       if (!isSameList) this.#listedAt = snapshot.status.revision;
       const isResorted = this.cache.version >= 0 && isSameList;
-      if (!isResorted || snapshot.listing.query.scope === "chosen") this.picked.value = new Map();
+      if (!isResorted || ["chosen", "lasso"].includes(snapshot.listing.query.scope ?? ""))
+        this.picked.value = new Map();
       this.cache.reset(snapshot.listing.version);
       this.similar.clear();
       this.exceptions.value = new Set();

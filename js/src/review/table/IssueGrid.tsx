@@ -14,6 +14,10 @@ import {
   tableColumns,
 } from "./columns";
 
+function lookOf({ isAbove, isNumeric }: TableColumn): string | undefined {
+  return isAbove ? "above" : isNumeric ? "numeric" : undefined;
+}
+
 function Heading({ session, column }: { session: Session; column: TableColumn }) {
   const { sort: sortedBy, descending } = session.query;
   const sort = session.isSample ? undefined : column.sort;
@@ -26,7 +30,7 @@ function Heading({ session, column }: { session: Session; column: TableColumn })
   return (
     <th
       scope="col"
-      class={column.isNumeric ? "numeric" : undefined}
+      class={lookOf(column)}
       style={{ width: column.grows ? undefined : `${column.width}px` }}
       aria-sort={isSorted ? (descending ? "descending" : "ascending") : undefined}
       onClick={() => sort === undefined || sortBy(sort)}
@@ -67,6 +71,10 @@ export function IssueGrid({ session, width }: { session: Session; width: number 
   const names = useMemo(() => fitNames(classes, nameWidth - CELL_PADDING), [classes, nameWidth]);
   const columns = tableColumns(session, { width, nameWidth, names });
 
+  const above = columns.findIndex((column) => column.isAbove);
+  const widthUpTo = (end: number) =>
+    columns.slice(0, end).reduce((sum, column) => sum + column.width, PICK_WIDTH);
+
   const line = (offset: number) => {
     const rows = session.cache.rows.value;
     const row = rows.get(offset);
@@ -90,7 +98,7 @@ export function IssueGrid({ session, width }: { session: Session; width: number 
           {row && <Pick session={session} rows={[row]} label={`Pick row ${row.name}`} />}
         </td>
         {columns.map((column, index) => (
-          <td key={index} role="gridcell" class={column.isNumeric ? "numeric" : undefined}>
+          <td key={index} role="gridcell" class={lookOf(column)}>
             {row ? column.cell(row, offset) : index === 0 && "…"}
           </td>
         ))}
@@ -104,7 +112,7 @@ export function IssueGrid({ session, width }: { session: Session; width: number 
   };
   return (
     <table
-      class="fixed"
+      class={above < 0 ? "fixed" : "fixed two-lines"}
       role="grid"
       aria-label="Label issues"
       aria-multiselectable="true"
@@ -115,7 +123,8 @@ export function IssueGrid({ session, width }: { session: Session; width: number 
       tabIndex={0}
       data-home
       style={{
-        minWidth: `${columns.reduce((sum, column) => sum + column.width, PICK_WIDTH)}px`,
+        minWidth: `${widthUpTo(columns.length)}px`,
+        "--above": `${width - widthUpTo(above) - CELL_PADDING}px`,
       }}
       onMouseDown={onMouseDown}
     >

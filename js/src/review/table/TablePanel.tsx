@@ -58,12 +58,14 @@ function Advice({ session }: { session: Session }) {
   }
   if (row && session.verdict(row) && !unsaved) return <Link {...firstUndecided(session)} />;
   const isFirstLook = total > 0 && session.status.decided === 0;
-  return isFirstLook && !session.showsGallery.value && !isScreened(session.query.scope) ? (
+  if (!isFirstLook || isScreened(session.query.scope)) return null;
+  return session.showsGallery.value ? (
+    <span class="muted">Click exceptions</span>
+  ) : (
     <span class="muted">
-      Is the given label right? Click a row, then <kbd>A</kbd> to change it or <kbd>R</kbd> to keep
-      it
+      Click a row, then <kbd>A</kbd> to change it or <kbd>R</kbd> to keep it
     </span>
-  ) : null;
+  );
 }
 
 function Footer({ session }: { session: Session }) {
@@ -132,7 +134,7 @@ export function TablePanel({ session }: { session: Session }) {
   const List = session.isInGallery && total > 0 ? Gallery : IssueGrid;
   const advice =
     query.scope === "suspected" && totals.suspected === 0
-      ? "No row is flagged. Go on with the queue, or run a spot check."
+      ? "No row is suspected. Go on with the queue, or run a spot check."
       : "No rows here. Choose another cell or list, or widen the filters.";
   return (
     <div class="panel issues">

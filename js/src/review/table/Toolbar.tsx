@@ -18,9 +18,8 @@ const DECISIONS: [Query["decision"], string][] = [
   [null, "Any decision"],
   ["undecided", "Undecided"],
   ["decided", "Decided"],
-  ["accept", "Accepted"],
-  ["reject", "Kept"],
-  ["relabel", "Relabelled"],
+  ["changed", "Changed"],
+  ["kept", "Kept"],
   ["exclude", "Excluded"],
   ["unsure", "Unsure"],
   ["conflict", "Conflicts"],
@@ -67,6 +66,8 @@ const VIEWS = [
 
 function Filters({ session }: { session: Session }) {
   const { setup, query } = session;
+  // Python can filter by the key that was pressed, too.
+  const isOffered = DECISIONS.some(([decision]) => decision === query.decision);
   return (
     <span class="cluster push filters">
       {useMemo(
@@ -82,7 +83,7 @@ function Filters({ session }: { session: Session }) {
       )}
       <Select
         label="Decision"
-        options={DECISIONS}
+        options={isOffered ? DECISIONS : [...DECISIONS, [query.decision, `${query.decision}`]]}
         value={query.decision}
         onChange={(decision) => session.ask("change", { decision })}
       />
@@ -97,6 +98,7 @@ function Title({ session }: { session: Session }) {
   const names = useMemo(() => fitNames(setup.classes, 80), [setup]);
   const lists: List[] = ["queue", "informative", "suspected", "unflagged", "all"];
   if (setup.totals.unlabelled) lists.push("unlabelled");
+  if (setup.totals.unreadable) lists.push("unreadable");
   if (setup.similarRows !== "none")
     lists.push(...SCREENED.filter((name) => name !== "leaks" || setup.hasTrain));
   const shown = session.isInformative ? "informative" : query.scope;

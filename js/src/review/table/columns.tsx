@@ -5,7 +5,6 @@ import { count, percent } from "../../format";
 import { longest, textWidth } from "../../names";
 import type { Opinion, Row, Setup, Sort } from "../../protocol";
 import { suggestion } from "../actions/outcome";
-import { pageRows } from "../actions/page";
 import { RowPicture } from "../detail/Picture";
 import type { Session } from "../state/session";
 import { labelText, optionsText } from "../wording";
@@ -20,6 +19,8 @@ export interface TableColumn {
   /** Whether it takes up any room that is left over. */
   grows?: boolean;
   isNumeric?: boolean;
+  /** Whether its cell has a line of its own, above the row's other cells. */
+  isAbove?: boolean;
   cell(row: Row, offset: number): ComponentChildren;
 }
 
@@ -32,6 +33,7 @@ interface Room {
 
 export const [PICK_WIDTH, CELL_PADDING] = [28, 12];
 const [ROW_WIDTH, DECISION_WIDTH, PICTURE_WIDTH, LEAST_PROSE] = [52, 116, 40, 170];
+const [SCORE_WIDTH, LEGIBLE_NAME] = [92, 150];
 
 function widthFor(texts: string[], least: number, most: number): number {
   const wanted = Math.ceil(textWidth(longest(texts))) + CELL_PADDING + 1;
@@ -39,9 +41,10 @@ function widthFor(texts: string[], least: number, most: number): number {
 }
 
 export function classColumnWidth(setup: Setup, width: number): number {
-  const item = setup.columns.some((column) => column.isProse) ? LEAST_PROSE : 0;
   const fixed = PICK_WIDTH + ROW_WIDTH + DECISION_WIDTH + (setup.hasPictures ? PICTURE_WIDTH : 0);
-  return widthFor(setup.classes, 82, Math.min(Math.floor((width - fixed - item) / 2), 320));
+  const half = (pixels: number) => Math.floor(pixels / 2) - CELL_PADDING / 2;
+  const besideScore = Math.max(half(width - fixed - SCORE_WIDTH), LEGIBLE_NAME);
+  return widthFor(setup.classes, 82, Math.min(besideScore, half(width - fixed), 320));
 }
 
 const text = (content: string, look?: string, whole = content) => (
@@ -96,31 +99,30 @@ function chance({ errorProbability, rank }: Opinion): string {
   return rank ? `#${count(rank)}` : "–";
 }
 
-const [QUALITY, PROBABILITY]: [TableColumn, TableColumn] = [
-  {
-    title: "Quality",
-    sort: "label_quality",
-    width: 66,
-    isNumeric: true,
-    cell: ({ opinion }) => opinion?.quality?.toFixed(2) ?? "–",
-  },
-  {
-    title: "P(error)",
-    sort: "error_probability",
-    width: 78,
-    isNumeric: true,
-    cell: ({ opinion }) => (
-      <>
-        <span class="chance">{opinion && chance(opinion)}</span>
-        <i
-          class={opinion?.isIssue ? "flag on" : "flag"}
-          title={opinion?.isIssue ? "Flagged" : undefined}
-        />
-        {opinion?.isIssue && <span class="offscreen">, flagged</span>}
-      </>
-    ),
-  },
-];
+const SUSPICION: TableColumn = {
+  title: "Suspicion",
+  sort: "error_probability",
+  width: SCORE_WIDTH,
+  isNumeric: true,
+  cell: ({ opinion }) => (
+    <>
+      <span class="chance">{opinion && chance(opinion)}</span>
+      <i
+        class={opinion?.isIssue ? "flag on" : "flag"}
+        title={opinion?.isIssue ? "Suspected" : undefined}
+      />
+      {opinion?.isIssue && <span class="offscreen">, suspected</span>}
+    </>
+  ),
+};
+
+const QUALITY: TableColumn = {
+  title: "Quality",
+  sort: "label_quality",
+  width: 66,
+  isNumeric: true,
+  cell: ({ opinion }) => opinion?.quality?.toFixed(2) ?? "–",
+};
 
 export function tableColumns(session: Session, room: Room): TableColumn[] {
   const { setup } = session;
@@ -152,32 +154,27 @@ export function tableColumns(session: Session, room: Room): TableColumn[] {
       cell: (row) => text(row.name, "muted"),
     },
     ...(setup.hasPictures ? [picture] : []),
-    ...(item ? [item] : []),
+    ...(item ? [{ ...item, width: 0, sort: undefined, isAbove: true }] : []),
     ...labelColumns(session, room),
   ];
   const decision: TableColumn = {
     title: "Decision",
     sort: "decision",
     width: DECISION_WIDTH,
-    grows: !item && !setup.tags,
+    grows: !setup.tags,
     cell: (row, offset) => <DecisionCell session={session} row={row} offset={offset} />,
   };
-  let spare = leading.reduce(
+  const spare = leading.reduce(
     (left, { width }) => left - width,
     room.width - PICK_WIDTH - DECISION_WIDTH,
   );
+  const scores = session.isSample
+    ? []
+    : [SUSPICION, ...(session.showsMethod.value ? [QUALITY] : [])];
   // A score with no room goes beyond the decision, where scrolling still reaches it.
-  const [near, far]: [TableColumn[], TableColumn[]] = [[], []];
-  const isRanked = pageRows(session).every((row) => row.opinion?.errorProbability == null);
-  const suspicion = isRanked ? { ...PROBABILITY, title: "Rank" } : PROBABILITY;
-  for (const score of session.isSample ? [] : [suspicion, QUALITY]) {
-    const fits = spare - score.width >= (item ? LEAST_PROSE * (near.length + 0.5) : 0);
-    (fits ? near : far).unshift(score);
-    if (fits) spare -= score.width;
-  }
-  const widened = Math.max(0, Math.min(spare - (item ? LEAST_PROSE : 0), 40));
-  decision.width += widened;
-  if (item)
-    Object.assign(item, { grows: !setup.tags, width: Math.max(60, item.width + spare - widened) });
-  return [...leading, ...near, decision, ...far, ...own.filter((column) => column !== item)];
+  const near = scores.splice(0, Math.max(0, Math.floor(spare / SCORE_WIDTH)));
+  // A text gets the whole width, and the user's other columns lie beyond it.
+  const left = spare - near.reduce((sum, { width }) => sum + width, 0);
+  decision.width += Math.max(0, item && !setup.tags ? left : Math.min(left, 40));
+  return [...leading, ...near, decision, ...scores, ...own.filter((column) => column !== item)];
 }

@@ -56,7 +56,7 @@ export function RowList(scene: Scene) {
   );
 }
 
-function Title({ names, short, cell, page }: Scene & { page: LabPage }) {
+function Title({ names, short, cell, page, showTruth }: Scene & { page: LabPage }) {
   const sides = Object.entries(page.cell ?? {}).flatMap(([side, code]) =>
     code === null ? [] : [{ side, code }],
   );
@@ -69,7 +69,7 @@ function Title({ names, short, cell, page }: Scene & { page: LabPage }) {
       <span class="clip" title={words(names)}>
         <b>{plural(page.total, "row")}</b>{" "}
         {page.cell ? (
-          words(short)
+          words(short) + (showTruth ? `: ${count(page.flipped)} really flipped` : "")
         ) : (
           <span class="muted">· suspected first. Click one to follow it.</span>
         )}

@@ -104,19 +104,26 @@ function counting({ row, odds, passing }: Explanation, { short }: Scene): Workin
 
 function calibration({ row: { given, likely } }: Explanation, { short, trial }: Scene): Working {
   const { counts, estimates, sizes } = trial.joint;
-  const [counted, size] = [sum(counts[given] ?? []), sizes[given] ?? 0].map(count);
+  // As in the kernel, the diagonal counts for at least one row.
+  const line = (counts[given] ?? []).map((rows, code) =>
+    code === given ? Math.max(rows, 1) : rows,
+  );
+  const scaled = (code: number) =>
+    (((line[code] ?? 0) * (sizes[given] ?? 0)) / sum(line)).toFixed(2);
+  const [counted, size] = [sum(line), sizes[given] ?? 0].map(count);
   const [before, after] = [counts, estimates].map((joint) => count(shareAt(joint, given, likely)));
   const column = count(sum(estimates.map((line) => line[likely] ?? 0)));
   const share = inPercent(shareAt(trial.estimated, given, likely));
   return {
     words: [
-      `Of ${size} rows labelled ${short[given]}, ${counted} are counted, so that line is scaled up by ${size}/${counted}, in whole rows.`,
+      `Of ${size} rows labelled ${short[given]}, ${counted} are counted, so that line is scaled up by ${size}/${counted}. Each cell is rounded down, and then those with the largest fractions get 1 more, until the line sums to ${size}.`,
       likely < 0
         ? "This row is in no cell, and is taken to be like the counted ones."
         : `This row's cell goes from ${before} to ${after}. Its column sums to ${column}, so the estimated share is ${after}/${column} = ${share}%.`,
     ],
     columns: [
       ["Counted", ({ code }) => count(shareAt(counts, given, code))],
+      ["Scaled", ({ code }) => scaled(code)],
       ["Calibrated", ({ code }) => count(shareAt(estimates, given, code))],
     ],
     marked: [likely],

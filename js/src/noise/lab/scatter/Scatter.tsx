@@ -1,6 +1,8 @@
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { count } from "../../../format";
 import type { Points } from "../../../protocol";
+import { Button } from "../../../ui/Button";
+import { useSize } from "../../../ui/behaviour/useSize";
 import { Notice } from "../../../ui/Notice";
 import { Select } from "../../../ui/Select";
 import { Key, Mark, type Verdict, verdictOf } from "../marks";
@@ -22,6 +24,7 @@ export function Scatter(scene: Scene) {
     cell: cell.value,
     followed: followed.value,
   });
+  const [isEnlarged, setEnlarged] = useState(false);
   const features = [...new Set([...setup.features, ...axes.value])];
   const axis = (label: string, place: number) => (
     <Select
@@ -34,12 +37,18 @@ export function Scatter(scene: Scene) {
     />
   );
   return (
-    <div class="panel stack result scatter">
+    <div class={`panel stack result scatter ${isEnlarged ? "enlarged" : ""}`}>
       <div class="cluster small axes">
         <span aria-hidden="true">↑</span>
         {axis("Vertical axis", 1)}
         <span aria-hidden="true">→</span>
         {axis("Horizontal axis", 0)}
+        <Button
+          icon="expand"
+          label="Enlarge the plot"
+          pressed={isEnlarged}
+          onClick={() => setEnlarged(!isEnlarged)}
+        />
       </div>
       {error && <Notice tone="error">{error}</Notice>}
       {result ? <Plot {...scene} drawn={result} /> : <div class="plot" />}
@@ -50,19 +59,6 @@ export function Scatter(scene: Scene) {
 
 function axisName(name: string): string {
   return columnName(name).replace(/^principal (?=component \d$)/, "");
-}
-
-function useSize() {
-  const ref = useRef<HTMLDivElement>(null);
-  const [size, setSize] = useState<{ width: number; height: number }>({ width: 400, height: 260 });
-  useLayoutEffect(() => {
-    const observer = new ResizeObserver(
-      ([entry]) => entry?.contentRect.width && setSize(entry.contentRect),
-    );
-    if (ref.current) observer.observe(ref.current);
-    return () => observer.disconnect();
-  }, []);
-  return [ref, size] as const;
 }
 
 function Plot(scene: Scene & { drawn: Points }) {

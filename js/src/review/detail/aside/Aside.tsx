@@ -40,7 +40,9 @@ export function Aside({ session, row, detail }: { session: Session; row: Row; de
       <div class="scrolls" tabIndex={0} role="group" aria-label="Evidence" key={row.position}>
         {tab === "similar" && <Alike session={session} row={row} detail={detail} />}
         {tab === "examples" && detail && <TrustedExamples session={session} detail={detail} />}
-        {tab === "model" && detail && <Evidence setup={setup} row={row} bars={detail.evidence} />}
+        {tab === "model" && detail && (
+          <Evidence session={session} row={row} bars={detail.evidence} />
+        )}
         {tab === "fields" && detail && <Fields setup={setup} values={detail.fields} />}
       </div>
     </div>

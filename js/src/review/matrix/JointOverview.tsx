@@ -62,7 +62,7 @@ function cellNear(overview: Overview, event: MouseEvent): Confusion | undefined 
   return nearest;
 }
 
-export function OverviewMap({ session, selected, onSelect }: Props) {
+export function JointOverview({ session, selected, onSelect }: Props) {
   const { classes } = session.setup;
   const canvas = useRef<HTMLCanvasElement>(null);
   const [span, setSpan] = useState(classes.length);
@@ -91,7 +91,7 @@ export function OverviewMap({ session, selected, onSelect }: Props) {
     setSpan(Math.max(SMALLEST_SPAN, Math.min(Math.round(span * factor), classes.length)));
   return (
     <div class="joint overview">
-      <span class="axis across">Likely true label</span>
+      <span class="axis across">Suggested label</span>
       <span class="axis down">Given label</span>
       <canvas
         ref={canvas}
