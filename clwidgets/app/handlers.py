@@ -113,9 +113,10 @@ class _Socket(WebSocketMixin, WebSocketHandler, _Handler):
     def _send(self, message: Any) -> None:
         """From any thread."""
         message, buffers = detach_buffers(message)
-        self._loop.call_soon_threadsafe(self._write, *buffers, json.dumps(message))
+        self._loop.call_soon_threadsafe(self._write, buffers, json.dumps(message))
 
-    def _write(self, *frames: bytes | str) -> None:
+    def _write(self, buffers: list[bytes], text: str) -> None:
+        frames: list[bytes | str] = [*buffers, text]
         # The page asks again for a reply that it has missed.
         with suppress(WebSocketClosedError):
             for frame in frames:

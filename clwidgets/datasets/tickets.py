@@ -102,13 +102,14 @@ def make_routed_tickets(
     """Simulated tickets whose errors follow a pattern, as those of rules and of people do.
 
     Keyword rules send three in five tickets that mention a refund to billing, those that mention an
-    address to delivery, and so on, whatever they are about. Another 2% go astray at random.
+    address to delivery, and so on, whatever they are about. One in five tickets about a delivery
+    is taken for a return. Another 2% go astray at random.
 
     Returns the table, with the columns `ticket`, `text` and `team`, and each ticket's true team.
 
     >>> tickets, true_team = make_routed_tickets()
     >>> int((tickets["team"] != true_team).sum())
-    377
+    472
     """
     generator = np.random.default_rng(random_state)
     true = _TEAMS[generator.integers(len(_TEAMS), size=n_rows)]
@@ -118,6 +119,7 @@ def make_routed_tickets(
     is_astray = generator.random(n_rows) < 0.02
     given[is_astray] = generator.choice(_TEAMS, is_astray.sum())
     texts = [f"{text} {_order_details(generator)}" for text in tickets["text"]]
+    given[(true == "delivery") & (generator.random(n_rows) < 0.2)] = "returns"
     return tickets.assign(text=texts, team=given), pd.Series(true, name="team")
 
 

@@ -68,7 +68,7 @@ def warn_of_split(task: Task, groups: Ints | None, unknown: Ints) -> list[str]:
         names = listed([labels.classes[code] for code in used], 10)
         warnings.append(
             f"train has too few rows of class {names}, or none, so the rows of X with that label "
-            "are left unchecked. Look at them yourself, or add such rows to train."
+            "are left unscored. Look at them yourself, or add such rows to train."
         )
     return warnings
 

@@ -174,7 +174,7 @@ def _warn_of_unreadable(task: Task, model: PreparedModel) -> list[str]:
     unreadable, index = model.features.unreadable if model.features else {}, task.judged.data.index
     judged = {row: why for row, why in unreadable.items() if row < len(index)}
     others = {row - len(index): why for row, why in unreadable.items() if row >= len(index)}
-    warnings = describe_unreadable(index, judged, "left unchecked")
+    warnings = describe_unreadable(index, judged, "left unscored")
     return warnings + describe_unreadable(task.training.data.index, others, "left out of train")
 
 
@@ -196,7 +196,7 @@ def _warn_of_unchecked(
     return [
         Message(
             f"{counted(rows.sum(), 'row')} ({listed(index[rows])}) could not be checked, and "
-            f"{'is' if rows.sum() == 1 else 'are'} left unchecked: {reason}.",
+            f"{'is' if rows.sum() == 1 else 'are'} left unscored: {reason}.",
             *advice,
         )
         for rows, reason, advice in reasons

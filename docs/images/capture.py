@@ -48,7 +48,7 @@ def queue(screen):
 
 
 def map_(screen):
-    screen.drag_on_map((0.05, 0.45), (0.05, 0.8), (0.35, 0.8), (0.35, 0.45))
+    screen.drag_on_map((0.345, 0.555), (0.345, 0.665), (0.445, 0.665), (0.445, 0.555))
     screen.expect_text("On the map")
 
 
@@ -58,7 +58,9 @@ def fixing(screen):
 
 def when_to_stop(screen):
     screen.expect_text("95% interval")
-    screen.start().press("End", "r")
+    screen.start().press("End")
+    screen.expect_text("91–100 of 100")
+    screen.actions.get_by_role("button", name="Keep").click()
     screen.expect_text("The result of the spot check")
 
 

@@ -50,6 +50,7 @@ def test_a_key_builds_on_the_toggles_of_the_clicked_row(
 
 def test_rejecting_an_accepted_row_restores_its_tags_past_a_menu(show_review, laptop):
     screen = show_review(TAGGED)
+    screen.button("Show the method").click()
     screen.widget.get_by_label("Aggregator").click()
     screen.press("Escape", "k", "a", "k")
     expect(screen.actions.get_by_role("button", name="Restore the given tags")).to_be_visible()

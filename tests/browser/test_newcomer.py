@@ -18,7 +18,7 @@ def test_a_text_is_whole_beside_long_class_names_and_the_method_is_a_click_away(
     screen = show_review(LONG_NAMES)
     text = screen.rows.first.get_by_text("Where do I find")
     assert text.evaluate("span => span.scrollWidth <= span.clientWidth")
-    screen.press("j")
+    screen.actions.scroll_into_view_if_needed()
     screen.expect_in_view()
     screen.button("Model").click()
     screen.expect_text("What the model expected")

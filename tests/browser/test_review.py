@@ -309,6 +309,7 @@ def test_a_toggled_tag_is_there_after_a_restart(open_notebook, serious_findings)
     screen.widget.get_by_label("Rows", exact=True).select_option(label="All rows")
     expect(screen.rows).to_have_count(10)
     before = screen.names()
+    screen.button("Show the method").click()
     screen.widget.get_by_label("Aggregator").select_option(label="mean")
     after = "review.report.rescored(aggregator='mean').rows.nsmallest(10, 'label_quality').index"
     screen.expect_names(notebook.value(f"{after}.tolist()"))

@@ -180,6 +180,9 @@ def test_broken_files_are_named_once_and_left_unscored(photos, as_tags):
     assert all(photos["path"][row] in warning for row in (3, 4, 15))
     assert np.flatnonzero(report.rows["label_quality"].isna()).tolist() == [3, 4, 15]
     assert not report.rows["is_issue"][[3, 4, 15]].any()
+    review = clw.Review(report, Path(photos["path"][0]).with_name("review.db"))
+    review.filter("unreadable")
+    assert sorted(review.selection.index) == [3, 4, 15]
     np.testing.assert_allclose(report.encoded.matrix[3], report.encoded.matrix.mean(0), rtol=1e-5)
 
 

@@ -102,7 +102,7 @@ def test_a_stray_class_is_named_and_never_suggested(n_rows):
     report = find(y=y, y_proba=proba / proba.sum(axis=1, keepdims=True))
     assert 3 not in report.issues["suggested_label"].tolist()
     assert not (flags(report) & ~case.wrong).any()
-    assert warning_with(report, "class 3", "unflagged")
+    assert warning_with(report, "class 3", "unscored")
 
 
 @pytest.mark.parametrize("n_rows", [10, 25])

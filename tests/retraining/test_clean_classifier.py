@@ -183,3 +183,10 @@ def test_weights_in_another_order_are_refused():
 def test_lists_of_tags_are_refused_by_name():
     with pytest.raises(clw.InputError, match="one label a row"):
         clw.CleanClassifier(LogisticRegression()).fit(np.eye(6), [["a"], ["a", "b"], []] * 2)
+
+
+def test_its_advice_on_file_names_needs_no_option_that_it_lacks():
+    paths = pd.DataFrame({"path": [f"photos/{number}.jpg" for number in range(40)]})
+    with pytest.raises(clw.InputError, match="pass their embeddings as X") as raised:
+        clw.CleanClassifier(LogisticRegression()).fit(paths, [0, 1] * 20)
+    assert "encoder=" not in str(raised.value)

@@ -155,7 +155,7 @@ def _warn_of_unknown(
     is_withheld = ~np.isin(unpredicted, scored)
     sentences = {
         "Too few rows to check, so left unscored: class {}.": too_small,
-        "The model never predicts class {}, so its rows are left unchecked.": (
+        "The model never predicts class {}, so its rows are left unscored.": (
             unpredicted[is_withheld]
         ),
         "The model never predicts class {}, so its suspected rows may well be right.": unpredicted[

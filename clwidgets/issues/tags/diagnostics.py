@@ -24,7 +24,7 @@ def warn_of_unchecked_tags(findings: TagFindings, tags: Target) -> list[str]:
     if unchecked := [tags.classes[code] for code in findings.unchecked]:
         warnings.append(
             f"The tag {listed(unchecked, 10)} has too few rows to check, or the model never "
-            "predicts it, so it is left unchecked. Look at its rows yourself."
+            "predicts it, so it is left unscored. Look at its rows yourself."
         )
     is_constant = findings.is_checked & (findings.sizes == 0).any(axis=1)
     if constant := [tags.classes[code] for code in np.flatnonzero(is_constant)]:

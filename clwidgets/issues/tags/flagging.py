@@ -39,7 +39,7 @@ def compute_tag_findings(
     checkable: Mask,
     too_small: Ints,
 ) -> TagFindings:
-    """Rows outside `checkable`, and the tags in `too_small`, are left unchecked."""
+    """Rows outside `checkable`, and the tags in `too_small`, are left unscored."""
     sums = probabilities.sum(partial(_over_rows, threshold_sums), tags.codes, checkable)
     thresholds, suspect = tag_thresholds(sums), tag_noise.suspect_cells(histogram)
     is_checked = ~_is_unrecognised(histogram, suspect)

@@ -79,9 +79,10 @@ class RowMap:
     def _drawn(self) -> Ints:
         """Every suspect, and as many other rows at random as there is room for."""
         is_issue = self._report.findings.is_issue
-        others = np.random.default_rng(0).permutation(np.flatnonzero(~is_issue))
+        shuffled = np.random.default_rng(0).permutation(len(is_issue))
         room = max(MOST_POINTS - int(is_issue.sum()), MOST_POINTS // 2)
-        return np.append(others[:room], np.flatnonzero(is_issue))
+        # In a random order, or those drawn last would look like more than they are.
+        return shuffled[is_issue[shuffled] | (np.cumsum(~is_issue[shuffled]) <= room)]
 
     def _place(self, _: None) -> Floats:
         def note(done: int, total: int) -> None:

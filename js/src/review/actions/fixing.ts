@@ -98,7 +98,7 @@ function withProposal(session: Session, proposal: Proposal): NextStep {
 export function nextStep(session: Session): NextStep {
   const figures = session.errorsLeft.value;
   if (!figures) return { step: 0, text: session.status.decided ? "" : firstLook(session) };
-  const { fixing, sampleSize, awaitingCheck } = figures;
+  const { fixing, sampleSize, awaitingCheck, low, high } = figures;
   if (session.query.scope === "spot_check" && session.waiting) {
     const onClick = () => session.ask("drop_spot_check", { uid: uniqueId() });
     const text = `These random rows show how many errors are left. ${count(session.waiting)} to go.`;
@@ -108,7 +108,10 @@ export function nextStep(session: Session): NextStep {
   if (session.isCheckingChanges) return { step: 1, text: "" };
   if (session.isSample)
     return sampleSize && !awaitingCheck
-      ? { step: 4, text: "The spot check is done." }
+      ? {
+          step: 4,
+          text: `The spot check is done: ${count(low)} to ${count(high)} errors are left.`,
+        }
       : { step: 3, text: "" };
   return whileReviewing(session, fixing);
 }

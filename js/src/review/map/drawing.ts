@@ -7,7 +7,7 @@ import { onMap, onScreen, type Size, type Spot, scaleOf, type Viewport } from ".
 /** The canvas has this many pixels to one of the page, which smooths the dots. */
 export const DENSITY = 2;
 const REACH = 10;
-const [NO_GROUP, UNLIT] = ["#8a8f9880", "#8a8f9838"];
+const [NO_GROUP, UNLIT_ALPHA] = ["#8a8f9880", 0x38];
 const [BLUE, AMBER, GREEN, PINK, , ORANGE] = COLOURS;
 const FIXED_COLOURS: Record<string, (string | undefined)[]> = {
   suspicion: [ORANGE, BLUE],
@@ -63,8 +63,8 @@ export function draw(image: ImageData, places: Float32Array, colours: MapColours
   };
   const own = (point: number) => palette[(groups[point] as number) + 1] as number;
   const standsOut = (point: number) => lit[point] && (isChosen || (groups[point] as number) >= 0);
-  const faint = asPixel(isChosen ? UNLIT : NO_GROUP);
-  layer(radius, (point) => (standsOut(point) ? 0 : faint));
+  const faint = (point: number) => (own(point) & 0xffffff) | (UNLIT_ALPHA << 24);
+  layer(radius, (point) => (standsOut(point) ? 0 : (lit[point] ? own : faint)(point)));
   // Size repeats what colour says, where some points matter more than the rest.
   const extra = isChosen || colours.by in FIXED_COLOURS ? 1.5 : 0;
   layer(radius + extra, (point) => (standsOut(point) ? own(point) : 0));

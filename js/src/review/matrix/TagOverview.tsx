@@ -6,6 +6,7 @@ import { fitNames } from "../../names";
 import type { Scoring, Setup } from "../../protocol";
 import { rove } from "../../ui/behaviour/roving";
 import { Select } from "../../ui/Select";
+import { MethodSwitch } from "../MethodSwitch";
 import type { Session } from "../state/session";
 
 const ORDERS = [
@@ -94,11 +95,16 @@ export function TagOverview({ session }: { session: Session }) {
           </li>
         ))}
       </ul>
-      <div class="small scoring">
-        <span class="muted">Score a tag by</span>
-        {menu("Scorer", "score", scores, score)}
-        <span class="muted">and a row by</span>
-        {menu("Aggregator", "aggregator", aggregators, aggregator ?? "")}
+      {session.showsMethod.value && (
+        <div class="small scoring">
+          <span class="muted">Score a tag by</span>
+          {menu("Scorer", "score", scores, score)}
+          <span class="muted">and a row by</span>
+          {menu("Aggregator", "aggregator", aggregators, aggregator ?? "")}
+        </div>
+      )}
+      <div class="line small matrix-foot">
+        <MethodSwitch session={session} />
       </div>
     </>
   );
