@@ -2,7 +2,6 @@
 
 import json
 
-import pytest
 from playwright.sync_api import expect
 
 from tests.browser.reviews import LISTED
@@ -41,7 +40,6 @@ def coloured_pixels(screen, canvas, unlike=0):
     return canvas.evaluate(COLOURED_PIXELS)
 
 
-@pytest.mark.main_path
 def test_a_lasso_lists_a_clump_which_gets_one_label(show_review, laptop):
     screen = show_review(PATTERN)
     listed = lasso_the_clump(screen, laptop)
