@@ -87,6 +87,8 @@ export const Matrix: Layout = ({ session }) =>
     </>
   );
 
+const OVERDUE_MS = 300;
+
 function Opened({ session, Content }: { session: Session; Content: Layout }) {
   const view = useRef<HTMLDivElement>(null);
   useEffect(() => new Follower(session).start(), [session]);
@@ -96,6 +98,14 @@ function Opened({ session, Content }: { session: Session; Content: Layout }) {
     addEventListener("beforeunload", warn);
     return () => removeEventListener("beforeunload", warn);
   }, [session]);
+
+  const { isUnsettled } = session;
+  const [isOverdue, setOverdue] = useState(false);
+  useEffect(() => {
+    if (!isUnsettled) return setOverdue(false);
+    const timer = setTimeout(() => setOverdue(true), OVERDUE_MS);
+    return () => clearTimeout(timer);
+  }, [isUnsettled]);
 
   // Another kernel may have written to the file while the user was elsewhere.
   const onFocusIn = (event: FocusEvent) => {
@@ -111,7 +121,7 @@ function Opened({ session, Content }: { session: Session; Content: Layout }) {
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the keys work from anywhere in the view.
     <div
-      class={session.isUnsettled ? "review stack unsettled" : "review stack"}
+      class={`review stack${isUnsettled ? " unsettled" : ""}${isOverdue ? " overdue" : ""}`}
       tabIndex={-1}
       ref={view}
       onKeyDown={(e) => onReviewKey(session, e)}

@@ -10,13 +10,16 @@ interface Props {
   /** An icon alone is quiet unless told otherwise. */
   look?: "plain" | "primary" | "quiet";
   disabled?: boolean;
+  /** Disabled for the moment, as until a reply comes. */
+  waits?: boolean;
   pressed?: boolean;
   tabIndex?: number;
   children?: ComponentChildren;
 }
 
 export function Button(props: Props) {
-  const { label, icon, shortcut, disabled, children, look = children ? "plain" : "quiet" } = props;
+  const { label, icon, shortcut, children, look = children ? "plain" : "quiet" } = props;
+  const disabled = props.disabled || props.waits;
   return (
     <button
       type="button"
@@ -24,6 +27,7 @@ export function Button(props: Props) {
       title={label}
       aria-label={label}
       aria-disabled={disabled}
+      data-waits={(props.waits && !props.disabled) || undefined}
       aria-pressed={props.pressed}
       aria-keyshortcuts={shortcut}
       tabIndex={props.tabIndex}

@@ -24,7 +24,8 @@ export function Actions({ session, hasNote = true }: { session: Session; hasNote
     <Button
       shortcut={shortcut}
       look={decision === "accept" ? "primary" : undefined}
-      disabled={!session.isReady || !applies}
+      waits={!session.isReady}
+      disabled={!applies}
       onClick={onFirstClick(() => decide(session, decision))}
     >
       {withBreaks(name)}
@@ -42,7 +43,7 @@ export function Actions({ session, hasNote = true }: { session: Session; hasNote
           <Button
             key={place}
             shortcut={String(place + 1)}
-            disabled={!session.isReady}
+            waits={!session.isReady}
             onClick={onFirstClick(() => chooseOption(session, place))}
           >
             {withBreaks(name)}

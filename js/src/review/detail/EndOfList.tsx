@@ -31,7 +31,7 @@ export function EndOfList({ session }: { session: Session }) {
         )}
       </div>
       {next && (
-        <Button look="primary" disabled={!session.isReady} onClick={onFirstClick(next.onClick)}>
+        <Button look="primary" waits={!session.isReady} onClick={onFirstClick(next.onClick)}>
           {next.name}
         </Button>
       )}

@@ -13,7 +13,7 @@ export function GroupActions({ session, row }: { session: Session; row: Row }) {
     <Button
       shortcut={shortcut}
       label={name}
-      disabled={!session.isReady}
+      waits={!session.isReady}
       onClick={onFirstClick(action)}
     >
       {shown}

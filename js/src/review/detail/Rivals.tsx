@@ -24,7 +24,7 @@ export function Rivals({ session, row, rivals }: { session: Session; row: Row; r
             </p>
             <Button
               label={`Take ${rival.reviewer}'s decision`}
-              disabled={!session.isReady}
+              waits={!session.isReady}
               onClick={onFirstClick(() => take(rival))}
             >
               Take

@@ -27,7 +27,7 @@ export function SpotCheckResult({ session }: { session: Session }) {
         )}
       </div>
       {next && (
-        <Button look="primary" disabled={!session.isReady} onClick={onFirstClick(next.onClick)}>
+        <Button look="primary" waits={!session.isReady} onClick={onFirstClick(next.onClick)}>
           {next.name}
         </Button>
       )}

@@ -47,7 +47,7 @@ function CandidateLine({ session, candidate }: { session: Session; candidate: Ca
       <td>
         <Button
           label={`Adopt for row ${row.name}`}
-          disabled={!session.isReady}
+          waits={!session.isReady}
           onClick={onFirstClick(() => adopt(session, [row.position], 1))}
         >
           Adopt
@@ -90,7 +90,8 @@ export function AdoptDialog({ session, close }: { session: Session; close(): voi
       </div>
       <div class="line">
         <Button
-          disabled={!session.isReady || !candidates}
+          waits={!session.isReady}
+          disabled={!candidates}
           onClick={onFirstClick(() => adopt(session, null, waiting))}
         >
           Adopt all {count(waiting)}

@@ -50,7 +50,7 @@ export function CreateDialog({ session, close, onCreated, ...props }: Props<"cre
       />
       {refusal}
       <div class="line">
-        <Button look="primary" disabled={!session.isReady} onClick={onFirstClick(create)}>
+        <Button look="primary" waits={!session.isReady} onClick={onFirstClick(create)}>
           {onCreated ? "Create and use it" : "Create"}
         </Button>
         <Button look="quiet" onClick={close}>
@@ -94,7 +94,7 @@ export function MergeDialog({ session, close, pair }: Props<"merge">) {
   const [first, second] = pair;
   const { classes } = session.setup;
   const choice = (kept: number, old: number) => (
-    <Button disabled={!session.isReady} onClick={onFirstClick(() => save(old, kept))}>
+    <Button waits={!session.isReady} onClick={onFirstClick(() => save(old, kept))}>
       Merge as {classes[kept]}
     </Button>
   );

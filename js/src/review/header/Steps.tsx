@@ -30,7 +30,7 @@ export function Steps({ session }: { session: Session }) {
       <p title={text}>{!isSaidBelow && text}</p>
       {otherwise && <Link {...otherwise} />}
       {action && !isSaidBelow && (
-        <Button look="primary" disabled={!session.isReady} onClick={onFirstClick(action.onClick)}>
+        <Button look="primary" waits={!session.isReady} onClick={onFirstClick(action.onClick)}>
           {action.name}
         </Button>
       )}

@@ -88,7 +88,7 @@ export function MapPanel({ session }: { session: Session }) {
         {canLabel ? (
           <Button
             look="primary"
-            disabled={!session.isReady}
+            waits={!session.isReady}
             onClick={() => offerList(session, {}, false, "class")}
           >
             Give {plural(listing.waiting, "row")} one label…

@@ -16,7 +16,7 @@ export function DecisionCell({ session, row, offset }: Props) {
     <Button
       label={label}
       tabIndex={-1}
-      disabled={!session.isReady}
+      waits={!session.isReady}
       onClick={(event) => {
         // The row's own click would bring the cursor back.
         event.stopPropagation();

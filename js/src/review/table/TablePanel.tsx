@@ -79,7 +79,7 @@ function Footer({ session }: { session: Session }) {
       {!isGallery && !session.isSample && (picked > 0 || (waiting > 0 && !session.isQueue)) && (
         <Button
           look={picked ? "primary" : undefined}
-          disabled={!session.isReady}
+          waits={!session.isReady}
           onClick={() => offerBulk(session)}
         >
           {picked ? `Decide ${count(picked)} picked…` : `Decide all ${count(waiting)}…`}
@@ -87,7 +87,7 @@ function Footer({ session }: { session: Session }) {
       )}
       {session.query.scope === "duplicates" && waiting > 0 && !picked && !isGallery && (
         <Button
-          disabled={!session.isReady}
+          waits={!session.isReady}
           onClick={() => offerList(session, { decision: "exclude" }, true)}
         >
           Keep one of each…
@@ -127,9 +127,13 @@ export function TablePanel({ session }: { session: Session }) {
   const scroller = useRef<HTMLDivElement>(null);
   const width = useWidth(scroller, 620);
   useLayoutEffect(() => {
-    const heading = scroller.current?.querySelector("thead")?.offsetHeight;
-    for (const row of ["tr.current + tr", "tr.current"])
-      scrollWithin(scroller.current, row, heading);
+    // Once all else is drawn too, so that the page is laid out only once.
+    const frame = requestAnimationFrame(() => {
+      const heading = scroller.current?.querySelector("thead")?.offsetHeight;
+      for (const row of ["tr.current + tr", "tr.current"])
+        scrollWithin(scroller.current, row, heading);
+    });
+    return () => cancelAnimationFrame(frame);
   }, [session.cursor.value, session.listing.version]);
   const List = session.isInGallery && total > 0 ? Gallery : IssueGrid;
   const advice =
