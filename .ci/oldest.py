@@ -1,9 +1,10 @@
-"""Print each requirement of the package and its command, pinned to the oldest version allowed."""
+"""Print the package's `dependencies`, or those of some extras, pinned to the oldest allowed."""
 
 import sys
 import tomllib
 from pathlib import Path
 
 project = tomllib.loads(Path("pyproject.toml").read_text(encoding="utf-8"))["project"]
-for requirement in project["dependencies"] + project["optional-dependencies"]["app"]:
-    sys.stdout.write(requirement.replace(">=", "==") + "\n")
+groups = project["optional-dependencies"] | {"dependencies": project["dependencies"]}
+for name in sys.argv[1:]:
+    sys.stdout.writelines(requirement.replace(">=", "==") + "\n" for requirement in groups[name])

@@ -8,6 +8,9 @@ import subprocess
 import sys
 
 ON_PUBLIC_DATA = (
+    "by_hand",
+    "waits",
+    "encoders",
     "fixing",
     "real_errors",
     "votes",

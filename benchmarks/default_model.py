@@ -76,12 +76,17 @@ def measure(X: Any, versions: list[Any], truth: Any, estimator: Any = None) -> s
     return f"{np.mean(precisions):.3f} ({(time.process_time() - start) / len(versions):.1f} s)"
 
 
+def even_blend(model: DefaultModel, *_: Any) -> Any:
+    n_learners = len(model.predictors_)
+    return np.append(np.full(n_learners, 1 / n_learners), 0.01)
+
+
 def compare(case: Case) -> list[str]:
     X, _, truth = case
     default = measure(*case)
     if sparse.issparse(fit_features(read_data(X)).matrix):
         return [default, "", measure(*case, LogisticRegression(C=10, max_iter=30)), "", ""]
-    with patch.object(DefaultModel, "_fit_blend", return_value=np.array([1, 1, 1, 0.03]) / 3):
+    with patch.object(DefaultModel, "_fit_blend", even_blend):
         even = measure(*case)
     linear = measure(*case, LogisticRegression(C=0.1))
     trees = measure(*case, ExtraTreesClassifier(min_samples_leaf=2))

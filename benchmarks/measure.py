@@ -15,6 +15,13 @@ def timed(function: Callable[[], Any]) -> tuple[Any, float]:
     return result, time.perf_counter() - start
 
 
+def cpu_timed(function: Callable[[], Any]) -> tuple[Any, float]:
+    """As `timed`, in CPU seconds."""
+    start = time.process_time()
+    result = function()
+    return result, time.process_time() - start
+
+
 def best_time(function: Callable[[], Any], repeats: int = 3) -> float:
     """The least of several wall times, in seconds: other work can only add to a time."""
     return min(timed(function)[1] for _ in range(repeats))

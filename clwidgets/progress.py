@@ -10,8 +10,8 @@ from typing import Any, TypeAlias
 # Called with the number of steps done and their total. It may raise to stop the work.
 Progress: TypeAlias = Callable[[int, int], None]
 
-DELAY_SECONDS = 3.0
-TICK_SECONDS = 1.0
+DELAY_SECONDS = 1.5
+TICK_SECONDS = 0.4
 
 _within_step: ContextVar[Callable[[float], None] | None] = ContextVar("within_step", default=None)
 
@@ -23,14 +23,24 @@ def report_within_step(share: float) -> None:
 
 
 @contextmanager
-def progress_bar(description: str, unit: str = "fit") -> Iterator[Progress]:
+def sign_of_life(description: str) -> Iterator[None]:
+    """For work of one step: the time so far, and the share done if the work reports it."""
+    with progress_bar(description, unit=None) as progress:
+        if not _within_step.get():  # or else the bar of some larger work is up already
+            progress(0, 1)
+        yield
+
+
+@contextmanager
+def progress_bar(description: str, unit: str | None = "fit") -> Iterator[Progress]:
     bar: Any = None
     n_done = 0
 
     def advance(done: int, total: int) -> None:
         nonlocal bar, n_done
         if bar is None:
-            options = {"unit": unit, "leave": False, "miniters": 0, "delay": DELAY_SECONDS}
+            options: dict[str, Any] = {"leave": False, "miniters": 0, "delay": DELAY_SECONDS}
+            options |= {"unit": unit} if unit else {"bar_format": "{desc} [{elapsed}]"}
             bar = cleanup.enter_context(_bar_class()(desc=description, total=total, **options))
             cleanup.enter_context(_ticking(bar))
             cleanup.callback(_within_step.reset, _within_step.set(move))
@@ -40,6 +50,8 @@ def progress_bar(description: str, unit: str = "fit") -> Iterator[Progress]:
     def move(share: float) -> None:
         # Set, since added fractions would print with sixteen digits.
         bar.n = max(bar.n, round(n_done + float(share), 2))
+        if not unit:
+            bar.bar_format = "{desc}: {percentage:.0f}% [{elapsed}]"
         bar.update(0)
 
     with ExitStack() as cleanup:
@@ -64,7 +76,9 @@ def _bar_class() -> Any:
             text = html = ""
             if msg != "":  # which is how tqdm clears a bar
                 text = self.format_meter(**self.format_dict | {"ncols": 0})
-                meter = f'value="{self.n}" max="{self.total}" style="vertical-align:middle"'
+                # With no value, the browser keeps the bar moving.
+                value = f'value="{self.n}" ' * bool(self.n)
+                meter = f'{value}max="{self.total}" style="vertical-align:middle"'
                 html = f"<progress {meter}></progress> {escape(text)}"
             bundle = {"text/plain": text, "text/html": html}
             if self.output is None:

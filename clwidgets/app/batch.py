@@ -14,6 +14,7 @@ from clwidgets.app.options import SPELLINGS, Options
 from clwidgets.core.arrays import Mask
 from clwidgets.errors import InputError, LabelWarning, reword
 from clwidgets.exchange.files import export_record, export_results
+from clwidgets.progress import sign_of_life
 from clwidgets.review.review import Review
 from clwidgets.review.storage.records import UNSURE
 from clwidgets.wording import counted, listed
@@ -55,7 +56,7 @@ def export(options: Options) -> int:
     review = _open(options)
     for warning in review.warnings:
         _say(f"Warning: {reword(warning, SPELLINGS)}")
-    with review.session.working() as session:
+    with sign_of_life(f"Writing {options.output.name}"), review.session.working() as session:
         choices = {"mark_excluded": options.mark_excluded, "links": options.links}
         notes = export_results(session, options.output, **choices)
         if options.record:

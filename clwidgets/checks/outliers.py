@@ -17,6 +17,7 @@ from clwidgets.errors import InputError
 from clwidgets.features.copies.groups import number_rows
 from clwidgets.features.distances.to_classes import class_distances
 from clwidgets.features.encoding import Features
+from clwidgets.features.sketches import are_blank
 from clwidgets.inputs.predictions.probabilities import Probabilities
 from clwidgets.labels.target import Codes, Target
 
@@ -31,7 +32,7 @@ def find_outliers(
 ) -> Outliers:
     """`labels` are those of X as they now stand, which may not be those of the `content`."""
     features, own = content.features_with_train, slice(len(labels.codes))
-    matrix, is_empty = _telling_part(content.data, features), _are_empty(content.data, features)
+    matrix, is_empty = _telling_part(content.data, features), _are_empty(content, features)
     twins = number_rows(matrix)
     # One row of each set of twins, or a heap of "not found" images would vouch for itself.
     is_distinct = ~pd.Series(twins).duplicated(keep="last").to_numpy() & ~is_empty
@@ -93,8 +94,13 @@ def _telling_part(data: Data, features: Features) -> Any:
     return features.first_columns(features.n_embedded or n_dense)
 
 
-def _are_empty(data: Data, features: Features) -> Mask:
-    is_empty = blank_rows(data.features()).copy()
+def _are_empty(content: Content, features: Features) -> Mask:
+    """Frames of one colour are too, unless their class is mostly made of such."""
+    is_empty = blank_rows(content.data.features()).copy()
+    if features.sketches is not None:
+        is_blank = are_blank(features.sketches)
+        usual = pd.Series(is_blank).groupby(_one_class_each(content.labels)).transform("mean")
+        is_empty |= is_blank & (usual.to_numpy() < 0.5)
     is_empty[list(features.unreadable)] = True
     return is_empty
 

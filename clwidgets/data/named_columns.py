@@ -24,7 +24,7 @@ class NamedColumns:
         self._numbers = {f"{a} ({n})" if n > 1 else a: i for i, (a, n) in enumerate(repeats)}
         features, labels = set(data.feature_columns), set(data.label_columns)
         # More votes may arrive, so they name a row only where nothing else does.
-        if id is not None or data.has_features:
+        if data.vote_columns and (id is not None or data.has_features):
             labels |= set(data.vote_columns)
         self.features = [a for a, i in self._numbers.items() if headers[i] in features]
         self.besides_label = [a for a, i in self._numbers.items() if headers[i] not in labels]

@@ -14,6 +14,7 @@ import pandas as pd
 from clwidgets.data.images.decoding import Images
 from clwidgets.data.images.detection import holds_images
 from clwidgets.data.tidy import Parser, as_words, flat_columns, infer_parser
+from clwidgets.data.tokens import UNSPACED, Tokens, tokenise
 
 Kind: TypeAlias = Literal["number", "date", "category", "text", "vector", "image", "empty"]
 
@@ -25,8 +26,6 @@ FEW_VALUES = 20
 VARIED, NEARLY_UNIQUE = 0.25, 0.95
 ID_NAME = re.compile(r"(?i:(?:^|[\W_])(?:id|index|key|no|number|row|unnamed: \d+))$|[a-z]I[dD]$")
 LAST_NUMBER = r"(?<![^\W_])\d+(?![^\W_])(?=\D*$)"
-# Thai, Lao, Tibetan, Myanmar, Khmer, kana and the Chinese characters, which need no spaces.
-UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f"
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +78,11 @@ class ColumnProfile:
     def values(self) -> pd.Series:
         """The first of its `parts`, which is all of it unless it holds vectors."""
         return next(iter(self.parts.values()))
+
+    @cached_property
+    def tokens(self) -> Tokens:
+        """For text and categories."""
+        return tokenise(self.values)
 
     @cached_property
     def n_distinct(self) -> int:

@@ -111,8 +111,10 @@ def _with_plain_dtype(column: pd.Series) -> pd.Series:
 
 
 def _stripped(column: pd.Series) -> pd.Series:
-    cells = column.astype(object).dropna()
-    texts = pd.Series(list(map(_as_text, cells.to_numpy())), cells.index, object)
+    filled = column.dropna()
+    cells = filled.tolist()
+    is_plain = pd.api.types.infer_dtype(filled) == "string" and all(map(str.isascii, cells))
+    texts = pd.Series(list(map(str.strip if is_plain else _as_text, cells)), filled.index, object)
     return texts[texts != ""]
 
 

@@ -21,7 +21,6 @@ from clwidgets.exchange.summary.page import page_bytes
 from clwidgets.exchange.workbook import tables_as_workbook
 from clwidgets.exchange.worksheet.merging import holds_unmerged_work, merge_worksheet
 from clwidgets.exchange.worksheet.writing import content_of, worksheet_bytes
-from clwidgets.progress import progress_bar
 from clwidgets.review import tables
 from clwidgets.review.session import ReviewSession
 from clwidgets.wording import counted
@@ -72,11 +71,8 @@ def _export_own(
     session: ReviewSession, file: DataFile, path: Path, mark_excluded: bool
 ) -> list[str]:
     file.check_unchanged()
-    with progress_bar(f"Writing {path.name}", "file") as progress:
-        progress(0, 1)
-        content, n_guarded = file.rewritten(
-            edits_of(session.report, session.store.state, mark_excluded)
-        )
+    edits = edits_of(session.report, session.store.state, mark_excluded)
+    content, n_guarded = file.rewritten(edits)
     _save(session, path, lambda: content)
     if _is_source(session, path):
         file.expect(content)

@@ -16,6 +16,7 @@ import pandas as pd
 from PIL import Image
 
 from clwidgets.errors import InputError
+from clwidgets.progress import report_within_step
 from clwidgets.review.storage.records import storable
 
 _MOST_ROWS, _MOST_COLUMNS, _LONGEST_TEXT = 1_048_575, 16_384, 32_767
@@ -101,6 +102,8 @@ def _write_sheet(sheet: Any, table: pd.DataFrame, header_format: Any) -> None:
     for row, values in enumerate(table.itertuples(index=False, name=None), 1):
         for column, value in enumerate(values):
             write_cell(sheet, row, column, value)
+        if row % 1000 == 0:
+            report_within_step(row / len(table))
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str, style: Any = None) -> None:
@@ -118,6 +121,8 @@ def _write_text(sheet: Any, row: int, column: int, text: str, style: Any = None)
 
 
 def _is_exact_number(value: Any) -> bool:
+    if isinstance(value, float | str):  # The abstract classes are slow to check.
+        return isinstance(value, float) and math.isfinite(value)
     if isinstance(value, numbers.Integral):
         return abs(int(value)) < 10**_MOST_DIGITS
     if isinstance(value, Decimal):

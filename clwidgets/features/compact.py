@@ -4,45 +4,32 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn import config_context
-from sklearn.decomposition import PCA
-from sklearn.kernel_approximation import Nystroem
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
 from clwidgets.core.arrays import Floats
 from clwidgets.core.ballots import Ballots
 from clwidgets.features.encoding import Features
+from clwidgets.features.kernel import gaussian_components
 from clwidgets.inputs.predictions.probabilities import Probabilities
 
 SAMPLE_ROWS = 10_000
-WORD_COMPONENTS = 256
+# The words' components come from a sample of about so many entries, and from the commonest terms.
+SAMPLE_ENTRIES, MAX_TERMS = 2_000_000, 20_000
 PROBABILITY_ROWS, PROBABILITY_COMPONENTS = 2000, 12
-BLOCK_ROWS = 20_000
 
 
 def compact_features(features: Features, width: int) -> Floats:
-    """(N, up to `width`) Centred rows of unit length: the leading components of a Gaussian kernel.
-
-    With the kernel, a linear model can single out a region of a table, and not only a side.
-    """
+    """(N, up to `width`) Centred rows of unit length, from the leading components."""
     matrix = features.matrix
     sample = np.random.default_rng(0).permutation(matrix.shape[0])[:SAMPLE_ROWS]
     if sparse.issparse(matrix):
-        matrix = _dense(matrix, features.n_dense, sample, min(width, WORD_COMPONENTS))
-    variance = matrix[sample].var(axis=0).sum()
-    if variance < 1e-12:
-        return np.zeros((len(matrix), 0), np.float32)
-    kernel = Nystroem(gamma=0.7 / variance, n_components=min(2 * width, len(sample)))
-    components = PCA(min(width, len(sample)), svd_solver="covariance_eigh")
-    with config_context(transform_output="default"):
-        # In float32 the nearly singular kernel matrix cannot be inverted.
-        components.fit(
-            kernel.set_params(random_state=0).fit_transform(matrix[sample].astype(float))
-        )
-        blocks = np.array_split(matrix, len(matrix) // BLOCK_ROWS + 1)
-        reduced = (components.transform(kernel.transform(rows.astype(float))) for rows in blocks)
-        return np.vstack([normalize(rows).astype(np.float32) for rows in reduced])
+        matrix = _dense(matrix, features.n_dense, sample, width)
+    if features.n_dense:
+        components = gaussian_components(matrix[sample[: 2 * width]], 0.7, width)(matrix)
+    else:  # Texts lie so far apart that a kernel would change nothing.
+        components = matrix - matrix[sample].mean(axis=0)
+    return normalize(components, copy=False) if components.size else components
 
 
 def leading_components(features: Features, width: int) -> Floats:
@@ -81,6 +68,24 @@ def _dense(matrix: Any, n_dense: int, sample: Any, width: int) -> Floats:
     words = matrix[:, n_dense:] if n_dense else matrix
     parts = [matrix[:, :n_dense].toarray()]
     if words.shape[1]:
-        _, _, axes = randomized_svd(words[sample], width, n_iter=1, random_state=0)
-        parts.append(normalize(words @ axes.T))
+        parts.append(normalize(_word_components(words, sample, width), copy=False))
     return np.hstack([part / (part[sample].var(axis=0).sum() ** 0.5 + 1e-6) for part in parts])
+
+
+def _word_components(words: Any, sample: Any, width: int) -> Floats:
+    """By two rounds of subspace iteration. The first only finds a start, so it takes fewer rows.
+
+    A randomised SVD does no better here, and spends most of its time on decompositions.
+    """
+    some = words[sample[: SAMPLE_ENTRIES * words.shape[0] // max(1, words.nnz) + 1]]
+    terms = np.argsort(-some.getnnz(axis=0), kind="stable")[:MAX_TERMS]
+    some = some[:, terms]
+    axes = np.random.default_rng(0).standard_normal((len(terms), width), np.float32)
+    for rows in some[: some.shape[0] // 3 + 1], some:
+        axes = _orthonormal(rows.T @ (rows @ axes))
+    return words[:, terms] @ axes
+
+
+def _orthonormal(columns: Floats) -> Floats:
+    values, turn = np.linalg.eigh((columns.T @ columns).astype(float))
+    return columns @ (turn / np.sqrt(values.clip(1e-6 * values.max() + 1e-30))).astype(np.float32)

@@ -29,6 +29,8 @@ class Features:
     """The columns of X that an encoder read, or None if the user's was given X as it is."""
     unreadable: dict[int, str] = field(default_factory=dict)
     """For the position of each row whose image did not open, the reason."""
+    sketches: Floats | None = None
+    """(N, columns of images, a few) Where a pretrained model has read them."""
 
     def first_columns(self, n_columns: int) -> Floats:
         part = self.matrix[:, :n_columns]
@@ -38,7 +40,8 @@ class Features:
         if n_rows == self.matrix.shape[0]:
             return self
         unreadable = {row: reason for row, reason in self.unreadable.items() if row < n_rows}
-        return replace(self, matrix=self.matrix[:n_rows], unreadable=unreadable)
+        sketches = None if self.sketches is None else self.sketches[:n_rows]
+        return replace(self, matrix=self.matrix[:n_rows], unreadable=unreadable, sketches=sketches)
 
 
 def read_encoder(encoder: Any, data: Data) -> Any:

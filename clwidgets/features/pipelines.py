@@ -9,7 +9,6 @@ from operator import methodcaller
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from scipy import sparse
 from sklearn import config_context
 from sklearn.compose import ColumnTransformer, make_column_transformer
@@ -26,8 +25,8 @@ from sklearn.preprocessing import (
 
 from clwidgets.core.arrays import Floats, Ints
 from clwidgets.data.containers import take_rows
-from clwidgets.data.profile import ColumnProfile, Kind, tidy_table
-from clwidgets.features.words import vectorizers
+from clwidgets.data.profile import MAX_CATEGORIES, ColumnProfile, Kind, tidy_table
+from clwidgets.features.words import encode_texts
 
 MAX_DENSE_COLUMNS = 300
 SAMPLE_ROWS = 20_000
@@ -36,14 +35,21 @@ MAX_PIXELS, MAX_CHANNELS = 1024, 4
 
 
 def encode_columns(profiles: list[ColumnProfile], rows: Ints, n_rows: int) -> tuple[Any, int]:
-    """Images are passed over: they take an encoder."""
-    if not (profiles := [each for each in profiles if not each.images]):
-        return np.zeros((n_rows, 1), np.float32), 0
-    table = tidy_table(profiles, n_rows)
+    """Images are passed over: they take an encoder. Text comes last, and stays sparse."""
+    # By name, so that the order of the columns does not change the learners' random choices.
+    profiles = sorted(profiles, key=lambda each: str(each.name).strip().casefold())
+    words = encode_texts([each for each in profiles if each.kind == "text"], _sampled(rows))
+    if not (others := [each for each in profiles if each.kind not in ("text", "image")]):
+        return np.zeros((n_rows, 1), np.float32) if words is None else words, 0
+    # A country or an agent is also a category, which trees can combine with the other columns.
+    others += [each for each in profiles if each.kind == "text" and each.n_distinct < n_rows / 20]
+    table = tidy_table(others, n_rows)
     table = table.fillna({name: "" for name, dtype in table.dtypes.items() if dtype.kind == "O"})
-    kinds = dict(zip(table, (each.kind for each in profiles for _ in each.parts), strict=True))
-    sample = _sample(table, rows)
-    return _encode(_for_table(sample, kinds), sample, table)
+    kinds = dict(zip(table, (each.kind for each in others for _ in each.parts), strict=True))
+    dense, n_dense = _encode(_for_table(kinds), _sample(table, rows), table)
+    if words is None:
+        return dense, n_dense
+    return sparse.hstack([sparse.csr_matrix(dense[:, :n_dense]), words], "csr"), n_dense
 
 
 def encode_array(array: Any, rows: Ints) -> tuple[Any, int]:
@@ -73,8 +79,12 @@ def thumbnails(images: Any) -> Floats:
     return pixels.reshape(len(pixels), -1)
 
 
+def _sampled(rows: Ints) -> Ints:
+    return np.sort(np.random.default_rng(0).permutation(rows)[:SAMPLE_ROWS])
+
+
 def _sample(features: Any, rows: Ints) -> Any:
-    return take_rows(features, np.sort(np.random.default_rng(0).permutation(rows)[:SAMPLE_ROWS]))
+    return take_rows(features, _sampled(rows))
 
 
 def _encode(pipeline: Any, sample: Any, features: Any) -> tuple[Any, int]:
@@ -120,22 +130,17 @@ def _for_sparse(sample: Any) -> Any:
     return ColumnTransformer(parts, sparse_threshold=1)
 
 
-def _for_table(sample: pd.DataFrame, kinds: dict[str, Kind]) -> Any:
-    """Text comes last, and stays sparse: skrub's TableVectorizer would make it dense."""
-    # By name, so that the order of the columns does not change the trees' random choices.
-    names = sorted(kinds, key=lambda name: name.strip().casefold())
-    numbers, dates, categories, texts = (
-        [name for name in names if kinds[name] in each]
-        for each in (["number", "vector"], ["date"], ["category"], ["text"])
+def _for_table(kinds: dict[str, Kind]) -> Any:
+    numbers, dates, categories = (
+        [name for name, kind in kinds.items() if kind in each]
+        for each in (["number", "vector"], ["date"], ["category", "text"])
     )
     one_hot = OneHotEncoder(handle_unknown="ignore", sparse_output=False, dtype=np.float32)
+    one_hot.set_params(max_categories=MAX_CATEGORIES + 2)
     parts = [("number", _for_numbers(), numbers), ("category", one_hot, categories)]
     if dates:
         from skrub import DatetimeEncoder
 
         each = [(DatetimeEncoder(add_weekday=True), name) for name in dates]
         parts.append(("date", make_pipeline(make_column_transformer(*each), _for_numbers()), dates))
-    if terms := [(tfidf, name) for name in texts for tfidf in vectorizers(sample[name])]:
-        words = make_column_transformer(*terms, sparse_threshold=1)
-        parts.append(("text", make_pipeline(words, Normalizer()), texts))
-    return ColumnTransformer(parts, sparse_threshold=1)
+    return ColumnTransformer(parts)

@@ -13,6 +13,7 @@ from clwidgets.checks import Screening, tables
 from clwidgets.core import joint
 from clwidgets.core.arrays import Floats, Ints, Mask
 from clwidgets.core.findings import Findings
+from clwidgets.core.outliers import Outliers
 from clwidgets.core.scores import worst_first
 from clwidgets.data.data import Data
 from clwidgets.errors import InputError, LabelWarning
@@ -28,7 +29,7 @@ from clwidgets.issues.labels.diagnostics import diagnose
 from clwidgets.labels.target import Codes, Target
 from clwidgets.lazy import Lazy
 from clwidgets.models.predicting import TrainingRows
-from clwidgets.progress import Progress, progress_bar
+from clwidgets.progress import Progress, progress_bar, sign_of_life
 from clwidgets.wording import counted
 
 if TYPE_CHECKING:
@@ -235,14 +236,16 @@ class Report:
     @property
     def duplicates(self) -> pd.DataFrame:
         """The rows with a copy or near copy, by `group`, and first those whose `labels_differ`."""
+        with sign_of_life("Looking for copies"):
+            groups, quality = self.screening.copy_groups, self.findings.quality
         self._warn_if_only_exact()
-        groups, quality = self.screening.copy_groups, self.findings.quality
         return tables.duplicates_table(self.data.index, self.labels, groups, quality)
 
     @property
     def leaks(self) -> pd.DataFrame:
         """The rows with a copy or near copy in `train`. `train_row` is its index label there."""
-        copies = self.screening.train_copies
+        with sign_of_life("Looking for leaks"):
+            copies = self.screening.train_copies
         assert self.train
         self._warn_if_only_exact()
         return tables.leaks_table(self.data.index, self.labels, copies, self.train)
@@ -250,13 +253,18 @@ class Report:
     @property
     def outlier_score(self) -> pd.Series:
         """For each row, higher where it fits no class."""
-        score = self.screening.outliers.score
+        score = self._outliers.score
         return pd.Series(score, self.data.index, name="outlier_score", copy=True)
 
     @property
     def outliers(self) -> pd.DataFrame:
         """The rows suspected to fit no class, highest `outlier_score` first."""
-        return tables.outliers_table(self.data.index, self.labels, self.screening.outliers)
+        return tables.outliers_table(self.data.index, self.labels, self._outliers)
+
+    @property
+    def _outliers(self) -> Outliers:
+        with sign_of_life("Looking for outliers"):
+            return self.screening.outliers
 
     @property
     def class_overlap(self) -> pd.DataFrame:

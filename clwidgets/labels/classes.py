@@ -222,10 +222,12 @@ def describe_placeholders(
 
 def _doubtful(values: Collection[Any]) -> list[Any]:
     """A number among its neighbours, as in -2, -1, 0 or 98, 99, is just one more of them."""
+    if not (doubtful := list(filter(may_mean_no_label, values))):
+        return []
     ordinary = [n for n in map(_number, values) if n is not None and n not in _SENTINELS]
     low, high = min(ordinary, default=0), max(ordinary, default=0)
     among = {n for n in _SENTINELS if (low < 0 if n < 0 else n <= 2 * high)}
-    return [value for value in values if may_mean_no_label(value) and _number(value) not in among]
+    return [value for value in doubtful if _number(value) not in among]
 
 
 def _ends_a_scale(value: Any, values: Collection[Any]) -> bool:
@@ -322,7 +324,9 @@ def _with_rows(values: Collection[Any], counts: Mapping[Any, int]) -> str:
 
 def _spells(value: Any, pattern: re.Pattern[str]) -> bool:
     """In any case, and with or without brackets."""
-    word = (spellings.as_word(value) or value) if isinstance(value, str) else ""
+    if not isinstance(value, str):
+        return False
+    word = spellings.as_word(value) or value
     return bool(pattern.fullmatch(word) or pattern.fullmatch(word.strip("()[]")))
 
 

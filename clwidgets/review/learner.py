@@ -15,11 +15,11 @@ from clwidgets.core.learning.corrections import ClassCorrector, Corrections, Cor
 from clwidgets.core.learning.regression import N_DEPTHS, Cases, Regression, fit_regression
 from clwidgets.core.learning.variety import varied_order
 from clwidgets.core.posterior.error_model import ErrorModel
+from clwidgets.core.scores import worst_first
 from clwidgets.features.encoding import Features
 from clwidgets.issues.error_fitting import fit_error_model
 from clwidgets.issues.report import Report
 from clwidgets.labels.target import Codes, differs
-from clwidgets.review.columns import sort_order
 from clwidgets.review.unlabelled import Alternatives, guess_labels
 
 # These bound the time of a refit: the rows fitted to, and the features times rows or classes.
@@ -137,7 +137,7 @@ class Learner:
         is_learnt &= ~self._report.labels.gains_placeholder(self._original, preferred)
         suggested = findings.suggested.copy()
         suggested[is_learnt] = preferred[is_learnt]
-        order = sort_order(probability, True)
+        order = worst_first(-probability, np.arange(len(probability)))
         alternatives = partial(self._alternatives, corrector, checked, found)
         return Ranking(
             probability,

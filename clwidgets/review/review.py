@@ -17,6 +17,7 @@ from clwidgets.exchange.files import export_record, export_results, export_works
 from clwidgets.inputs.task import check_seed
 from clwidgets.issues.report import Report
 from clwidgets.labels.trusted import read_trusted
+from clwidgets.progress import sign_of_life
 from clwidgets.review import tables
 from clwidgets.review.agreement import Agreement, reviewer_agreement
 from clwidgets.review.annotators import find_annotator, learnt_annotators, votes_of
@@ -89,7 +90,8 @@ class Review:
         self.images = images_to_show(report.data, images)
         self.render = render
         file = None if path is None else _absolute(path)
-        self.session = ReviewSession(report, file, id, reviewer)
+        with sign_of_life("Opening the review"):
+            self.session = ReviewSession(report, file, id, reviewer)
         self._widget: Any = None
         for warning in self.warnings:
             warnings.warn(warning, LabelWarning, stacklevel=2)
@@ -369,7 +371,7 @@ class Review:
         """
         check_count("queue", n)
         check_choice("order", order, ORDERS)
-        with self.session.working() as session:
+        with sign_of_life("Ranking the rows"), self.session.working() as session:
             positions, ranking = session.queue.take(n, order)
             return self._rows(positions, ranking.probability)
 
@@ -392,7 +394,7 @@ class Review:
         check_count("propose", n, least=1)
         check_seed(random_state)
         size, seed = int(n), None if random_state is None else int(random_state)
-        with self.session.working() as session:
+        with sign_of_life("Proposing changes"), self.session.working() as session:
             report, given = session.report, None
             if labels is not None:
                 given = read_trusted(report.data, report.labels, labels, "propose()")
@@ -423,7 +425,7 @@ class Review:
             raise InputError(
                 f"apply() takes the result of propose(), not {type(proposal).__name__}."
             )
-        with self.session.working() as session:
+        with sign_of_life("Applying the changes"), self.session.working() as session:
             draw = session.proposals.find(proposal.uid)
             changes = changes_table(session, draw, session.proposals.apply(draw, None))
             outcome = session.proposals.outcome(draw)
@@ -577,7 +579,7 @@ class Review:
         links : bool
             In a folder, make symbolic links to the photographs in place of copies.
         """
-        with self.session.working() as session:
+        with sign_of_life(f"Writing {_absolute(path).name}"), self.session.working() as session:
             notes = export_results(
                 session, file := _absolute(path), mark_excluded=mark_excluded, links=links
             )
@@ -588,7 +590,7 @@ class Review:
 
     def export_record(self, path: str | os.PathLike[str]) -> Path:
         """Write an .xlsx workbook of the corrected data, the decisions and the history."""
-        with self.session.working() as session:
+        with sign_of_life(f"Writing {_absolute(path).name}"), self.session.working() as session:
             return export_record(session, _absolute(path))
 
     def export_worksheet(
@@ -599,7 +601,7 @@ class Review:
         It carries the columns that the model saw, or else the `columns` that you name.
         """
         check_count("export_worksheet", n, least=1)
-        with self.session.working() as session:
+        with sign_of_life(f"Writing {_absolute(path).name}"), self.session.working() as session:
             rows = session.queue.waiting(session.queue.ranking())[:n]
             return export_worksheet(session, _absolute(path), rows, self.images, columns)
 
@@ -609,7 +611,7 @@ class Review:
         It is safe to repeat, cannot be undone, and refuses a file about other data. A worksheet's
         answers go under the name `reviewer`, or else the name in the workbook, or else the file's.
         """
-        with self.session.working() as session:
+        with sign_of_life(f"Merging {_absolute(path).name}"), self.session.working() as session:
             problems = merge_file(session, _absolute(path), reviewer)
             conflicts = self.conflicts
         for problem in problems:

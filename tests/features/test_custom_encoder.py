@@ -33,7 +33,9 @@ def test_it_encodes_the_text_column_beside_the_others(encoder, n_embedded, n_den
     assert (features.n_embedded, features.n_dense) == (n_embedded, n_dense)
     assert (matrix.dtype, sparse.issparse(matrix)) == (np.float32, not n_embedded)
     assert report.features["read_as"].tolist() == ["id", "text", "label", "number"]
-    assert report.evaluate(TRUTH).f1 > 0.5
+    # With sixteen errors, F1 varies by 0.2 with the folds alone.
+    others = (clw.find_issues(TABLE, "team", encoder=encoder, cv=3, random_state=n) for n in (1, 2))
+    assert np.mean([each.evaluate(TRUTH).f1 for each in (report, *others)]) > 0.55
 
 
 def test_the_estimator_gets_the_vectors_as_they_are():

@@ -9,12 +9,12 @@ import pytest
 from PIL import Image
 from scipy import sparse
 from sklearn import config_context
-from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.preprocessing import normalize
 
 from clwidgets.data.data import read_data
 from clwidgets.features import pipelines
 from clwidgets.features.fitting import fit_features
-from clwidgets.features.words import PieceCounter, lower_opening
 from tests.cases import find
 
 RNG = np.random.default_rng(0)
@@ -111,14 +111,24 @@ def test_scikit_learn_is_not_imported_until_something_is_fitted():
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"
 
 
-@pytest.mark.parametrize("texts", [["A cat\tand  a CAT", "", "İ 我的 银行卡 scatter"], ["", " "]])
-def test_pieces_are_counted_as_scikit_learn_counts_them(texts):
-    settings = {"analyzer": "char_wb", "ngram_range": (1, 4), "preprocessor": lower_opening}
-    ours, theirs = (
-        kind(**settings).fit(["a cat scatters", "我的银行卡 İ"]).transform(texts).toarray()
-        for kind in (PieceCounter, CountVectorizer)
-    )
-    assert (ours == theirs).all()
+@pytest.mark.parametrize(("lengths", "n_words"), [((1, 3), 2), ((4, 4), 9), (None, 120)])
+def test_texts_lie_as_scikit_learn_would_lay_them(lengths, n_words):
+    """A short code keeps its case in the pieces, and a long text has no pieces."""
+    vocabulary = ["Cat", "cat,", "scatter", "день", "(dog)", "dogs!", "ab12", "héron", "of", "THE"]
+    texts = [" \t".join(RNG.choice(vocabulary, n_words)) for _ in range(40)] + ["once", ""]
+    shared = {"min_df": 2, "sublinear_tf": True}
+    kinds = [TfidfVectorizer(ngram_range=(1, 2), **shared)]
+    if lengths:
+        options = {"analyzer": "char_wb", "ngram_range": lengths, "lowercase": n_words > 2}
+        kinds.append(TfidfVectorizer(**options, **shared))
+    theirs = normalize(sparse.hstack([kind.fit_transform(texts) for kind in kinds]))
+    ours = encode(texts).matrix
+    np.testing.assert_allclose(dense(ours @ ours.T), dense(theirs @ theirs.T), atol=1e-5)
+
+
+def test_the_order_of_the_rows_changes_nothing():
+    forward, backward = (dense(encode(texts).matrix) for texts in (TEXTS, TEXTS[::-1]))
+    np.testing.assert_allclose(forward, backward[::-1], atol=1e-6)
 
 
 @pytest.mark.parametrize("other", ["some more words", 3, Image.new("RGB", (2, 2))])

@@ -13,13 +13,15 @@ import pandas as pd
 import pytest
 from PIL import Image
 from sklearn.naive_bayes import GaussianNB
+from sklearn.preprocessing import normalize
 
 import clwidgets as clw
 from clwidgets import progress
 from clwidgets.data.data import read_data
-from clwidgets.features.embeddings import pretrained
+from clwidgets.features.embeddings import checkpoints, networks, pretrained
 from clwidgets.features.embeddings.checkpoints import DEFAULTS, find_checkpoint
 from clwidgets.features.embeddings.items import read_items
+from clwidgets.features.embeddings.networks import precision
 from tests.photographs import WRONG, draw, make_photos, worst
 
 pytestmark = [pytest.mark.encoders, pytest.mark.filterwarnings("ignore::clwidgets.LabelWarning")]
@@ -57,6 +59,12 @@ def _no_network(monkeypatch):
     assert attempts == []
 
 
+@pytest.fixture(autouse=True)
+def _float32(monkeypatch):
+    """So that the tests can ask for equal vectors on any processor."""
+    monkeypatch.setattr(networks, "precision", lambda: "float32")
+
+
 @pytest.fixture
 def batches(monkeypatch):
     """The size of each batch that reaches a network."""
@@ -84,7 +92,13 @@ def save_tiny(kind, folder="tiny", seed=0):
     small |= {"intermediate_size": 8}
     clip = t.CLIPConfig(text_config=small, vision_config=small)
     resnet = t.ResNetConfig(hidden_sizes=[8], depths=[1])
+    stages = {"depths": [1], "sr_ratios": [1], "patch_sizes": [7], "strides": [4]}
+    stages |= {"num_attention_heads": [1], "mlp_ratios": [1], "hidden_sizes": [8]}
+    segformer = t.SegformerConfig(num_encoder_blocks=1, **stages)
     model, config, processor = {
+        "masked": (t.ViTMAEModel, t.ViTMAEConfig(**small), t.ViTImageProcessorPil),
+        "patches": (t.IJepaModel, t.IJepaConfig(**small), t.ViTImageProcessorPil),
+        "grid": (t.SegformerModel, segformer, t.ViTImageProcessorPil),
         "vit": (t.ViTForImageClassification, t.ViTConfig(**small), t.ViTImageProcessorPil),
         "resnet": (t.ResNetForImageClassification, resnet, t.ConvNextImageProcessorPil),
         "clip": (t.CLIPModel, clip, t.CLIPImageProcessorPil),
@@ -194,7 +208,7 @@ def test_tags():
     assert report.encoded.n_embedded == 384
 
 
-@pytest.mark.parametrize("kind", ["vit", "resnet", "clip"])
+@pytest.mark.parametrize("kind", ["vit", "resnet", "clip", "masked"])
 def test_a_model_in_a_folder_is_repeatable_and_never_stale(kind):
     import torch
 
@@ -204,7 +218,8 @@ def test_a_model_in_a_folder_is_repeatable_and_never_stale(kind):
     assert torch.equal(state, torch.get_rng_state())
     shutil.rmtree(".cache")
     torch.manual_seed(5)
-    np.testing.assert_array_equal(encode(images, "tiny").matrix, first)
+    # A masked autoencoder adds up its patches in a random order.
+    np.testing.assert_allclose(encode(images, "tiny").matrix, first, 0, 1e-6 * (kind == "masked"))
     assert not np.allclose(encode(images, save_tiny(kind, seed=1)).matrix, first)
 
 
@@ -244,3 +259,132 @@ def test_a_download_is_announced_and_its_failure_explained(monkeypatch, caplog):
     with pytest.raises(clw.InputError, match=r"'nobody/nothing' .* Check the name.* network"):
         encode(WORDS, "nobody/nothing")
     assert "Downloading the model nobody/nothing" in caplog.text
+
+
+@pytest.mark.parametrize(("kind", "places"), [("patches", 1), ("grid", (2, 3))])
+def test_with_no_class_token_every_part_of_the_picture_counts(kind, places):
+    import transformers as t
+
+    images, folder = [draw("disc", 0), draw("stripes", 0)], save_tiny(kind)
+    pixels = t.AutoImageProcessor.from_pretrained(folder)(images, return_tensors="pt")
+    states = t.AutoModel.from_pretrained(folder)(**pixels).last_hidden_state
+    expected = normalize(states.mean(places).detach().numpy())
+    np.testing.assert_allclose(encode(images, folder).matrix, expected, atol=1e-5)
+
+
+def test_a_short_name_is_one_of_sentence_transformers_own():
+    from sentence_transformers import SentenceTransformer
+
+    model = SentenceTransformer(str(find_checkpoint(ENGLISH).folder))
+    ours = encode(WORDS, "all-MiniLM-L6-v2").first_columns(384)
+    np.testing.assert_allclose(ours, model.encode(WORDS), atol=1e-5)
+
+
+def save_static(folder):
+    """As sentence-transformers publishes them: no configuration, and each module in a folder."""
+    from sentence_transformers import SentenceTransformer
+    from sentence_transformers.sentence_transformer.modules import Dense, StaticEmbedding
+    from tokenizers import Tokenizer, models
+
+    tokenizer = Tokenizer(models.WordLevel({word: n for n, word in enumerate(WORDS)}, WORDS[0]))
+    static = StaticEmbedding(tokenizer, np.eye(len(WORDS), dtype=np.float32))
+    model = SentenceTransformer(modules=[static, Dense(len(WORDS), 4)])
+    model.save(str(folder), create_model_card=False)
+    (folder / "0_StaticEmbedding").mkdir()
+    for name in "model.safetensors", "tokenizer.json":
+        (folder / name).rename(folder / "0_StaticEmbedding" / name)
+    first, second = json.loads((folder / "modules.json").read_text())
+    (folder / "modules.json").write_text(
+        json.dumps([first | {"path": "0_StaticEmbedding"}, second])
+    )
+    return model
+
+
+@pytest.mark.parametrize("lost", ["1_Dense/model.safetensors", "0_StaticEmbedding/tokenizer.json"])
+def test_a_download_that_was_cut_short_is_taken_up_again(lost, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(Path("hub").absolute()))
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    repository = Path("hub", "models--somebody--static")
+    model = save_static(snapshot := repository / "snapshots" / ("a" * 40))
+    (repository / "refs").mkdir()
+    (repository / "refs" / "main").write_text(snapshot.name)
+    expected = normalize(model.encode(WORDS))
+    np.testing.assert_allclose(encode(WORDS, "somebody/static").first_columns(4), expected, 1e-4)
+
+    (snapshot / lost).rename("lost")
+
+    def finish(names):
+        Path("lost").rename(snapshot / lost)
+        return checkpoints.Checkpoint(names[0], snapshot)
+
+    monkeypatch.setattr(checkpoints, "_download", finish)
+    find_checkpoint("somebody/static")
+    assert (snapshot / lost).exists()
+
+
+@pytest.mark.skipif(bool(find_spec("timm")), reason="timm is installed")
+def test_a_model_that_needs_another_library_names_it():
+    folder = save_tiny("resnet")
+    (folder / "preprocessor_config.json").unlink()
+    config = {"architecture": "resnet18", "num_classes": 2, "pretrained_cfg": {}}
+    (folder / "config.json").write_text(json.dumps(config))
+    with pytest.raises(clw.InputError, match=r"pip install .*timm"):
+        encode([draw("disc", 0)] * 2, folder)
+
+
+@pytest.mark.parametrize("has_instructions", [True, False])
+def test_bfloat16_is_used_only_where_the_processor_has_it(has_instructions, monkeypatch):
+    import torch
+
+    abilities = {"avx512_f": True, "avx512_bf16": has_instructions}
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: abilities, raising=False)
+    monkeypatch.setattr(torch.backends.mkldnn, "is_available", lambda: True)
+    monkeypatch.setattr(networks, "_device", lambda: "cpu")
+    assert precision() == ("bfloat16" if has_instructions else "float32")
+
+
+@pytest.mark.parametrize("bits", ["bfloat16", "float16"])
+@pytest.mark.parametrize(
+    "X", [WORDS[:4], [draw("disc", 0), draw("stripes", 0)]], ids=["text", "image"]
+)
+def test_sixteen_bits_give_nearly_the_same_vectors(X, bits, monkeypatch):
+    exact = encode(X).first_columns(384)
+    shutil.rmtree(".cache")
+    monkeypatch.setattr(networks, "precision", lambda: bits)
+    rounded = encode(X).first_columns(384)
+    assert not np.array_equal(exact, rounded)
+    assert (exact * rounded).sum(axis=1).min() > 0.999
+
+
+def test_a_model_that_overflows_float16_goes_on_in_float32(monkeypatch):
+    import transformers as t
+
+    model, images = t.AutoModel.from_pretrained(save_tiny("resnet")), [draw("disc", 0)] * 2
+    model.embedder.embedder.convolution.weight.data.fill_(5000)
+    model.embedder.embedder.convolution.weight.data[::2] *= -1
+    model.save_pretrained("tiny")
+    monkeypatch.setattr(networks, "precision", lambda: "float16")
+    np.testing.assert_allclose(np.linalg.norm(encode(images, "tiny").matrix, axis=1), 1, 1e-5)
+
+
+def textures(n):
+    """Smooth patterns of colour, no two alike."""
+    grids = np.random.default_rng(0).integers(256, size=(n, 5, 5, 3), dtype=np.uint8)
+    return [Image.fromarray(grid).resize((48, 36), Image.Resampling.BICUBIC) for grid in grids]
+
+
+def test_a_turned_or_mirrored_photograph_is_a_copy():
+    images, y = textures(60), np.arange(67) % 2
+    images += [images[turn].transpose(turn) for turn in Image.Transpose]
+    report = clw.find_issues(images, y, y_proba=0.2 + 0.6 * y, encoder=save_tiny("resnet"))
+    groups = report.duplicates["group"]
+    assert [groups[turn] for turn in Image.Transpose] == groups[list(range(60, 67))].tolist()
+
+
+@pytest.mark.parametrize(("label", "are_outliers"), [(0, True), (2, False)])
+def test_a_blank_frame_fits_no_class_but_one_of_blank_frames(label, are_outliers):
+    images = textures(40) + [Image.new("RGB", (48, 36), (level,) * 3) for level in range(6)]
+    y = np.r_[np.arange(40) % 2, [label] * 6]
+    y_proba = np.eye(y.max() + 1)[y]
+    report = clw.find_issues(images, y, y_proba=y_proba, encoder=save_tiny("resnet"))
+    assert np.isin(range(40, 46), report.outliers.index).tolist() == [are_outliers] * 6

@@ -1,7 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.datasets import make_blobs
+from sklearn.datasets import make_blobs, make_classification
+from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.neural_network import MLPClassifier
 
 import clwidgets as clw
 from clwidgets.models.default_model import DefaultModel
@@ -55,3 +57,36 @@ def test_an_embedding_of_a_few_identical_rows_gives_probabilities(y):
     probabilities = DefaultModel(4, n_embedded=4).fit(X, y).predict_proba(X)
     assert probabilities.shape == (len(y), 2)
     assert ((probabilities > 0) & (probabilities < 1)).all()
+
+
+@pytest.mark.parametrize("borders", ["sharp", "smooth"])
+def test_on_a_large_table_it_keeps_up_with_plain_boosting(borders):
+    X, y = make_classification(14_000, 20, n_informative=10, n_clusters_per_class=4, random_state=7)
+    if borders == "sharp":
+        y = sum((X[:, n] > 0.3) & (X[:, n + 1] < 0.5) for n in range(0, 12, 2)) > 1
+    noisy = clw.add_noise(y, 0.1, random_state=0)
+    ours, theirs = (
+        (model.fit(X[:10_000], noisy[:10_000]).predict(X[10_000:]) == y[10_000:]).mean()
+        for model in (DefaultModel(20), HistGradientBoostingClassifier(random_state=0))
+    )
+    assert ours > theirs - 0.01
+
+
+def test_no_label_reaches_its_own_row():
+    """The rows that are held out for the learners' weights are among a fold's training rows."""
+    X, y = make_classification(1500, 5, random_state=0)
+    cv = [(np.arange(100, 1500), np.arange(100))]
+    same, flipped = (
+        find(X, labels, cv=cv).probabilities.source[:100]
+        for labels in (y, np.r_[1 - y[:100], y[100:]])
+    )
+    np.testing.assert_array_equal(same, flipped)
+
+
+def test_an_interrupt_stops_the_network_too(monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(MLPClassifier, "_backprop", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        DefaultModel(5).fit(*make_classification(1500, 5, random_state=0))

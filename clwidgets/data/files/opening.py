@@ -10,7 +10,7 @@ import pandas as pd
 from clwidgets.data.files.data_file import MAX_BYTES, DataFile, Edits, ReadOptions, Rewritten
 from clwidgets.data.images.folders import list_images
 from clwidgets.errors import InputError, LabelWarning
-from clwidgets.progress import progress_bar
+from clwidgets.progress import sign_of_life
 
 
 def open_data(
@@ -63,8 +63,7 @@ def read_file(path: str | os.PathLike[str], options: ReadOptions) -> DataFile:
             "Check it in parts."
         )
     try:
-        with progress_bar(f"Reading {file.name}", "file") as progress:
-            progress(0, 1)
+        with sign_of_life(f"Reading {file.name}"):
             found = kind(file, options) if size or file.is_dir() else None
     except InputError:
         raise

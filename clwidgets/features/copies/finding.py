@@ -20,6 +20,7 @@ from clwidgets.features.copies.groups import (
     number_rows,
 )
 from clwidgets.features.copies.texts import near_counts, text_keys, word_counts
+from clwidgets.features.copies.turned import turned_copies
 from clwidgets.features.copies.vectors import is_fine, near_vectors
 from clwidgets.features.distances.search import FEW_TREES, MANY_TREES
 from clwidgets.features.encoding import Features
@@ -49,7 +50,7 @@ def find_copies(
     if array.ndim > 2:
         keys = np.where([np.nan_to_num(each).any() for each in array], number_rows(array), -1)
         if (features := encoded()) and features.n_pictured:
-            return _among_images(keys, features.matrix, codes, MANY_TREES)
+            return _among_embeddings(keys, features, codes)
         return _among_images(keys, thumbnails(array), codes, FEW_TREES)
     table = pd.DataFrame(array.toarray() if sparse.issparse(array) else array, copy=False)
     columns = [column for _, column in table.items() if not ColumnProfile(column).is_id]
@@ -61,7 +62,7 @@ def _among_photographs(columns: list[Images], features: Features | None, codes: 
     keys = pd.factorize(pd.Series([b"".join(filter(None, row)) or None for row in digests]))[0]
     if features and features.n_pictured:
         keys[list(features.unreadable)] = -1
-        return _among_images(keys, features.first_columns(features.n_pictured), codes, MANY_TREES)
+        return _among_embeddings(keys, features, codes)
     # No encoder has tried the files, and empty ones are all alike.
     shared = np.flatnonzero(np.bincount(first_alike(keys)) > 1).tolist()
     broken = [row for row in shared if not any(_opens(images, row) for images in columns)]
@@ -76,6 +77,13 @@ def _opens(images: Images, row: int) -> bool:
     return True
 
 
+def _among_embeddings(keys: Ints, features: Features, codes: Ints) -> Copies:
+    copies = _among_images(keys, features.first_columns(features.n_pictured), codes, MANY_TREES)
+    if (sketches := features.sketches) is None:
+        return copies
+    return copies.with_near(keys, lambda rows: turned_copies(sketches[rows], codes[rows]))
+
+
 def _among_images(keys: Ints, vectors: Any, codes: Ints, n_trees: int) -> Copies:
     copies = Copies(first_alike(keys), NO_PAIRS)
     return copies.with_near(keys, lambda rows: near_vectors(vectors[rows], codes[rows], n_trees))
@@ -84,11 +92,12 @@ def _among_images(keys: Ints, vectors: Any, codes: Ints, n_trees: int) -> Copies
 def _in_table(columns: list[ColumnProfile], codes: Ints) -> Copies:
     """A text names its item whatever stands beside it. The other rows go by all their cells."""
     columns = [each for each in columns if not _differs_in_copies(each)] or columns
-    texts = [each.values.fillna("") for each in columns if _names_items(each, columns)]
+    texts = [each for each in columns if _names_items(each, columns)]
     parts = [part for each in columns for part in each.parts.values()]
     if not texts:
         return _by_cells(parts, np.ones(len(codes), dtype=bool), codes)
-    keys, copies = text_keys(texts), Copies(np.arange(len(codes)), NO_PAIRS)
+    keys = text_keys([each.values.fillna("") for each in texts])
+    copies = Copies(np.arange(len(codes)), NO_PAIRS)
     sizes = np.bincount(keys + 1)
     if len(texts) < len(columns):
         keys[sizes[keys + 1] > MAX_COPIES] = -1
@@ -96,7 +105,9 @@ def _in_table(columns: list[ColumnProfile], codes: Ints) -> Copies:
     elif np.median(sizes) > MAX_COPIES:
         return copies
     copies = copies._replace(items=np.where(keys < 0, copies.items, first_alike(keys)))
-    return copies.with_near(keys, lambda rows: near_counts([word_counts(t[rows]) for t in texts]))
+    return copies.with_near(
+        keys, lambda rows: near_counts([word_counts(t.tokens, rows) for t in texts])
+    )
 
 
 def _differs_in_copies(column: ColumnProfile) -> bool:

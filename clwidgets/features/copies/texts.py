@@ -1,23 +1,21 @@
 """Texts that are the same but for case, spacing and punctuation, or but for a word or so."""
 
-import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
-from itertools import chain
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import normalize
 from sklearn.utils import gen_batches
 
 from clwidgets.core.arrays import Floats, Ints
-from clwidgets.data.profile import UNSPACED
+from clwidgets.data.tokens import Tokens
 from clwidgets.features.copies.groups import NO_PAIRS
-from clwidgets.features.words import MAX_CHARACTERS
 
 # As cosine distances: one word in eight, or more if they are common ones, which weigh little.
 LIMITS, ROUNDING = np.array([1 / 8, 0.1]), 1e-5
@@ -25,8 +23,7 @@ LIMITS, ROUNDING = np.array([1 / 8, 0.1]), 1e-5
 NEIGHBOURS, CONTRAST = 10, 3
 N_HASHES = 16
 BLOCK_PAIRS = 20_000
-# A run of numbers, such as a date and its time, is one word.
-_WORD = re.compile(rf"\d+(?:[-:/. t]\d+)*|[^\W{UNSPACED}]+|[{UNSPACED}]")
+_NUMBER = r"^\d+(t\d+)?$"
 
 
 def text_keys(columns: Sequence[pd.Series]) -> Ints:
@@ -35,15 +32,19 @@ def text_keys(columns: Sequence[pd.Series]) -> Ints:
     return pd.factorize(pd.Series([row if any(row) else None for row in bare], dtype=object))[0]
 
 
-def word_counts(texts: pd.Series) -> Any:
-    """Unlike a model's vocabulary, it keeps rare words and numbers, which tell texts apart."""
-    words = list(map(_words, texts))
-    terms = pd.factorize(np.fromiter(chain.from_iterable(words), object))[0]
-    ends = np.cumsum([0, *map(len, words)])
-    shape = len(words), terms.max(initial=0) + 1
-    counts = sparse.csr_matrix((np.ones(len(terms), np.float32), terms, ends), shape)
-    counts.sum_duplicates()
-    return counts
+def word_counts(tokens: Tokens, rows: Ints) -> Any:
+    """Unlike a model's vocabulary, it keeps rare words and numbers, which tell texts apart.
+
+    A run of numbers, such as a date and its time, is one word.
+    """
+    words, names = tokens.words.at(rows), tokens.word_vocabulary
+    is_number = pc.match_substring_regex(names, _NUMBER).to_numpy(zero_copy_only=False)[words.codes]
+    owners, is_first = words.owners, np.ones(len(is_number), dtype=bool)
+    is_first[1:] = ~(is_number[1:] & is_number[:-1] & (owners[1:] == owners[:-1]))
+    keys = pd.util.hash_array(names.to_numpy(zero_copy_only=False), categorize=False)
+    runs = np.add.reduceat(keys[words.codes], np.flatnonzero(is_first))
+    codes, distinct = pd.factorize(runs)
+    return words.where(is_first)._replace(codes=codes).counts(max(1, len(distinct))).tocsr()
 
 
 def near_counts(columns: Sequence[Any]) -> Ints:
@@ -74,14 +75,6 @@ def _bare(text: str) -> str:
 def _marks() -> dict[int, None]:
     kinds = (unicodedata.category(chr(n)) for n in range(1 << 16))
     return {n: None for n, kind in enumerate(kinds) if kind.startswith(("P", "Z", "Cc", "Cf"))}
-
-
-def _words(text: str) -> list[str]:
-    """Of a long text, both ends, since many may open alike."""
-    if len(text) > 2 * MAX_CHARACTERS:
-        text = f"{text[:MAX_CHARACTERS]} {text[-MAX_CHARACTERS:]}"
-    folded = unicodedata.normalize("NFKC", text).casefold()
-    return _WORD.findall(folded.replace("'", "").replace("’", ""))
 
 
 def _candidates(counts: Any) -> Ints:

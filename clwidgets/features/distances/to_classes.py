@@ -11,6 +11,7 @@ from sklearn.utils import gen_batches
 from sklearn.utils.extmath import row_norms
 
 from clwidgets.core.arrays import Floats, Ints
+from clwidgets.progress import report_within_step
 
 BLOCK_VALUES = 1 << 22
 # Every row is compared with the sample, so beside many rows it is halved.
@@ -80,6 +81,7 @@ def _distances(matrix: Any, rows: Ints, others: Ints) -> Iterator[Floats]:
     squares = _word_squares if sparse.issparse(matrix) else _dense_squares
     blocks = [rows[span] for span in gen_batches(len(rows), BLOCK_VALUES // len(others) + 1)]
     for block, values in zip(blocks, squares(matrix, blocks, matrix[others]), strict=True):
+        report_within_step(np.searchsorted(rows, block[0]) / len(rows))
         values[block[:, None] == others] = np.inf
         yield np.sqrt(values.clip(0, out=values), out=values)
 

@@ -4,12 +4,15 @@ from concurrent.futures import ThreadPoolExecutor
 from hashlib import sha256
 from typing import Any, ClassVar, TypeAlias
 
+import numpy as np
 from PIL import Image
 
+from clwidgets.core.arrays import Floats
 from clwidgets.data.data import Data, select_columns
 from clwidgets.data.images.decoding import Images
 from clwidgets.data.tidy import tidy_texts
 from clwidgets.errors import InputError
+from clwidgets.features import sketches
 from clwidgets.features.embeddings.checkpoints import Kind
 
 # Where a model's processor does the resizing, it starts from about this size.
@@ -23,6 +26,10 @@ class Texts:
         self.texts = [text.strip() for text in texts]
         self.digests = [sha256(text.encode()).digest() if text else None for text in self.texts]
         self.problems: dict[int, str] = {}
+        self.sketches = np.zeros((len(texts), 0), np.float32)
+
+    def sketch(self, batch: list[Any]) -> Floats:
+        return np.zeros((len(batch), 0), np.float32)
 
     def in_batch_order(self, rows: list[int]) -> list[int]:
         """Texts of one length need no padding. The longest first, so no estimate is too hopeful."""
@@ -43,9 +50,13 @@ class Photographs:
     def __init__(self, images: Images) -> None:
         self.images, self.digests = images, images.digests
         self.problems: dict[int, str] = {}
+        self.sketches = np.zeros((len(self.digests), sketches.LENGTH), np.float32)
         for row, digest in enumerate(self.digests):
             if digest is None and images.has(row):
                 self._open(row, 1)
+
+    def sketch(self, batch: list[Any]) -> Floats:
+        return np.array(list(map(sketches.sketch, batch)))
 
     def in_batch_order(self, rows: list[int]) -> list[int]:
         return rows

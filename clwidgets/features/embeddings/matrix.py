@@ -39,7 +39,9 @@ def embed(data: Data, training: Ints, encoder: Any, keeps_words: bool) -> Featur
     n_pictured = sum(block.shape[1] for name, block in dense.items() if kinds[name] == "image")
     unreadable = {row: why for column in items.values() for row, why in column.problems.items()}
     n_dense = n_embedded + n_others
-    return Features(data, matrix, n_dense, n_embedded, n_pictured, [*blocks], unreadable)
+    sketched = [column.sketches for column in items.values() if column.sketches.any()]
+    sketches = np.stack(sketched, axis=1) if sketched else None
+    return Features(data, matrix, n_dense, n_embedded, n_pictured, [*blocks], unreadable, sketches)
 
 
 def _vectors(embedder: Embedder, items: Items, training: Ints) -> Any:

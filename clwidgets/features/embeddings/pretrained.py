@@ -1,6 +1,7 @@
 """Embed with a pretrained network, once for each distinct item that the cache lacks."""
 
-import json
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import Any
 
@@ -14,8 +15,8 @@ from clwidgets.features.embeddings.items import Items, Photographs
 from clwidgets.features.embeddings.networks import Network, load_image_network, load_text_network
 from clwidgets.progress import progress_bar
 
-# Raise it whenever an item is prepared or pooled differently, so that no old vector is reused.
-RECIPE = 1
+# Raise one whenever an item is prepared or pooled differently, so that no old vector is reused.
+RECIPES = {"text": 1, "image": 2}
 BATCH = 32
 # DINOv2 reads any number of 14-pixel patches, and its time grows with their number.
 INPUT_SIZES = (98, 154, 224)
@@ -29,16 +30,21 @@ class PretrainedEmbedder:
 
     def input_size(self, items: Items) -> int | None:
         """The side that images are resized to, or None where the model has a size of its own."""
-        if not (isinstance(items, Photographs) and self._model_type().startswith("dinov2")):
+        model_type = self.checkpoint.settings().get("model_type", "")
+        if not (isinstance(items, Photographs) and model_type.startswith("dinov2")):
             return None
         # A small image is enlarged, or a patch would cover too much of it.
         wanted = 2 * items.median_side(INPUT_SIZES[-1] // 2)
         return min(size for size in INPUT_SIZES if size >= wanted)
 
     def embed(self, items: Items, training: Ints) -> tuple[list[int], Floats]:
-        """The rows that have a vector, and their vectors. It learns nothing from any row."""
+        """The rows that have a vector, and their vectors. It learns nothing from any row.
+
+        It also fills in the items' `sketches`, which are cached at the end of each vector.
+        """
         size = self.input_size(items)
-        store = EmbeddingCache(f"{self.checkpoint.revision}-{items.kind}{size or ''}-{RECIPE}")
+        recipe = f"{items.kind}{size or ''}-{RECIPES[items.kind]}"
+        store = EmbeddingCache(f"{self.checkpoint.revision}-{recipe}")
         row_of = {digest: row for row, digest in enumerate(items.digests) if digest}
         vectors = store.read(row_of)
         digest_of = {row: digest for digest, row in row_of.items() if digest not in vectors}
@@ -46,18 +52,24 @@ class PretrainedEmbedder:
         # If all that is left is broken files, nobody should wait for the network to load.
         network = cache(lambda: self._load(items, size))
         with progress_bar(f"Encoding {items.kind}s", items.kind) as progress:
-            for start in range(0, len(wanted), BATCH):
-                if batch := items.for_network(wanted[start : start + BATCH], size):
-                    found = self._run(network(), list(batch.values()))
+            for n_done, batch in _batches(items, wanted, size):
+                progress(n_done, len(wanted))
+                if batch:
+                    found = self._run(network(), inputs := list(batch.values()))
+                    found = np.hstack([found, items.sketch(inputs)])
                     new = dict(zip(map(digest_of.__getitem__, batch), found, strict=True))
                     store.write(new)
                     vectors |= new
-                progress(min(start + BATCH, len(wanted)), len(wanted))
         for row, digest in enumerate(items.digests):
             if digest and digest not in vectors:
                 items.problems[row] = items.problems[row_of[digest]]
         filled = {row: vectors[d] for row, d in enumerate(items.digests) if d in vectors}
-        return list(filled), np.array(list(filled.values()))
+        if not filled:
+            return [], np.empty((0, 0), np.float32)
+        found, rows = np.array(list(filled.values())), list(filled)
+        width = found.shape[1] - items.sketches.shape[1]
+        items.sketches[rows] = found[:, width:]
+        return rows, found[:, :width]
 
     def _load(self, items: Items, size: int | None) -> Network:
         if isinstance(items, Photographs):
@@ -74,11 +86,16 @@ class PretrainedEmbedder:
             ) from error
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True).clip(1e-12)
 
-    def _model_type(self) -> str:
-        try:
-            return json.loads((self.checkpoint.folder / "config.json").read_bytes())["model_type"]
-        except (OSError, ValueError, KeyError) as error:
-            raise InputError(
-                f"The model {self.checkpoint.name!r} has no config.json that names its "
-                "model_type. Choose a model for transformers."
-            ) from error
+
+def _batches(
+    items: Items, rows: list[int], size: int | None
+) -> Iterator[tuple[int, dict[int, Any]]]:
+    """How many rows came before each. The next is decoded while the network reads this one."""
+    with ThreadPoolExecutor(1) as decoder:
+        coming = decoder.submit(items.for_network, rows[:BATCH], size)
+        for start in range(0, len(rows), BATCH):
+            batch = coming.result()
+            coming = decoder.submit(
+                items.for_network, rows[start + BATCH : start + 2 * BATCH], size
+            )
+            yield start, batch

@@ -10,23 +10,31 @@ from scipy.optimize import minimize
 from scipy.special import expit, softmax
 from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.preprocessing import normalize
 from sklearn.utils import gen_batches
 from threadpoolctl import threadpool_limits
 
 from clwidgets.core.arrays import Floats, Ints, Mask
-from clwidgets.models.default_model.learners import DENSE_LEARNERS, EMBEDDING_LEARNERS, fit_linear
+from clwidgets.models.default_model.learners import (
+    Learner,
+    Predictor,
+    embedding_learners,
+    fit_linear,
+    table_learners,
+)
 from clwidgets.models.default_model.shortlists import fit_on_shortlists
 
-MAX_DENSE_ROWS = 20_000
-MAX_SPARSE_ROWS = 100_000
-# The learners' weights come from a trial on this many rows, of which a third are held out.
-TRIAL_ROWS = 4000
+MAX_WORD_ROWS = 100_000
+# The learners' weights come from a tenth of the rows, held out, and within these limits.
+HELD_OUT_ROWS = 100, 1500
+# With fewer rows than this, or than this for each class, none can be spared from the final fit.
+SCARCE_ROWS, SCARCE_PER_CLASS = 1000, 20
 # Few held-out rows would otherwise give all the weight to a lucky learner.
 PULL_TO_EVEN = 3
 # Added to each prediction, so that no one learner can rule a class out.
 DENSE_FLOOR, WORD_FLOOR = 0.02, 0.002
 BLOCK_ROWS, BLOCK_VALUES = 5000, 1 << 21
-FEW_ROWS = 5000
+FEW_ROWS = 20_000
 MANY_CLASSES = 100
 
 
@@ -64,15 +72,26 @@ class DefaultModel(ClassifierMixin, BaseEstimator):
         self.classes_ = np.arange(y.shape[1]) if self.is_multilabel_ else np.unique(y)
         targets = y.astype(bool) if self.is_multilabel_ else y[:, None] == self.classes_
         weights = np.ones(len(y)) if sample_weight is None else sample_weight / sample_weight.mean()
-        limit = MAX_SPARSE_ROWS if sparse.issparse(X) else MAX_DENSE_ROWS
-        rows = random.permutation(np.flatnonzero(_draw(targets, limit, random) & (weights > 0)))
-        X, targets, weights = X[rows], targets[rows], weights[rows]
-        seed = int(random.integers(2**31))
+        rows = random.permutation(np.flatnonzero(weights > 0))
+        members = self._members(X, targets.shape[1])
+
+        def fit_to(rows: Ints) -> None:
+            self.predictors_: list[tuple[slice, Predictor]] = []
+            for columns, (fit, max_rows) in members:
+                some = rows[_draw(targets[rows], max_rows, random)]
+                known = self._part(X[some], columns), targets[some], weights[some]
+                self.predictors_.append((columns, fit(*known, int(random.integers(2**31)))))
+
         # NumPy and SciPy each have a pool of threads, which on small matrices only fight for cores.
         threads = threadpool_limits(1 if len(rows) < FEW_ROWS else None)
         with threads, config_context(transform_output="default"):
-            self.blend_ = self._fit_blend(X, targets, weights, groups[rows], seed)
-            self._fit_learners(X, targets, weights, seed)
+            self.blend_ = np.array([1.0, 0.0])
+            if len(members) > 1:
+                held_out, rest = _hold_out(rows, groups)
+                fit_to(rest)
+                self.blend_ = self._fit_blend(X[held_out], targets[held_out], weights[held_out])
+            if len(members) == 1 or len(rows) < max(SCARCE_ROWS, SCARCE_PER_CLASS * len(targets.T)):
+                fit_to(rows)
         return self
 
     def predict_proba(self, X: Any) -> Floats:
@@ -93,33 +112,28 @@ class DefaultModel(ClassifierMixin, BaseEstimator):
         tags.classifier_tags.multi_label = True
         return tags
 
-    def _fit_learners(self, X: Any, targets: Mask, weights: Floats, seed: int) -> None:
-        dense, words = self._split(X)
-        first = np.s_[: 2 * MAX_DENSE_ROWS]
-        embedded, others = np.s_[: self.n_embedded], np.s_[self.n_embedded :]
-        self.dense_predictors_ = [
-            (columns, fit(dense[first, columns], targets[first], weights[first], seed))
-            for columns, fits in [(embedded, EMBEDDING_LEARNERS), (others, DENSE_LEARNERS)]
-            if dense[:, columns].size
-            for fit in fits
+    def _members(self, X: Any, n_classes: int) -> list[tuple[slice, Learner]]:
+        """Each learner, and the columns that it reads."""
+        n_dense = self.n_dense if sparse.issparse(X) else X.shape[1]
+        words = Learner(
+            fit_on_shortlists if n_classes > MANY_CLASSES else fit_linear, MAX_WORD_ROWS
+        )
+        kinds = [
+            (0, self.n_embedded, embedding_learners()),
+            (self.n_embedded, n_dense, table_learners(X.shape[0], n_classes)),
+            (n_dense, X.shape[1], [words]),
         ]
-        fit_words = fit_on_shortlists if targets.shape[1] > MANY_CLASSES else fit_linear
-        self.word_predictor_ = fit_words(words, targets, weights, seed) if words.shape[1] else None
+        return [(slice(a, b), each) for a, b, learners in kinds if a < b for each in learners]
 
-    def _split(self, X: Any) -> tuple[Floats, Any]:
-        if not sparse.issparse(X):
-            return X, X[:, :0]
-        return X[:, : self.n_dense].toarray(), X[:, self.n_dense :]
+    def _part(self, X: Any, columns: slice) -> Any:
+        """Only words stay sparse."""
+        part = X if columns == slice(0, X.shape[1]) else X[:, columns]
+        return part.toarray() if sparse.issparse(X) and columns.start < self.n_dense else part
 
     def _scores(self, X: Any) -> Floats:
-        dense, words = self._split(X)
-        scores = [
-            self._log(predict(dense[:, columns]), DENSE_FLOOR)
-            for columns, predict in self.dense_predictors_
-        ]
-        if self.word_predictor_:
-            scores.append(self._log(self.word_predictor_(words), WORD_FLOOR))
-        return np.reshape(scores, (len(scores), X.shape[0], -1))
+        parts = ((self._part(X, columns), predict) for columns, predict in self.predictors_)
+        floors = DENSE_FLOOR, WORD_FLOOR
+        return np.array([self._log(fitted(x), floors[sparse.issparse(x)]) for x, fitted in parts])
 
     def _log(self, predicted: Floats, floor: float) -> Floats:
         shares = np.clip(predicted, 0, 1, dtype=float)
@@ -127,25 +141,23 @@ class DefaultModel(ClassifierMixin, BaseEstimator):
             floor *= min(1, MANY_CLASSES / len(self.classes_))
         return np.log(shares + floor) - self.is_multilabel_ * np.log(1 + floor - shares)
 
-    def _fit_blend(self, X: Any, targets: Mask, weights: Floats, groups: Ints, seed: int) -> Floats:
+    def _fit_blend(self, X: Any, targets: Mask, weights: Floats) -> Floats:
         """Each learner's weight, and last the share of labels that look drawn at random.
 
         Without that share, a few wrong labels would make every prediction timid.
         """
-        if sparse.issparse(X) and not self.n_dense:
-            return np.array([1.0, 0.0])
-        # Copies on both sides would reward the learner that memorises them.
-        rows = np.argsort(pd.factorize(groups[:TRIAL_ROWS])[0], kind="stable")
-        held_out, rest = rows[: max(1, len(rows) // 3)], rows[len(rows) // 3 :]
-        self._fit_learners(X[rest], targets[rest], weights[rest], seed)
-        scores, targets, weights = self._scores(X[held_out]), targets[held_out], weights[held_out]
+        scores = self._scores(X)
         start = np.append(np.full(len(scores), 1 / len(scores)), 0.01)
+        # Only learners that read the same columns are drawn together: other columns may be useless.
+        firsts = np.array([columns.start for columns, _ in self.predictors_])
+        peers = normalize(firsts[:, None] == firsts, "l1")
 
         def loss(blend: Floats) -> float:
             predicted = self._blended(scores, blend)
             against = np.log1p(-predicted) if self.is_multilabel_ else 0
             likelihood = np.where(targets, np.log(predicted), against).sum(axis=1)
-            return PULL_TO_EVEN * np.sum((blend - start)[:-1] ** 2) - weights @ likelihood
+            unevenness = np.sum((blend[:-1] - peers @ blend[:-1]) ** 2)
+            return PULL_TO_EVEN * unevenness + (blend[:-1].sum() - 1) ** 2 - weights @ likelihood
 
         bounds = [(0, None)] * len(scores) + [(1e-4, 0.9)]
         return minimize(loss, start, bounds=bounds, options={"ftol": 1e-5}).x
@@ -157,8 +169,17 @@ class DefaultModel(ClassifierMixin, BaseEstimator):
         return (1 - noise) * softmax(total, axis=1) + noise / total.shape[1]
 
 
+def _hold_out(rows: Ints, groups: Ints) -> tuple[Ints, Ints]:
+    """Of shuffled rows, a few and the rest. Copies on both sides would reward memorising."""
+    by_group = np.argsort(pd.factorize(groups[rows])[0], kind="stable")
+    n_held_out = min(len(rows) // 3, int(np.clip(len(rows) // 10, *HELD_OUT_ROWS)))
+    return rows[by_group[: max(1, n_held_out)]], rows[np.sort(by_group[n_held_out:])]
+
+
 def _draw(targets: Mask, limit: int, random: np.random.Generator) -> Mask:
     """About `limit` rows, with more than their share from the rare classes."""
+    if len(targets) <= limit:
+        return np.ones(len(targets), dtype=bool)
     chance = np.full(len(targets), limit / len(targets))
     quota = min(200, limit / (2 * targets.shape[1]))
     for column, size in zip(targets.T, targets.sum(axis=0), strict=True):

@@ -33,6 +33,8 @@ _GAPS = {
     *("", "#N/A", "#N/A N/A", "#NA", "-1.#IND", "-1.#QNAN", "-NaN", "-nan", "1.#IND", "1.#QNAN"),
     *("<NA>", "N/A", "NA", "NULL", "NaN", "None", "n/a", "nan", "null", "NaT"),
 }
+# Those of a number, a date, a list or a dictionary.
+_OPENINGS = "0123456789+-.[{"
 _WORDS: dict[str, Any] = dict.fromkeys(_GAPS, math.nan) | {"inf": math.inf, "-inf": -math.inf}
 _WORDS |= dict.fromkeys(("true", "True", "TRUE"), True)
 _WORDS |= dict.fromkeys(("false", "False", "FALSE"), False)
@@ -119,16 +121,20 @@ def spellings(column: Any) -> Hashes | None:
         codes, distinct = factorize(column)
     except (TypeError, NotImplementedError):  # lists, arrays and images
         return None
-    texts = {n: c.lstrip(" ") for n, c in enumerate(distinct.tolist()) if type(c) is str}
-    values = {n: _spelt(text) for n, text in texts.items() if len(text) <= _LONGEST_NUMBER}
+    texts = [cell.lstrip(" ") if type(cell) is str else None for cell in distinct.tolist()]
+    values = {
+        n: _spelt(text)
+        for n, text in enumerate(texts)
+        if text in _WORDS or (text and text[0] in _OPENINGS and len(text) <= _LONGEST_NUMBER)
+    }
     numbers = {n: value for n, value in values.items() if isinstance(value, int | float)}
-    is_mixed = len(numbers) < len(texts)
+    is_mixed = len(numbers) < len(texts) - texts.count(None)
     kinds = {n: 0 if texts[n] in _GAPS else 1 + is_mixed for n in numbers if texts[n]}
     kinds = {n: kind for n, kind in kinds.items() if kind == 2 or str(numbers[n]) != texts[n]}
     if not kinds:
         return None
     hashes = np.zeros((N_SPELLINGS, len(distinct) + 1), np.uint64)
-    hashes[list(kinds.values()), list(kinds)] = hash_texts(map(texts.get, kinds), _SEED)
+    hashes[list(kinds.values()), list(kinds)] = hash_texts([texts[n] for n in kinds], _SEED)
     return hashes[:, codes]
 
 
@@ -159,7 +165,7 @@ def _spelt(text: str) -> Any:
     """The value that a text file would have saved as this text."""
     if text in _WORDS:
         return _WORDS[text]
-    if text[0] not in "0123456789+-.[{":
+    if text[0] not in _OPENINGS:
         return text
     if _WHOLE.fullmatch(text):
         return int(text) if -(2**63) <= int(text) < 2**64 else text
