@@ -90,3 +90,20 @@ def test_an_interrupt_stops_the_network_too(monkeypatch):
     monkeypatch.setattr(MLPClassifier, "_backprop", interrupt)
     with pytest.raises(KeyboardInterrupt):
         DefaultModel(5).fit(*make_classification(1500, 5, random_state=0))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("n_tags", [1, 3])
+def test_tags_of_a_wide_table_are_learnt_by_each_learner(n_tags):
+    X = np.random.default_rng(0).normal(size=(2000, 70)).astype(np.float32)
+    tags = np.c_[X[:, -n_tags:] > 0.5, np.zeros(2000, bool)]
+    model = DefaultModel(70).fit(X[:1500], tags[:1500])
+    for _, predict in model.predictors_:
+        assert ((predict(X[1500:]) > 0.5) == tags[1500:])[:, :-1].mean() > 0.85
+
+
+def test_a_category_with_many_values_combines_with_the_other_columns():
+    random = np.random.default_rng(0)
+    agents, sizes = random.zipf(1.6, 3000) % 60, random.normal(size=3000)
+    table = pd.DataFrame({"agent": [f"agent {n}" for n in agents], "size": sizes})
+    assert find(table, (agents % 2 == 0) ^ (sizes > 0), cv=2).agreement > 0.85

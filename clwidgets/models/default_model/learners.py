@@ -23,6 +23,8 @@ from clwidgets.progress import report_within_step
 Predictor: TypeAlias = Callable[[Any], Floats]
 
 N_NEIGHBOURS = 15
+# A few passes leave the margins of words a little short, and then too few rows pass a threshold.
+MARGIN_SCALE = 1.1
 # Boosting grows a tree for each class in every round, and each tree looks at every column.
 MAX_CLASSES, LEAST_ROWS_A_TREE = 50, 200
 BOOSTED_COLUMNS, SCOUTED_ROWS = 60, 10_000
@@ -132,7 +134,7 @@ def fit_network(X: Floats, targets: Mask, weights: Floats, seed: int) -> Predict
             raise KeyboardInterrupt
         return model
 
-    return _by_classifiers(fit, targets[rows])
+    return _by_classifiers(fit, targets[rows], takes_tags=True)
 
 
 def fit_extra_trees(X: Floats, targets: Mask, weights: Floats, seed: int) -> Predictor:
@@ -182,7 +184,7 @@ def fit_linear(X: Any, targets: Mask, weights: Floats, seed: int) -> Predictor:
         model.fit(X, targets[:, column], None, intercepts[[column]], weights)
         slopes[:, column], intercepts[column] = model.coef_[0], model.intercept_[0]
         report_within_step(column / targets.shape[1])
-    return lambda X: (X @ slopes + intercepts + 1) / 2
+    return lambda X: (MARGIN_SCALE * (X @ slopes + intercepts) + 1) / 2
 
 
 def _outputs(targets: Mask) -> Mask:
@@ -190,17 +192,21 @@ def _outputs(targets: Mask) -> Mask:
     return targets if targets.shape[1] > 1 else targets[:, 0]
 
 
-def _by_classifiers(fit: Callable[[Any], Any], targets: Mask) -> Predictor:
-    """One is fitted to the classes, or one to each tag."""
+def _by_classifiers(
+    fit: Callable[[Any], Any], targets: Mask, takes_tags: bool = False
+) -> Predictor:
+    """One is fitted to the classes. Unless it `takes_tags` all at once, one is fitted to each."""
     shares = targets.mean(axis=0)
     varying = np.flatnonzero((shares > 0) & (shares < 1))
-    is_exclusive = len(varying) > 1 and (targets.sum(axis=1) == 1).all()
-    models = list(map(fit, [targets.argmax(axis=1)] if is_exclusive else targets.T[varying]))
+    is_exclusive = (targets.sum(axis=1) == 1).all()
+    is_one = len(varying) > 1 and (is_exclusive or takes_tags)
+    outcomes = targets.argmax(axis=1) if is_exclusive else targets[:, varying]
+    models = list(map(fit, [outcomes] if is_one else targets.T[varying]))
 
     def predict(X: Floats) -> Floats:
         predicted = np.tile(shares, (len(X), 1))
         parts = [model.predict_proba(X) for model in models]
-        predicted[:, varying] = parts[0] if is_exclusive else np.array([p[:, 1] for p in parts]).T
+        predicted[:, varying] = parts[0] if is_one else np.array([p[:, 1] for p in parts]).T
         return predicted
 
     return predict
