@@ -6,7 +6,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.neural_network import MLPClassifier
 
 import clwidgets as clw
-from clwidgets.models.default_model import DefaultModel
+from clwidgets.models.default_model import DefaultModel, GroupedRows
 from tests.cases import base_case, find
 
 CASE = base_case()
@@ -107,3 +107,10 @@ def test_a_category_with_many_values_combines_with_the_other_columns():
     agents, sizes = random.zipf(1.6, 3000) % 60, random.normal(size=3000)
     table = pd.DataFrame({"agent": [f"agent {n}" for n in agents], "size": sizes})
     assert find(table, (agents % 2 == 0) ^ (sizes > 0), cv=2).agreement > 0.85
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_class_is_learnt_though_its_one_group_is_held_out(seed):
+    X, y = make_blobs(1100, 4, centers=11, cluster_std=0.1, random_state=0)
+    model = DefaultModel(4, seed).fit(GroupedRows(X, y), y)
+    assert (model.predict(X) == y).all()

@@ -85,12 +85,13 @@ class DefaultModel(ClassifierMixin, BaseEstimator):
         # NumPy and SciPy each have a pool of threads, which on small matrices only fight for cores.
         threads = threadpool_limits(1 if len(rows) < FEW_ROWS else None)
         with threads, config_context(transform_output="default"):
-            self.blend_ = np.array([1.0, 0.0])
+            self.blend_, needs_all_rows = np.array([1.0, 0.0]), True
             if len(members) > 1:
                 held_out, rest = _hold_out(rows, groups)
                 fit_to(rest)
                 self.blend_ = self._fit_blend(X[held_out], targets[held_out], weights[held_out])
-            if len(members) == 1 or len(rows) < max(SCARCE_ROWS, SCARCE_PER_CLASS * len(targets.T)):
+                needs_all_rows = not _can_spare(targets[held_out], targets[rest])
+            if needs_all_rows:
                 fit_to(rows)
         return self
 
@@ -115,13 +116,11 @@ class DefaultModel(ClassifierMixin, BaseEstimator):
     def _members(self, X: Any, n_classes: int) -> list[tuple[slice, Learner]]:
         """Each learner, and the columns that it reads."""
         n_dense = self.n_dense if sparse.issparse(X) else X.shape[1]
-        words = Learner(
-            fit_on_shortlists if n_classes > MANY_CLASSES else fit_linear, MAX_WORD_ROWS
-        )
+        fit_words = fit_on_shortlists if n_classes > MANY_CLASSES else fit_linear
         kinds = [
             (0, self.n_embedded, embedding_learners()),
             (self.n_embedded, n_dense, table_learners(X.shape[0], n_classes)),
-            (n_dense, X.shape[1], [words]),
+            (n_dense, X.shape[1], [Learner(fit_words, MAX_WORD_ROWS)]),
         ]
         return [(slice(a, b), each) for a, b, learners in kinds if a < b for each in learners]
 
@@ -174,6 +173,12 @@ def _hold_out(rows: Ints, groups: Ints) -> tuple[Ints, Ints]:
     by_group = np.argsort(pd.factorize(groups[rows])[0], kind="stable")
     n_held_out = min(len(rows) // 3, int(np.clip(len(rows) // 10, *HELD_OUT_ROWS)))
     return rows[by_group[: max(1, n_held_out)]], rows[np.sort(by_group[n_held_out:])]
+
+
+def _can_spare(held_out: Mask, rest: Mask) -> bool:
+    """By their targets. A rare class may lie in one group, and so be held out whole."""
+    is_plenty = len(held_out) + len(rest) >= max(SCARCE_ROWS, SCARCE_PER_CLASS * rest.shape[1])
+    return is_plenty and bool((held_out.sum(axis=0) <= rest.sum(axis=0)).all())
 
 
 def _draw(targets: Mask, limit: int, random: np.random.Generator) -> Mask:
