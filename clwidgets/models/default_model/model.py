@@ -89,7 +89,10 @@ class DefaultModel(ClassifierMixin, BaseEstimator):
             if len(members) > 1:
                 held_out, rest = _hold_out(rows, groups)
                 fit_to(rest)
-                self.blend_ = self._fit_blend(X[held_out], targets[held_out], weights[held_out])
+                # A row of a class that they have not met says nothing about the learners.
+                is_fair = ~targets[held_out][:, ~targets[rest].any(axis=0)].any(axis=1)
+                trial = X[held_out], targets[held_out], weights[held_out] * is_fair
+                self.blend_ = self._fit_blend(*trial)
                 needs_all_rows = not _can_spare(targets[held_out], targets[rest])
             if needs_all_rows:
                 fit_to(rows)
