@@ -34,7 +34,7 @@ def in_python(path: Path, folder: Path) -> dict[str, float]:
     data = wait("`open_data`", lambda: clw.open_data(path))
     report = wait("`find_issues`", lambda: clw.find_issues(data, "label"))
     review = wait("`Review`", lambda: clw.Review(report, folder / "python.db"))
-    review.accept(wait("the first `queue`", lambda: review.queue(50)).index)
+    review.record(wait("the first `queue`", lambda: review.queue(50)).suggested_label)
     wait("`queue` after decisions", review.queue)
     for name in "duplicates", "outliers", "map":
         wait(f"`{name}`", partial(getattr, report, name))
